@@ -1,0 +1,124 @@
+"""The rules of 2048. Pure: no imports, no hardware, and chance is handed in."""
+
+LEFT = 0
+RIGHT = 1
+UP = 2
+DOWN = 3
+
+
+class Board:
+    """A square of tiles and its score.
+
+    `cells` holds one exponent for each cell, row by row: 0 is empty, 1 is a 2, 11 is 2048.
+    After `move`, `paths[cell]` is where the tile that was on `cell` ended up. Cells that
+    were empty, and tiles that stayed, point to themselves.
+    """
+
+    def __init__(self, values: "list[int] | tuple[int, ...] | None" = None, size: int = 4) -> None:
+        """Take `size * size` tile values, row by row, with 0 for empty; None is an empty board."""
+        if type(size) is not int or not 3 <= size <= 6:
+            raise ValueError(f"size must be 3 to 6, not {size!r}")
+        count = size * size
+        self.size = size
+        self.score = 0
+        self.cells = bytearray(count)
+        self.paths = bytearray(range(count))
+        if values is not None:
+            try:
+                given = len(values)
+            except TypeError:
+                given = 0
+            if given != count:
+                raise ValueError(f"size {size} needs a flat sequence of {count} values")
+            self.cells = bytearray([_exponent(value) for value in values])
+        rows = [range(start, start + size) for start in range(0, count, size)]
+        columns = [range(start, count, size) for start in range(size)]
+        self._lanes = [
+            [bytes(line[::step]) for line in lines] for lines in (rows, columns) for step in (1, -1)
+        ]
+
+    def values(self) -> list[int]:
+        """Return the tile values, row by row, with 0 for empty."""
+        return [tile and 1 << tile for tile in self.cells]
+
+    def lanes(self, direction: int) -> list[bytes]:
+        """Return the lines along which tiles slide, each as cell numbers from the wall outwards."""
+        if direction not in (0, 1, 2, 3):
+            raise ValueError("direction must be LEFT, RIGHT, UP or DOWN")
+        return self._lanes[direction]
+
+    def can_move(self, direction: int) -> bool:
+        """Return whether `move(direction)` would change the board."""
+        cells = self.cells
+        for lane in self.lanes(direction):
+            ahead = -1
+            for cell in lane:
+                tile = cells[cell]
+                if tile and (tile == ahead or not ahead):
+                    return True
+                ahead = tile
+        return False
+
+    def move(self, direction: int) -> bool:
+        """Slide and merge, and return whether anything changed. Spawns and allocates nothing."""
+        cells = self.cells
+        paths = self.paths
+        moved = False
+        for lane in self.lanes(direction):
+            filled = 0
+            mergeable = 0  # The last tile placed, unless a merge made it.
+            for cell in lane:
+                tile = cells[cell]
+                if not tile:
+                    paths[cell] = cell
+                    continue
+                if tile == mergeable:
+                    self.score += 2 << tile
+                    tile += 1
+                    mergeable = 0
+                else:
+                    target = lane[filled]
+                    filled += 1
+                    mergeable = tile
+                paths[cell] = target
+                if target != cell:
+                    cells[target] = tile
+                    cells[cell] = 0
+                    moved = True
+        return moved
+
+    def spawn(
+        self,
+        # Even an import for the type checker would be an import, so this name is left undefined.
+        randrange: "Callable[[int], int]",  # type: ignore[name-defined]  # noqa: F821
+        odds: int = 4,
+    ) -> int | None:
+        """Put a 2 or a 4, at `odds` to 1, on a uniformly chosen empty cell.
+
+        `randrange(n)` gives a number from 0 to n - 1. Returns the cell, or None on a full board.
+        """
+        cells = self.cells
+        empty = cells.count(b"\0")
+        if not empty:
+            return None
+        cell = -1
+        for _ in range(randrange(empty) + 1):
+            cell = cells.find(b"\0", cell + 1)
+        cells[cell] = 2 if randrange(odds + 1) == odds else 1
+        return cell
+
+    def game_over(self) -> bool:
+        """Return whether no move is left."""
+        return not any(map(self.can_move, (0, 1, 2, 3)))
+
+    def won(self) -> bool:
+        """Return whether there is a tile of 2048 or more; on 3x3, of 256 or more."""
+        return max(self.cells) >= (8 if self.size == 3 else 11)
+
+
+def _exponent(value: int) -> int:
+    if type(value) is int:
+        for exponent in range(129):
+            if value == (exponent and 1 << exponent):
+                return exponent
+    raise ValueError(f"a tile is 0 or a power of two from 2 to 2**128, not {value!r}")

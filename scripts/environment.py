@@ -1,0 +1,43 @@
+"""Makes the project's own virtual environment, .venv, for the scripts beside this one."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDER = ROOT / ".venv"
+PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def prepare(extras: str = "") -> None:
+    """Install the project with some extras, unless that was done for this pyproject.toml."""
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"arcade2048 needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    stamp = FOLDER / f"installed-{extras}"
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Setting up {FOLDER}. This happens once.", flush=True)
+    try:
+        if not any(FOLDER.glob("installed-*")) or not PYTHON.exists():
+            venv.create(FOLDER, with_pip=True, symlinks=os.name != "nt")
+    except (subprocess.CalledProcessError, SystemExit):
+        sys.exit("Python cannot make an environment. On Debian or Ubuntu, install python3-venv.")
+    if pip("--editable", f"{ROOT}[{extras}]" if extras else str(ROOT)):
+        sys.exit("The packages could not be installed. Check the network, and try again.")
+    stamp.write_text(wanted)
+
+
+def run(*arguments: str, cwd: Path | None = None) -> int:
+    """Run `python -m` in the environment, and return its exit status."""
+    try:
+        return subprocess.call([str(PYTHON), "-m", *arguments], cwd=cwd)
+    except KeyboardInterrupt:
+        return 130
+
+
+def pip(*arguments: str) -> int:
+    return run("pip", "install", "--quiet", "--disable-pip-version-check", *arguments)
