@@ -1,0 +1,136 @@
+"""A journal of checksummed records in raw flash, safe against a power cut at any instant.
+
+Records are only ever appended, and the newest good one of each kind counts. Three rules
+make a cut harmless (docs/saves.md has the format):
+
+- A block is never erased while it holds the newest good record of any kind.
+- A block gets its numbered header only once its erase has finished and been checked.
+- Records are found by searching, so a torn one hides none of its neighbours.
+"""
+
+from micropython import const
+from ubinascii import crc32
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from nvm import Flash
+
+VERSION = const(1)
+_MAGIC = const(b"\xa7")  # Odd, so that no torn header can begin like a ROMFS image.
+_HEADER = const(b"H")
+_BLOCK = const(8192)
+_HEADER_BYTES = const(32)  # Two copies, so that one damaged quad-word cannot cost a block.
+_FEWEST_BLOCKS = const(3)  # One for each kind of record to keep, and one to erase.
+_ERASE_AFTER_MS = const(3000)
+
+
+def _checksum(data: "bytes | bytearray") -> bytes:
+    return int.to_bytes(crc32(data), 4, "little")
+
+
+def seal(kind: bytes, payload: bytes) -> bytes:
+    """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last."""
+    size = len(payload)
+    body = _MAGIC + kind + bytes((VERSION, size)) + payload + bytes((8 - size) % 16)
+    return body + _checksum(body)
+
+
+def unseal(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tuple[int, bytes]]":
+    """Yield the version and payload of each intact record of `kind` (or any), last first."""
+    start = len(data) - 8
+    while start > 0 and (start := data.rfind(_MAGIC + kind, 0, start)) >= 0:
+        size = data[start + 3]
+        end = start + 4 + size + (8 - size) % 16
+        if not start % 16 and _checksum(data[start:end]) == data[end : end + 4]:
+            yield data[start + 2], bytes(data[start + 4 : start + 4 + size])
+
+
+class Journal:
+    """Keeps records in `flash`. `ok` is False once saving is off; `newer` is one reason."""
+
+    def __init__(self, flash: "Flash") -> None:
+        self._flash = flash
+        self._latest: dict[bytes, tuple[int, bytes]] = {}  # For each kind: block and payload.
+        self._used: list[int] = []  # Oldest first. The last is being filled, from `_offset`.
+        self._spare: list[int] = []  # Erased and numbered, in the order that they will be filled.
+        self._offset = _BLOCK
+        self._number = 0
+        self.newer = False
+        self._ours: list[int] = []  # The blocks that held records at start-up, newest first.
+        numbered = []
+        for block in range(flash.blocks):
+            number = 0
+            for version, payload in unseal(flash.read(block, _HEADER_BYTES), _HEADER):
+                self.newer |= version > VERSION
+                number = int.from_bytes(payload[:6], "little")
+            numbered.append((number, block))
+            self._number = max(self._number, number)
+        for number, block in sorted(numbered, reverse=True):
+            if number and not self._ours:
+                filled = flash.filled(block)
+                if filled <= _HEADER_BYTES:
+                    self._spare.insert(0, block)
+                    continue
+                self._offset = filled
+                self.newer |= next(unseal(flash.read(block, filled)))[0] > VERSION
+            if number:
+                self._ours.append(block)
+            self._used.insert(0, block)
+        self.ok = flash.blocks >= _FEWEST_BLOCKS and not self.newer
+
+    def load(self, kind: bytes, take: "Callable[[bytes], bool]") -> bool:
+        """Offer `take` each payload of a kind, newest first, and return whether it took one."""
+        for block in self._ours:
+            for version, payload in unseal(self._flash.read(block, _BLOCK), kind):
+                if version > VERSION:
+                    self.newer, self.ok = True, False
+                elif version == VERSION and take(payload):
+                    self._latest[kind] = (block, payload)
+                    return True
+        return False
+
+    def save(self, kind: bytes, payload: bytes) -> None:
+        """Append a record. This waits for an erase only if no erased space is left."""
+        record = seal(kind, payload)
+        for attempt in range(4):
+            if attempt == 2 or self._offset + len(record) > _BLOCK:  # Two failures: leave it.
+                while self.ok and not self._spare:
+                    self.ok = self._recycle(self._used)
+                if self.ok:
+                    self._used.append(self._spare.pop(0))
+                    self._offset = _HEADER_BYTES
+            if not self.ok:
+                return
+            block, offset = self._used[-1], self._offset
+            self._offset += len(record)
+            if self._flash.write(block, offset, record):
+                self._latest[kind] = (block, payload)
+                return
+        self.ok = False
+
+    def tend(self, idle_ms: int) -> None:
+        """Do one piece of housekeeping, if the player has paused for long enough."""
+        if self.ok and idle_ms >= _ERASE_AFTER_MS:
+            for kind, (block, payload) in self._latest.items():
+                if block != self._used[-1]:  # Copy it forward, so that all blocks wear alike.
+                    self.save(kind, payload)
+                    return
+            self._recycle(self._used[:-2])  # The block before this one is kept to fall back on.
+
+    def flush(self) -> None:
+        """Do nothing: unlike a file, the journal never holds a record back."""
+
+    def _recycle(self, candidates: list[int]) -> bool:
+        """Erase the oldest candidate that can be spared, and return whether there was one."""
+        needed = [block for block, _ in self._latest.values()]
+        for block in candidates:
+            if block not in needed:
+                self._used.remove(block)  # A block that fails stays out of use.
+                self._number += 1
+                header = seal(_HEADER, self._number.to_bytes(8, "little"))
+                if self._flash.erase(block) and self._flash.write(block, 0, header * 2):
+                    self._spare.append(block)
+                return True
+        return False
