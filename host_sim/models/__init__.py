@@ -1,0 +1,33 @@
+"""Strict models of a handheld's parts, in the subset of Python that MicroPython runs too.
+
+They take their numbers from the ports' sources and the parts' documentation, never from the
+firmware, so that the two cannot share a mistake.
+"""
+
+
+class Violation(BaseException):
+    """The firmware did what real hardware would not forgive. Its error screen cannot catch this."""
+
+
+class PowerOff(BaseException):
+    """Unwinds the firmware when the power goes."""
+
+
+class StandIn:
+    """Takes a module's place. Names that it lacks come from `real`, if that is given."""
+
+    def __init__(self, real: object = None, **names: object) -> None:
+        self._real = real
+        for name, value in names.items():
+            setattr(self, name, value)
+
+    def __getattr__(self, name: str) -> object:
+        if self._real is None:
+            raise AttributeError(name)
+        return getattr(self._real, name)
+
+
+def require(condition: object, complaint: str) -> None:
+    """Raise a `Violation` unless `condition` holds."""
+    if not condition:
+        raise Violation(complaint)

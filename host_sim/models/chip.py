@@ -1,0 +1,147 @@
+"""Pins, SPI and analog inputs, by the rules of MicroPython's samd and rp2 ports."""
+
+from host_sim.models import require
+from host_sim.models.clock import Clock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# The SAMD51J19A's pins; PB is 32 and up. The port itself would accept more.
+SAMD_PINS = [n for n in range(64) if n not in (26, 28, 29, 50, 51, 52, 53, 56, 57, 58, 59, 60, 61)]
+PINS = {"samd": SAMD_PINS, "rp2": list(range(30))}
+ANALOG_PINS = {"samd": list(range(2, 12)) + list(range(32, 42)), "rp2": [26, 27, 28, 29]}
+
+# For each SERCOM, the pins that can be SCK and MOSI (ports/samd/mcu/samd51/pin-af-table.csv).
+_SERCOMS = (
+    ((5, 9), (4, 7, 8, 11)),
+    ((1, 17), (0, 16, 19, 31, 55)),
+    ((8, 13), (9, 11, 12, 15)),
+    ((16, 23), (17, 19, 21, 22)),
+    ((12, 41, 45), (13, 15, 40, 43, 44, 47)),
+    ((22, 35, 49, 62), (21, 23, 33, 34, 48, 55, 63)),
+)
+_IN, _OUT, _PULL_UP, _PULL_DOWN = 0, 1, 1, 2
+
+
+def spi_unit(port: str, sck: int, mosi: int) -> int | None:
+    """Return the SPI unit that can drive these pins, if any can."""
+    if port == "rp2":
+        unit = sck >> 3 & 1
+        return unit if sck & 3 == 2 and mosi & 3 == 3 and mosi >> 3 & 1 == unit else None
+    for unit, (clocks, outputs) in enumerate(_SERCOMS):
+        if sck in clocks and mosi in outputs:
+            return unit
+    return None
+
+
+class Chip:
+    """The pins. Parts attach through `watchers`, `sources`, `voltages` and `on_spi`."""
+
+    def __init__(self, port: str, clock: Clock) -> None:
+        self.port = port
+        self.clock = clock
+        self.outputs: dict[int, int] = {}
+        self.pulls: dict[int, int | None] = {}  # For each input, the level that it is pulled to.
+        self.muxed: dict[int, str] = {}  # Pins that a peripheral has.
+        self.watchers: dict[int, Callable[[int], None]] = {}
+        self.sources: dict[int, Callable[[], int | None]] = {}  # None leaves a pin to its pull.
+        self.voltages: dict[int, Callable[[], float]] = {}  # As fractions of the supply.
+        self.on_spi: Callable[[int, int, bytes], None] = lambda sck, mosi, data: None
+        self.spi_hz = 0
+
+    def drive(self, number: int, level: int) -> None:
+        require(number not in self.sources, f"pin {number} is driven against a button")
+        if self.outputs.get(number) != level:
+            self.outputs[number] = level
+            if number in self.watchers:
+                self.watchers[number](level)
+
+
+class PinClass:
+    """`machine.Pin`, for one chip."""
+
+    IN, OUT, PULL_UP, PULL_DOWN = _IN, _OUT, _PULL_UP, _PULL_DOWN
+
+    def __init__(self, chip: Chip) -> None:
+        self._chip = chip
+
+    def __call__(
+        self, number: int, mode: int | None = None, pull: int | None = None, *, value: int = 0
+    ) -> "Pin":
+        chip = self._chip
+        if number not in PINS[chip.port]:
+            raise ValueError("invalid pin")
+        if mode is not None:
+            chip.muxed.pop(number, None)
+        if mode == _OUT:
+            if pull is not None:
+                raise ValueError("OUT incompatible with pull")
+            chip.pulls.pop(number, None)
+            chip.drive(number, int(bool(value)))
+        elif mode == _IN:
+            chip.outputs.pop(number, None)
+            chip.pulls[number] = None if pull is None else int(pull == _PULL_UP)
+        return Pin(chip, number)
+
+
+class Pin:
+    def __init__(self, chip: Chip, number: int) -> None:
+        self._chip = chip
+        self.number = number
+
+    def __call__(self, level: int | None = None) -> int | None:
+        chip, number = self._chip, self.number
+        if level is not None:
+            require(number in chip.outputs, "a pin that is not an output was written")
+            chip.drive(number, 1 if level else 0)
+            return None
+        require(number in chip.pulls, "a pin that is not an input was read")
+        level = chip.sources[number]() if number in chip.sources else None
+        level = chip.pulls[number] if level is None else level
+        require(level is not None, "a floating pin was read")
+        return level
+
+
+class Spi:
+    def __init__(
+        self,
+        chip: Chip,
+        unit: int,
+        *,
+        baudrate: int,
+        polarity: int,
+        phase: int,
+        sck: Pin,
+        mosi: Pin,
+        miso: None,
+    ) -> None:
+        require(0 <= unit <= 5, f"the chip has no SERCOM{unit}")
+        require((polarity, phase, miso) == (0, 0, None), "the panel needs mode 0, and no MISO")
+        if spi_unit(chip.port, sck.number, mosi.number) != unit:
+            raise ValueError("invalid pin for sck or mosi")
+        self._chip, self._sck, self._mosi = chip, sck.number, mosi.number
+        chip.muxed[sck.number] = chip.muxed[mosi.number] = "spi"
+        if chip.port == "samd":  # This port rounds the rate up, and idles a clock for each byte.
+            chip.spi_hz, self._clocks = 24_000_000 // max(1, 24_000_000 // baudrate), 9
+        else:
+            chip.spi_hz, self._clocks = 24_000_000 // -(-24_000_000 // baudrate), 8
+
+    def write(self, buffer: bytes) -> None:
+        chip = self._chip
+        require(self._sck in chip.muxed and self._mosi in chip.muxed, "SPI has lost its pins")
+        chip.on_spi(self._sck, self._mosi, bytes(buffer))
+        chip.clock.advance(len(buffer) * self._clocks * 1_000_000 // chip.spi_hz)
+
+
+class Adc:
+    def __init__(self, chip: Chip, pin: Pin, **options: int) -> None:
+        if pin.number not in ANALOG_PINS[chip.port] or chip.muxed.get(pin.number) == "adc":
+            raise ValueError("ADC pin used")
+        wanted = {"vref": 1} if chip.port == "samd" else {}
+        require(options == wanted, "a stick is read against the supply, and rp2 takes no vref")
+        chip.muxed[pin.number] = "adc"
+        self._voltage = chip.voltages.get(pin.number, lambda: 0.5)
+
+    def read_u16(self) -> int:
+        return int(self._voltage() * 4095) << 4

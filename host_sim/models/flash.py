@@ -1,0 +1,144 @@
+"""The SAMD51's ROMFS partition and flash controller (asf4, nvmctrl.h), with torn operations."""
+
+from struct import pack
+
+from host_sim.models import require
+from host_sim.models.clock import Clock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+BASE = 0x60000
+SIZE = 0x10000
+BLOCK = 8192
+_QUAD = 16
+_CTRLA, _CTRLB, _STATUS, _ADDR = 0x41004000, 0x41004004, 0x41004012, 0x41004014
+_BOOT_CTRLA = 0x0514  # Wait states, and an automatic write mode that a driver must leave.
+_ERASE_US, _WRITE_US = 50_000, 1_500
+
+# How a cut leaves an operation: not begun; begun, with no bit changed yet; a random half of
+# its bits changed; only its first or last bytes changed; or reading as if it had finished.
+TEARS = ("before", "unseen", "scatter", "head", "tail", "weak")
+
+
+class Flash:
+    """The flash, which outlives the power. `operations` logs (time, kind, offset)."""
+
+    def __init__(self, image: bytes | None = None) -> None:
+        self.data = bytearray(b"\xff" * SIZE if image is None else image)
+        self.operations: list[tuple[int, str, int]] = []
+        self.on_change: Callable[[int, bytes], None] = lambda offset, data: None
+        self.dead_blocks: set[int] = set()  # These ignore every write.
+        self.hung = False  # The controller never becomes ready.
+        self._cut: tuple[int, str] | None = None
+        self._spent: set[int] = set()  # Quad-words programmed since their erase, blank or not.
+        self._half_erased: set[int] = set()
+        self._noise = 1
+
+    def cut_at(self, nth: int, tear: str) -> None:
+        """Cut the power in the nth operation from now, leaving it in one of the `TEARS`."""
+        self._cut = (len(self.operations) + nth, tear)
+
+    def power_on(self, clock: Clock) -> None:
+        self._clock = clock
+        self.irq_masked = False
+        self.control = _BOOT_CTRLA
+        self._address = self._busy_us = 0
+        self._seen_busy = False
+        self._page: dict[int, int] | None = None  # The page buffer; None until it is cleared.
+
+    def read(self, address: int, size: int) -> bytearray:
+        require(BASE <= address <= BASE + len(self.data) - size, "a read outside the partition")
+        return self.data[address - BASE : address - BASE + size]
+
+    def load(self, address: int) -> int:
+        """Read a 16-bit register. A command is seen busy once before it finishes."""
+        require(address in (_CTRLA, _STATUS), f"a read of {address:#x} is not modelled")
+        if address == _CTRLA:
+            return self.control
+        if self.hung:
+            self._clock.advance(1000)
+            return 0
+        if self._busy_us and not self._seen_busy:
+            self._seen_busy = True
+            return 0
+        busy_us, self._busy_us, self._seen_busy = self._busy_us, 0, False
+        self._clock.advance(busy_us)
+        return 1
+
+    def store(self, address: int, value: int, size: int) -> None:
+        """Write a register, or the page buffer."""
+        self._clock.advance(0)
+        if (address, size) == (_CTRLA, 2):
+            require(value & 0x0F04 == _BOOT_CTRLA & 0x0F04, "CTRLA lost its wait states")
+            self.control = value
+            return
+        require(not self._busy_us, "the flash controller was used while it was busy")
+        require(self.control & 0xC030 == 0xC000, "flash needs manual writes and the caches off")
+        if (address, size) == (_ADDR, 4):
+            self._address = value
+        elif (address, size) == (_CTRLB, 2):
+            self._command(value)
+        else:
+            require(BASE <= address < BASE + len(self.data), f"a store to {address:#x}")
+            require(size == 4 and not address % 4, "flash takes only aligned 32-bit stores")
+            require(self.irq_masked, "the page buffer was filled with interrupts on")
+            require(self._page is not None, "the page buffer was not cleared")
+            if self._page is not None:
+                self._page[address] = value
+
+    def _command(self, command: int) -> None:
+        if command == 0xA515:
+            self._page, self._busy_us = {}, 1
+            return
+        offset = self._address - BASE
+        require(0 <= offset < len(self.data), "a flash command outside the partition")
+        block = offset // BLOCK
+        if command == 0xA501:
+            self._apply("erase", block * BLOCK, b"\xff" * BLOCK)
+            self._busy_us = _ERASE_US
+            return
+        require(command == 0xA504, f"flash command {command:#x} is not modelled")
+        page, self._page = self._page or {}, None
+        addresses = list(range(self._address, self._address + _QUAD, 4))
+        require(not offset % _QUAD and sorted(page) == addresses, "not one whole quad-word")
+        require(block not in self._half_erased, "a block whose erase was cut was written")
+        old = bytes(self.data[offset : offset + _QUAD])
+        require(old == b"\xff" * _QUAD, "a quad-word was programmed twice")
+        new = pack("<4I", *[page[address] for address in addresses])
+        if offset in self._spent:  # No driver could have known; its ECC is wrong all the same.
+            new = bytes((new[0] ^ 0x10,)) + new[1:]
+        self._apply("write", offset, old if block in self.dead_blocks else new)
+        self._busy_us = _WRITE_US
+
+    def _apply(self, kind: str, offset: int, new: bytes) -> None:
+        self.operations.append((self._clock.now_us, kind, offset))
+        tear = None
+        if self._cut and self._cut[0] == len(self.operations):
+            tear, self._cut = self._cut[1], None
+            if tear == "before":
+                self._clock.cut()
+            new = self._torn(bytes(self.data[offset : offset + len(new)]), new, tear)
+        self.data[offset : offset + len(new)] = new
+        self.on_change(offset, new)
+        if kind == "write":
+            self._spent.add(offset)
+        elif tear:
+            self._half_erased.add(offset // BLOCK)
+        else:
+            self._half_erased.discard(offset // BLOCK)
+            self._spent = {spent for spent in self._spent if spent // BLOCK != offset // BLOCK}
+        if tear:
+            self._clock.cut()
+
+    def _torn(self, old: bytes, new: bytes, tear: str) -> bytes:
+        half = len(old) // 2
+        if tear != "scatter":
+            halves = {"head": new[:half] + old[half:], "tail": old[:half] + new[half:]}
+            return {"unseen": old, "weak": new}.get(tear) or halves[tear]
+        mixed = bytearray(old)
+        for index in range(len(old)):
+            self._noise = self._noise * 48271 % 0x7FFFFFFF
+            mixed[index] ^= (old[index] ^ new[index]) & self._noise >> 8
+        return bytes(mixed)

@@ -1,0 +1,111 @@
+"""The speaker, and the two things that can drive it: the samd port's DAC and the rp2 port's PWM."""
+
+from host_sim.models import require
+from host_sim.models.chip import Chip, Pin
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_DAC_PIN = 2
+_FULL_SCALE = 4095
+
+
+class Sound:
+    """A run of samples from 0 to 4095. `hertz` is its pitch, found from how often they rise."""
+
+    def __init__(self, at_us: int, samples: list[int], rate: int) -> None:
+        self.at_us = at_us
+        self.samples = samples
+        self.rate = rate
+        self.duration_us = len(samples) * 1_000_000 // rate
+        rises = sum(1 for at in range(len(samples)) if samples[at] > samples[at - 1])
+        self.hertz = rises * rate // len(samples)
+
+
+class Speaker:
+    """Collects `sounds`, if they come on its pin while its amplifier is on."""
+
+    def __init__(self, chip: Chip, pin: int | None, amplifier: tuple[int, int] | None) -> None:
+        self.chip = chip
+        self.sounds: list[Sound] = []
+        self.silent_from_us: float = 0
+        self._pin = _DAC_PIN if chip.port == "samd" else pin
+        self._amplifier = amplifier
+
+    def amplified(self) -> bool:
+        """Whether the amplifier is on, or there is none to switch."""
+        return (
+            not self._amplifier or self.chip.outputs.get(self._amplifier[0]) == self._amplifier[1]
+        )
+
+    def sounding(self) -> bool:
+        return self.chip.clock.now_us < self.silent_from_us
+
+    def hear(self, pin: int, sound: Sound) -> None:
+        if pin == self._pin and self.amplified():
+            self.sounds.append(sound)
+
+
+class OldDac:
+    """`machine.DAC` before 1.29, which can only set a level."""
+
+    def __init__(self, speaker: Speaker) -> None:
+        self._speaker = speaker
+        self._open = False
+
+    def __call__(self, unit: int) -> "OldDac":
+        require(unit == 0, "the speaker is on DAC 0")
+        require(not self._open, "a second DAC(0) loses the first one's DMA channel")
+        self._open = True
+        self._speaker.chip.muxed[_DAC_PIN] = "dac"
+        return self
+
+
+class Dac(OldDac):
+    """`machine.DAC` in 1.29. As in the port, the class and its one instance are all there is."""
+
+    def write_timed(self, samples: "Sequence[int]", rate: int) -> None:
+        if not self._open:
+            raise OSError(19)
+        require(not self.busy(), "restarting the DAC while it is busy is not known to be clean")
+        require(getattr(samples, "itemsize", 2) == 2, "samples are 16 bits")
+        require(isinstance(rate, int) and rate > 0, "the rate is a whole number above 0")
+        require(min(samples) >= 0 and max(samples) <= _FULL_SCALE, "a sample is out of range")
+        require(samples[-1] == 0, "the last sample stays on the pin, so it must be the rest level")
+        sound = Sound(self._speaker.chip.clock.now_us, list(samples), rate)
+        self._speaker.silent_from_us = sound.at_us + sound.duration_us
+        self._speaker.hear(_DAC_PIN, sound)
+
+    def busy(self) -> bool:
+        return self._speaker.sounding()
+
+    def deinit(self) -> None:
+        self._open = False
+        self._speaker.silent_from_us = 0
+
+
+class Pwm:
+    """`machine.PWM` on rp2. A tone's length is not known until it ends, so it is heard then."""
+
+    def __init__(self, speaker: Speaker, pin: Pin) -> None:
+        self._speaker = speaker
+        self._pin = pin.number
+        self._hertz = self._duty = self._began_us = 0
+        speaker.chip.muxed[pin.number] = "pwm"
+
+    def freq(self, hertz: int) -> None:
+        if hertz < 8:
+            raise ValueError("freq too small")
+        self._hertz = hertz
+
+    def duty_u16(self, duty: int) -> None:
+        require(0 <= duty <= 0xFFFF and (self._hertz or not duty), "a tone needs a frequency")
+        speaker = self._speaker
+        now_us = speaker.chip.clock.now_us
+        cycles = (now_us - self._began_us) * self._hertz // 1_000_000
+        if self._duty and cycles:
+            level = min(_FULL_SCALE, self._duty >> 3)
+            speaker.hear(self._pin, Sound(self._began_us, [level, 0] * cycles, 2 * self._hertz))
+        self._duty, self._began_us = duty, now_us
+        speaker.silent_from_us = float("inf") if duty else 0
