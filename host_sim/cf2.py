@@ -1,0 +1,120 @@
+"""CF2 tables on the laptop: reading them with the firmware's own parser, and judging them."""
+
+import struct
+from collections.abc import Iterable, Iterator, Mapping
+
+from host_sim.models.buttons import pin_of
+from host_sim.models.chip import ANALOG_PINS, PINS, spi_unit
+from host_sim.models.seam import Seam
+
+Table = dict[int, int]
+
+pinmap = Seam({}).load("pinmap")
+KEYS: dict[str, int] = {name: key for name, key in pinmap.KEYS.items() if key}
+NAMES = {key: name for name, key in KEYS.items()}
+CHIPS = {"samd": "SAMD51", "rp2": "RP2040"}
+
+SAMD_POINTER, SAMD_BOOTLOADER_END = 0x3FF0, 0x4000
+RP2_TABLES = [0x10000000 + (0x100000 << power) - 4096 for power in range(5)]
+
+_RESERVED = {2: "the speaker", 24: "USB", 25: "USB"}  # On the SAMD51.
+_RANGES = {
+    "DISPLAY_WIDTH": (160, 480),
+    "DISPLAY_HEIGHT": (120, 480),
+    "DISPLAY_CFG0": (0, 0xFFFFFFFF),
+    "DISPLAY_CFG1": (0, 0xFFFFFFFF),
+    "DISPLAY_CFG2": (0, 0xFFFFFF),  # A top byte would ask for a parallel bus.
+    "ANALOG_BUTTON_THRESHOLD": (1, 510),
+}
+
+
+def read(port: str, memory: Mapping[int, bytes]) -> Table:
+    """Return the table in a chip's flash, of which `memory` has some pieces, by address."""
+
+    def word(address: int) -> int:
+        for start, data in memory.items():
+            if start <= address <= start + len(data) - 4:
+                return int(struct.unpack_from("<I", data, address - start)[0])
+        return 0
+
+    if port == "samd":
+        return dict(pinmap.read_table(word, word(SAMD_POINTER), SAMD_BOOTLOADER_END))
+    tables = (pinmap.read_table(word, start, start + 4096) for start in RP2_TABLES)
+    return next(filter(None, tables), {})
+
+
+def pin_name(port: str, number: int) -> str:
+    if port == "rp2":
+        return f"GP{number}"
+    return f"P{'ABCD'[number // 32]}{number % 32:02}" if number < 128 else f"pin {number}"
+
+
+def _place(port: str, name: str, number: int) -> tuple[str, int | None]:
+    """Return where a pin entry is wired, and the chip's pin if it is wired to one."""
+    if name.startswith("PIN_BTN_") and 1000 <= number < 1100 and number % 50 < 8:
+        return f"register bit {number % 50}", None
+    if name.startswith("PIN_BTN_") and 1100 <= number < 1300:
+        end = "high" if number < 1200 else "low"
+        return f"stick {end} on {pin_name(port, number % 100)}", number % 100
+    return pin_name(port, number), number
+
+
+def describe(port: str, table: Table) -> Iterator[tuple[str, str]]:
+    """Yield the name and meaning of each entry that the game uses."""
+    for name, key in KEYS.items():
+        if key not in table:
+            continue
+        value, number = table[key], pin_of(table, key)
+        if not name.startswith("PIN_"):
+            yield name, f"{value:#x}" if "CFG" in name else str(value)
+        elif number is None:
+            yield name, "none"
+        else:
+            flags = f", flags {value >> 16:#x}" if value >> 16 else ""
+            yield name, _place(port, name, number)[0] + flags
+
+
+def faults(port: str, table: Table, suspects: Iterable[int] | None = None) -> Iterator[str]:
+    """Yield what is impossible in a table, or in those of its entries that are `suspects`."""
+    judged = set(table if suspects is None else suspects)
+    users: dict[object, tuple[str, str]] = {}
+    for name, key in KEYS.items():
+        if key in judged and name in _RANGES:
+            low, high = _RANGES[name]
+            if not low <= table[key] <= high:
+                yield f"{name} is {table[key]}, but must be from {low} to {high}"
+        number = pin_of(table, key) if name.startswith("PIN_") else None
+        if number is None or (port, name) == ("samd", "PIN_JACK_SND"):  # That one is fixed.
+            continue
+        place, pin = _place(port, name, number)
+        if key in judged and pin is not None:
+            if pin not in PINS[port]:
+                yield f"{name} is {place}, which the {CHIPS[port]} does not have"
+            elif port == "samd" and pin in _RESERVED:
+                yield f"{name} is {place}, which belongs to {_RESERVED[pin]}"
+            elif place.startswith("stick") and pin not in ANALOG_PINS[port]:
+                yield f"{name} is {place}, which is not an analog pin"
+        for spot in {place, place if pin is None else pin}:
+            other, other_place = users.setdefault(spot, (name, place))
+            two_ends = place != other_place and place[:5] == other_place[:5] == "stick"
+            if other != name and not two_ends and judged & {key, KEYS[other]}:
+                yield f"{name} and {other} both use {place}"
+                break
+    bus = (KEYS["PIN_DISPLAY_SCK"], KEYS["PIN_DISPLAY_MOSI"])
+    sck, mosi = (pin_of(table, key) for key in bus)
+    if sck is None or mosi is None or not judged & set(bus):
+        return
+    if spi_unit(port, sck, mosi) is None:
+        yield (
+            f"no SPI unit has {pin_name(port, sck)} as PIN_DISPLAY_SCK"
+            f" and {pin_name(port, mosi)} as PIN_DISPLAY_MOSI"
+        )
+
+
+def missing(table: Table) -> str | None:
+    """Return the firmware's complaint about a vital pin that the table lacks, if it lacks one."""
+    try:
+        pinmap.combine(dict(table), {})
+    except ValueError as error:
+        return str(error)
+    return None

@@ -1,0 +1,155 @@
+"""The `arcade2048` command."""
+
+import argparse
+import contextlib
+import secrets
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from host_sim import (
+    bench,
+    boardfile,
+    bootloader,
+    build,
+    device,
+    doctor,
+    install,
+    savedgame,
+    simulator,
+    walkthrough,
+)
+from host_sim.boardfile import BoardFile
+from host_sim.problem import Problem
+
+
+def _board(options: argparse.Namespace) -> BoardFile | None:
+    return None if options.board is None else boardfile.load(options.board)
+
+
+def _chip(options: argparse.Namespace, board: BoardFile | None) -> str:
+    return options.chip or (board.port if board else None) or "samd"
+
+
+def _play(options: argparse.Namespace) -> bool:
+    board = _board(options)
+    keys = simulator.parse_keys(options.keys or "")
+    scripted = options.keys is not None or options.screenshot is not None
+    seed = options.seed
+    if seed is None:
+        seed = 1 if scripted else secrets.randbits(64)
+    handheld = simulator.assemble(_chip(options, board), board, seed)
+    if options.screenshot:
+        simulator.screenshot(handheld, keys, options.screenshot, options.scale or 1)
+    else:
+        from host_sim.window import loop  # The other commands work where pygame cannot load.
+
+        fresh = options.fresh or scripted or options.seed is not None
+        with contextlib.nullcontext() if fresh else savedgame.attached(handheld):
+            loop.play(handheld, keys, options.scale)
+    return not handheld.errors
+
+
+def _build(options: argparse.Namespace) -> bool:
+    board = _board(options)
+    port = _chip(options, board)
+    if board:
+        board.check(port)
+    tree = build.compile_tree(port, board.table if board else None)
+    out = options.out or Path("build", port)
+    others = build.write_tree(tree, out)
+    print(f"Built {len(tree)} files, {sum(map(len, tree.values()))} bytes. To install them:")
+    source = f"{out.as_posix()}/."
+    print("  mpremote cp -r", f'"{source}"' if " " in source else source, ": + reset")
+    if others:
+        print(f"That would also copy these, which are not ours: {', '.join(others)}")
+    return True
+
+
+def _flash(options: argparse.Namespace) -> bool:
+    board, port = _board(options), options.port
+    if options.uf2:
+        port = bootloader.install_micropython(options.uf2, options.drive, port, board)
+    elif options.drive:
+        raise Problem("--drive is for installing MicroPython, so it needs --uf2 FILE too.")
+    with device.connect(port) as connected:
+        install.install(connected, board)
+    print("The board is restarting into the game.")
+    return True
+
+
+def _doctor(options: argparse.Namespace) -> bool:
+    if options.uf2:
+        if options.test or options.port:
+            raise Problem("Give either a CURRENT.UF2, or --port and --test for a live board.")
+        return doctor.examine_backup(options.uf2)
+    with device.connect(options.port) as connected:
+        return (walkthrough.walk_through if options.test else doctor.examine_board)(connected)
+
+
+def _bench(options: argparse.Namespace) -> bool:
+    with device.connect(options.port) as connected:
+        bench.bench(connected)
+    return True
+
+
+def _parser() -> argparse.ArgumentParser:
+    board, chip, port = (argparse.ArgumentParser(add_help=False) for _ in range(3))
+    names = ", ".join(boardfile.bundled_names())
+    board.add_argument("--board", help=f"a board file, or one of: {names}")
+    chip.add_argument(
+        "--for",
+        dest="chip",
+        type=str.lower,
+        choices=("samd", "rp2"),
+        help="the chip (default: the one whose pins --board names, else samd)",
+    )
+    port.add_argument("--port", help="the board's serial port (default: the only board)")
+
+    parser = argparse.ArgumentParser(
+        prog="arcade2048", description="2048 for the Kitronik ARCADE and similar handhelds."
+    )
+    parser.add_argument("--version", action="version", version=version("arcade2048"))
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    play = commands.add_parser("play", parents=[board, chip], help="play in the simulator")
+    play.add_argument("--fresh", action="store_true", help="leave the saved game alone")
+    play.add_argument("--seed", type=int, help="deal repeatably; implies --fresh")
+    play.add_argument("--keys", help='buttons to press, such as "left down a"; implies --fresh')
+    play.add_argument("--screenshot", type=Path, metavar="PNG", help="save the screen; no window")
+    play.add_argument("--scale", type=int, choices=range(1, 17), metavar="1..16", help="enlarge")
+    play.set_defaults(run=_play)
+
+    compiler = commands.add_parser("build", parents=[board, chip], help="compile for a board")
+    compiler.add_argument(
+        "--out", type=Path, metavar="DIR", help="default: build/samd or build/rp2"
+    )
+    compiler.set_defaults(run=_build)
+
+    flash = commands.add_parser("flash", parents=[board, port], help="install on a board")
+    flash.add_argument("--uf2", type=Path, metavar="FILE", help="install this MicroPython first")
+    flash.add_argument("--drive", type=Path, metavar="DIR", help="the bootloader's drive")
+    flash.set_defaults(run=_flash)
+
+    examine = commands.add_parser("doctor", parents=[port], help="report on a board")
+    examine.add_argument("uf2", nargs="?", type=Path, metavar="CURRENT.UF2", help="decode this")
+    examine.add_argument("--test", action="store_true", help="try each part of the hardware")
+    examine.set_defaults(run=_doctor)
+
+    commands.add_parser("bench", parents=[port], help="time a board").set_defaults(run=_bench)
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command. Returns 0 for success, 1 for a problem or a fault, and 130 for Ctrl-C."""
+    options = _parser().parse_args(arguments)
+    try:
+        return 0 if options.run(options) else 1
+    except Problem as problem:
+        print(f"arcade2048: {problem}", file=sys.stderr)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"arcade2048: {where}{error.strerror or error}.", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1

@@ -1,0 +1,125 @@
+"""Runs a handheld in step with the real clock, showing its panel and playing its sounds."""
+
+import os
+import sys
+import time
+from array import array
+from collections.abc import Iterator
+
+import pygame
+
+from host_sim.models.handheld import Handheld
+from host_sim.models.sound import Sound
+from host_sim.problem import Problem
+from host_sim.simulator import picture, press_keys
+from host_sim.window.case import HEIGHT, WIDTH, Case
+from host_sim.window.controls import Controls
+
+_STEP_MS = 4
+_FRAME_MS = 16
+_LONGEST_LAG_S = 0.05  # After a longer stall, time is lost and not raced through.
+_SAMPLE_RATE = 44100
+_KEY_GAP_MS = 700
+
+
+def _open_display(scale: int | None) -> None:
+    try:
+        pygame.display.init()
+        # Without a display, SDL quietly falls back on one that nobody can see.
+        unseen = pygame.display.get_driver() in ("offscreen", "dummy")
+        if unseen and not os.environ.get("SDL_VIDEODRIVER"):
+            raise pygame.error("none was found")
+        width, height = pygame.display.get_desktop_sizes()[0]
+        scale = scale or max(1, min(4, width * 9 // 10 // WIDTH, height * 9 // 10 // HEIGHT))
+        pygame.display.set_mode((WIDTH * scale, HEIGHT * scale), pygame.RESIZABLE)
+    except pygame.error as error:
+        raise Problem(
+            f"There is no display for the window ({error}). Run this on a desktop, or without"
+            ' a window: arcade2048 play --keys "left down" --screenshot out.png'
+        ) from None
+    pygame.display.set_caption("arcade2048")
+    pygame.font.init()
+
+
+def _open_audio() -> bool:
+    try:
+        pygame.mixer.init(_SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
+    except (pygame.error, NotImplementedError):
+        print("There is no audio device, so the game is silent.", file=sys.stderr)
+        return False
+    return True
+
+
+def resample(sound: Sound) -> bytes:
+    """Return a sound as 16-bit samples at the mixer's rate. Like a DAC, it holds each level."""
+    count = len(sound.samples) * _SAMPLE_RATE // sound.rate
+    levels = (sound.samples[index * sound.rate // _SAMPLE_RATE] for index in range(count))
+    return array("h", (3 * level for level in levels)).tobytes()
+
+
+class Window:
+    def __init__(self, handheld: Handheld, scale: int | None) -> None:
+        _open_display(scale)
+        self._handheld = handheld
+        self._audible = _open_audio()
+        self._controls = Controls()
+        self._case = Case(pygame.display.get_window_size())
+        self._drawn: object = None
+        self._open = True
+
+    def script(self, keys: list[str]) -> Iterator[float]:
+        """Press `keys`, and then leave the buttons to the player until the window closes."""
+        handheld = self._handheld
+        opening = press_keys(handheld, keys, _KEY_GAP_MS) if keys else iter(())
+        now_ms, opening_due_ms = 0, 0.0
+        epoch = time.monotonic()
+        while self._open:
+            if now_ms >= opening_due_ms:
+                if (wait_ms := next(opening, None)) is not None:
+                    opening_due_ms += wait_ms
+                else:
+                    handheld.held.clear()
+                    handheld.held.update(self._controls.held(now_ms))
+            self._take_events(now_ms)
+            self._play_sounds()
+            if not now_ms % _FRAME_MS:
+                self._draw(now_ms)
+            yield _STEP_MS
+            now_ms += _STEP_MS
+            lead_s = epoch + now_ms / 1000 - time.monotonic()
+            time.sleep(max(0.0, lead_s))
+            epoch -= min(0.0, lead_s + _LONGEST_LAG_S)
+        handheld.interrupt()  # An RP2040 then writes the save that it was holding back.
+        yield 100
+
+    def _take_events(self, now_ms: int) -> None:
+        for event in pygame.event.get():
+            if event.type == pygame.QUIT:
+                self._open = False
+            elif event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED):
+                self._case, self._drawn = Case(pygame.display.get_window_size()), None
+            self._controls.handle(event, self._case, now_ms)
+
+    def _play_sounds(self) -> None:
+        sounds = self._handheld.speaker.sounds
+        for sound in sounds if self._audible else ():
+            pygame.mixer.Sound(buffer=resample(sound)).play()
+        sounds.clear()
+
+    def _draw(self, now_ms: int) -> None:
+        handheld = self._handheld
+        shake = (now_ms // _FRAME_MS % 2 * 4 - 2) * handheld.rumbling()
+        state = (handheld.panel.lit(), set(handheld.held), shake)
+        surface = pygame.display.get_surface()
+        if surface and (handheld.panel.windows or state != self._drawn):
+            handheld.panel.windows.clear()
+            self._drawn = state
+            self._case.draw(surface, picture(handheld.panel), handheld.held, shake)
+            pygame.display.flip()
+
+
+def play(handheld: Handheld, keys: list[str], scale: int | None) -> None:
+    try:
+        handheld.run(Window(handheld, scale).script(keys))
+    finally:
+        pygame.quit()
