@@ -12,7 +12,7 @@ from host_sim.models.buttons import pin_of
 from host_sim.problem import Problem
 from host_sim.survey import Survey, identify
 
-_WIDTH, _HEIGHT, _CFG0, _CFG2, _MOTOR, _TYPE = 37, 38, 39, 41, 76, 78
+_WIDTH, _HEIGHT, _CFG0, _CFG2, _MOTOR = 37, 38, 39, 41, 76
 _MY, _MX, _MV, _BGR, _INVERT = 0x80, 0x40, 0x20, 0x08, 1 << 24
 _COLOUR_FIXES = {"red": 0, "blue": _BGR, "cyan": _INVERT, "yellow": _BGR | _INVERT}
 _CORNERS = ("top left", "top right", "bottom left", "bottom right")
@@ -64,9 +64,7 @@ def _correction(table: cf2.Table) -> cf2.Table:
     size = ask("Is it about the right size?", "yes", "too small", "too large")
     if size != "yes" and large == (size == "too large"):
         return {_WIDTH: 160, _HEIGHT: 128} if large else {_WIDTH: 320, _HEIGHT: 240}
-    config = table.get(_CFG0, 0x40)
-    if config & 0xFF == 0xFF:
-        config = config & ~0xFF | _BGR * (table.get(_TYPE) == 9341)
+    config: int = cf2.pinmap.display_config(table)
     corner = ask("In which corner is the square that the arrow starts from?", *_CORNERS)
     upright = ask("Does the arrow lie flat, or stand upright?", "flat", "upright") == "upright"
     fixed = turned(config, corner, upright)

@@ -9,7 +9,7 @@ from dpad import MENU, A, B
 from game import DEFAULT_MODE, PLAYING_ON, WON
 from hint import Adviser
 from menu import Menu
-from pages import apologise, ending
+from pages import apologise
 from progress import ANIMATION, HINTS, UNDO
 from stage import Stage
 
@@ -18,10 +18,7 @@ if TYPE_CHECKING:
     from hardware import Handheld
 
 _NOTE_MS = const(1200)  # How long a gain or a cheer stays.
-_GUARD_MS = const(600)  # A press this soon after a card appears was meant for the board.
 _DEMO_PAUSE_MS = const(3000)
-_WIN_TUNE = const((784, 1047, 1319, 1568, 0, 1319, 1568, 2093))
-_LOSS_TUNE = const((784, 740, 622, 0, 523, 392))
 
 
 class App:
@@ -56,8 +53,7 @@ class App:
                 if not console.presses:
                     stage.rest()
                     if (sidebar.gain or sidebar.cheer) and not console.wait(_NOTE_MS):
-                        sidebar.drop_notes()
-                        stage.rest()
+                        stage.drop_notes()
                 button = console.press()
                 if button < A:
                     stage.move(button, console.settings[ANIMATION])
@@ -66,6 +62,7 @@ class App:
                 elif button == B:
                     self._undo()
                 elif stage.keys[0]:
+                    sidebar.drop_notes()
                     sidebar.hint = self.adviser.best_move(game.board)
         finally:
             console.buzzer.hush()
@@ -91,18 +88,11 @@ class App:
 
     def _ending(self) -> None:
         """Show the win, the loss or both, and do what the player chooses."""
-        console, stage, progress = self.console, self.stage, self._progress
+        console, progress = self.console, self._progress
         game = progress.game
         won, lost = game.stage == WON, game.board.game_over()
         can_undo = bool(lost and game.undoable and console.settings[UNDO])
-        console.buzzer.play(_WIN_TUNE * won + _LOSS_TUNE * lost, 130)
-        stage.keys = ("", "")
-        stage.rest()
-        self._menu.pages.card(ending(game, won, lost, can_undo))
-        console.rumble(200)
-        console.ignore(_GUARD_MS)
-        stage.sidebar.drop_notes()
-        stage.rest()
+        self.stage.conclude(won, lost, can_undo)
         button = 0
         while button < A or (button == B and lost and not can_undo):
             button = console.press()

@@ -67,7 +67,7 @@ class Buzzer:
         self._notes: tuple[int, ...] = ()
         self._played = self._step_ms = 0
         self._next_note = ticks_ms()
-        self._motor_off: _TicksMs | None = None
+        self.motor_off: _TicksMs | None = None  # When the motor is to stop, if it is running.
 
     def set_volume(self, volume: int) -> None:
         """Set the loudness, from 0 (off) to 3."""
@@ -87,11 +87,11 @@ class Buzzer:
     def rumble(self, duration_ms: int) -> None:
         """Run the motor for a while; 0 stops it."""
         self._motor(duration_ms > 0)
-        self._motor_off = ticks_add(ticks_ms(), duration_ms) if duration_ms else None
+        self.motor_off = ticks_add(ticks_ms(), duration_ms) if duration_ms else None
 
     def tick(self) -> None:
         """Start the next note or stop the motor, if it is time. Allocates nothing."""
-        if self._motor_off is not None and ticks_diff(ticks_ms(), self._motor_off) >= 0:
+        if self.motor_off is not None and ticks_diff(ticks_ms(), self.motor_off) >= 0:
             self.rumble(0)
         voice = self._voice
         if not self._notes or not voice or voice.busy():

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from hardware import Handheld
 
-_POLL_MS = const(3)
+_POLL_MS = const(4)
 _FRAME_MS = const(16)
 _CHORE_MS = const(500)
 _SLEEP_AFTER_MS = const(120_000)
@@ -84,10 +84,12 @@ class Console:
     def press(self) -> int:
         """Return the next press. Meanwhile tend the saves, and in the end let the panel sleep."""
         idle_ms = 0
-        while not (self.presses or self.wait(_CHORE_MS)):
+        while True:
+            if self.buzzer.motor_off is None:
+                self.progress.store.tend(idle_ms)
+            if self.presses or self.wait(_CHORE_MS):
+                return self.presses.popleft()
             idle_ms += _CHORE_MS
-            self.still()
-            self.progress.store.tend(idle_ms)
             if idle_ms >= _SLEEP_AFTER_MS:
                 self.buzzer.hush()
                 self._lcd.sleep(True)
@@ -97,24 +99,27 @@ class Console:
                 self._lcd.light()
                 self.ignore(0)
                 idle_ms = 0
-        return self.presses.popleft()
 
-    def animate(self, frame: "Callable[[int], None]", duration_ms: int) -> None:
+    def animate(self, frame: "Callable[[int], None]", duration_ms: int) -> int:
         """Draw frames, with progress up to 256, until the last is drawn or a press is waiting.
 
         Each frame shows the moment at which it will be finished, so the first already shows
-        movement, and a slow panel gets fewer frames in the same time.
+        movement, and a slow panel gets fewer frames in the same time. Returns the time taken.
         """
         began = now = ticks_ms()
-        lead_ms = _FRAME_MS
-        while duration_ms and not self.presses:
-            progress = (ticks_diff(now, began) + lead_ms) * 256 // duration_ms
-            locked(frame, min(progress, 256))
-            if progress >= 256:
+        lead_ms, shown_ms = _FRAME_MS, 0
+        while duration_ms > 0 and not self.presses:
+            shown_ms = max(shown_ms + 1, ticks_diff(now, began) + lead_ms)  # Never backwards.
+            if (
+                shown_ms + lead_ms // 2 > duration_ms
+            ):  # One more would end later than this is early.
+                locked(frame, 256)
                 break
+            locked(frame, shown_ms * 256 // duration_ms)
             lead_ms = max(_FRAME_MS, ticks_diff(ticks_ms(), now))
             self.wait(_FRAME_MS - ticks_diff(ticks_ms(), now))
             now = ticks_ms()
+        return ticks_diff(ticks_ms(), began)
 
     def collect(self) -> None:
         """Collect garbage now, so that it never happens in a slide.

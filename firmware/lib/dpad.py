@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
     from hardware import Output
 
-    # Each button begins with its bit in `Dpad.held`.
-    Pins = list[tuple[int, Pin, int]]  # Then its pin, and the level when pressed.
-    Shifted = list[tuple[int, int, int]]  # Then its place in the register, and that level.
-    Sticks = list[tuple[int, ADC, int]]  # Then its axis, and which way along it: 1 or -1.
-    Register = tuple[Output, Output, Pin, Shifted]  # Latch, clock and data of a 74HC165.
+    # Buttons are given as their bits in `Dpad.held`.
+    Pins = list[tuple[int, Pin, int]]  # A button, its pin, and the level when pressed.
+    Sticks = list[tuple[ADC, list[int]]]  # An axis, and the buttons at its high and low ends.
+    # A 74HC165's latch, clock and data; then, from bit 7 down, what a 0 and a 1 mean is held.
+    Register = tuple[Output, Output, Pin, list[list[int]]]
 
 # The directions come first, as 0 to 3: left, right, up, down.
 A = const(4)
@@ -80,24 +80,31 @@ class Dpad:
             if pin() == level:
                 down |= bit
         if self._register:
-            latch, clock, data, shifted = self._register
-            latch(0)
-            latch(1)
-            byte = 0
-            for _ in b"76543210":  # Bit 7 is there before the first clock.
-                byte = byte << 1 | data()
-                clock(0)
-                clock(1)
-            for bit, place, level in shifted:
-                if byte >> place & 1 == level:
-                    down |= bit
-        for bit, axis, sign in self._sticks:
-            threshold = self._threshold
-            if self.held & bit:
-                threshold = threshold * 3 // 4
-            if ((axis.read_u16() >> 6) - 512) * sign > threshold:
-                down |= bit
+            down |= _shift_in(self._register)
+        if self._sticks:
+            down |= self._tilts()
         return down
+
+    def _tilts(self) -> int:
+        down = 0
+        for axis, (high, low) in self._sticks:
+            tilt = (axis.read_u16() >> 6) - 512
+            bits = high if tilt > 0 else low
+            if 4 * abs(tilt) > self._threshold * (3 if self.held & bits else 4):
+                down |= bits
+        return down
+
+
+def _shift_in(register: "Register") -> int:
+    latch, clock, data, shifted = register
+    down = 0
+    latch(0)
+    latch(1)
+    for buttons in shifted:  # The first bit is there before any clock.
+        down |= buttons[data()]
+        clock(0)
+        clock(1)
+    return down
 
 
 def _within(now: "_TicksMs", then: "_TicksMs | None", span_ms: int) -> bool:

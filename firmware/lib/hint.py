@@ -42,14 +42,19 @@ def _expand(out, weights):
     """Index the weights by 12 bits of a line: outer, outer from the far end, then inner alike."""
     tables = ptr8(out)
     table = ptr8(weights)
-    for index in range(0x4000):
-        inner = index >> 13
-        side = 13 - inner
-        entry = 0
-        for shift in range(0, 12, 4):
-            tile = index >> (8 - shift if index & 0x1000 else shift) & 15
-            entry = entry * side + (tile if tile < side else side - 1)
-        tables[index] = table[entry + 2197 * inner]
+    for pair in range(512):
+        inner = pair >> 8
+        top = 12 - inner  # Higher tiles are rated as this one.
+        first = pair >> 4 & 15
+        second = pair & 15
+        entry = (first if first < top else top) * (top + 1) + (second if second < top else top)
+        entry = entry * (top + 1) + 2197 * inner
+        near = inner << 13 | second << 4 | first
+        far = inner << 13 | 0x1000 | first << 8 | second << 4
+        for third in range(16):
+            weight = table[entry + (third if third < top else top)]
+            tables[near | third << 8] = weight
+            tables[far | third] = weight
 
 
 @micropython.viper

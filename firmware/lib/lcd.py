@@ -161,7 +161,8 @@ class Lcd:
                 double(chunk, pixels, done, width, count)
                 write(chunk)
                 done += count
-                self.poll()
+                if done & 0x100:  # About every other chunk.
+                    self.poll()
         if (moment := ticks_ms() >> 2) != self._polled:  # type: ignore[operator]
             self._polled = moment
             self._cs(1)  # Reselecting puts the panel back in step, should it have lost a clock.

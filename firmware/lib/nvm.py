@@ -11,6 +11,10 @@ from umachine import disable_irq, enable_irq, mem16, mem32
 from ustruct import unpack_from
 from utime import ticks_diff, ticks_ms
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _CTRLA = const(0x41004000)
 _CTRLB = const(0x41004004)
 _STATUS = const(0x41004012)
@@ -26,6 +30,7 @@ _CLEAR_PAGE_BUFFER = const(0xA515)
 
 _BLOCK = const(8192)
 _QUAD_WORD = const(16)
+_UNBROKEN = const(48)  # Bytes written between polls: about 7 ms.
 _TIMEOUT_MS = const(1000)  # An erase is thought to take 200 ms at most.
 _GET_SEGMENT = const(2)
 
@@ -78,7 +83,9 @@ def _program(address: int, words: tuple[int, ...]) -> None:
 class Flash:
     """`blocks` erase blocks of 8 KiB, numbered from 0. There are none if the port offers none."""
 
-    def __init__(self) -> None:
+    def __init__(self, poll: "Callable[[], None]" = lambda: None) -> None:
+        """`poll` is called during a long write, so that no tap is missed."""
+        self._poll = poll
         self.blocks = 0
         self._stuck = False
         try:
@@ -126,6 +133,8 @@ class Flash:
                 _run(_ERASE_BLOCK, address)
                 return not self.filled(block)
             for start in range(0, size, _QUAD_WORD):
+                if start and not start % _UNBROKEN:
+                    self._poll()
                 _program(address + start, unpack_from("<4I", data, start))
             return self.read(block, size, offset) == data
         except OSError:

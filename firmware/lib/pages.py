@@ -10,7 +10,6 @@ from paint import Painter, ink_on, rounded, shorten, text
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from game import Game
     from hardware import Handheld
 
 _TITLE = const("#")
@@ -49,15 +48,6 @@ def statistics(stats: list[list[int]]) -> list[str]:
     return rows
 
 
-def ending(game: "Game", won: bool, lost: bool, can_undo: bool) -> list[str]:
-    """Return the card for a win, a loss, or both at once."""
-    rows = [f"#You made {256 if game.board.size == 3 else 2048}!"] * won
-    rows += ["#No moves left"] * lost
-    rows += ["Score\t" + shorten(game.board.score, 10), "Best\t" + shorten(game.stats[0], 10)]
-    rows += ["~A: new game"] if lost else ["~A: keep playing", "~B: new game"]
-    return rows + ["~B: undo"] * can_undo
-
-
 class Pages:
     """Draws only the rows that differ from those on the panel."""
 
@@ -80,15 +70,22 @@ class Pages:
 
     def card(self, rows: list[str]) -> None:
         """Show a few rows in a frame over the middle of the board."""
-        painter = self._painter
-        top = (painter.lcd.height - len(rows) * _ROW_HEIGHT) // 2
-        bottom = top + len(rows) * _ROW_HEIGHT
-        for y, edge in ((top - 4, 0), (bottom, 3)):
-            canvas = painter.begin(_CARD_WIDTH, 4)
-            canvas.rect(0, -edge, _CARD_WIDTH, 7 if edge else 5, painter.accent)
-            painter.send(_CARD_LEFT, y)
+        self._card_top = top = (self._painter.lcd.height - len(rows) * _ROW_HEIGHT) // 2
+        self.trim(0)
         for index, row in enumerate(rows):
             self._row(row, _CARD_LEFT, top + index * _ROW_HEIGHT, _CARD_WIDTH)
+
+    def trim(self, step: int) -> None:
+        """Draw the card's top and bottom: plain for step 0, and then with lights that chase."""
+        painter = self._painter
+        for y, edge in ((self._card_top - 6, 0), (painter.lcd.height - self._card_top, 1)):
+            canvas = painter.begin(_CARD_WIDTH, 6)
+            canvas.rect(0, -edge, _CARD_WIDTH, 7, painter.accent)
+            for light in range(17 if step else 0):
+                canvas.fill_rect(
+                    3 + 6 * light, 2 - edge, 4, 3, painter.fills[(light + step) % 10 + 2]
+                )
+            painter.send(_CARD_LEFT, y)
 
     def _row(self, row: str, x: int, y: int, width: int) -> None:
         painter = self._painter

@@ -99,10 +99,10 @@ def label(exponent: int, room: int) -> "tuple[tuple[str, ...], Font]":
     count, unit = digits[: len(digits) - 3 * groups], " KMG"[groups]
     whole = (digits,) if len(digits) < 5 else (count, digits[len(count) :])
     for lines in (whole, (count + unit,), (count, unit)):
+        # A 1 is narrower than the other digits, but should not earn a larger font.
+        longest = max(lines, key=len).replace("1", "0")
         for font in (HUGE, LARGE, MEDIUM, NARROW, TEXT):
-            if len(lines) * (font[0] + 1) <= room + 1 and all(
-                measure(line, font) <= room for line in lines
-            ):
+            if len(lines) * (font[0] + 1) <= room and measure(longest, font) <= room:
                 return lines, font
     raise ValueError
 

@@ -106,3 +106,11 @@ def combine(table: dict[int, int], overrides: dict[int, int]) -> dict[int, int]:
         if pin_number(table, KEYS[name]) is None:
             raise ValueError(f"neither the bootloader nor a board.json gives {name}")
     return table
+
+
+def display_config(table: dict[int, int]) -> int:
+    """Return DISPLAY_CFG0. A low byte of 0xFF stands for the MADCTL that MakeCode leaves."""
+    config = table.get(KEYS["DISPLAY_CFG0"], 0x40)
+    if config & 0xFF == 0xFF:
+        config ^= 0xF7 if table.get(KEYS["DISPLAY_TYPE"]) == 9341 else 0xFF
+    return config

@@ -20,7 +20,7 @@ _CURRENT = const("/2048.sav")
 _PREVIOUS = const("/2048.bak")
 _DRAFT = const("/2048.new")
 _LONGEST_BYTES = const(4096)
-_DELAY_MS = const(4000)  # Leaves a second of the promised five for the write and the wait for it.
+_DELAY_MS = const(3000)  # Of the promised five seconds, two are left for the game to call `tend`.
 
 
 def _read(path: str) -> bytes:

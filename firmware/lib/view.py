@@ -48,7 +48,7 @@ def _sprite(painter: "Painter", exponent: int, pitch: int) -> memoryview:
     if exponent >= _OUTLINED_FROM:
         edge = painter.accent if exponent > 16 else painter.ink
     rounded(canvas, 1, 1, pitch - 2, pitch - 2, edge)
-    canvas.fill_rect(2, 2, pitch - 4, pitch - 4, fill)
+    rounded(canvas, 2, 2, pitch - 4, pitch - 4, fill)
     if exponent:
         lines, font = label(exponent, pitch - 4 - pitch // 30 * 2)
         leading = font[0] + 1 + pitch // 30
@@ -80,11 +80,18 @@ class View:
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
             self._top = (painter.lcd.height - self._span) // 2
-            self._sprites = [_sprite(painter, tile, pitch) for tile in range(size * size + 2)]
+            self._sprites: list[memoryview] = []
             # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
         self._shown = bytearray([_STALE] * size * size)
         self._before = bytearray(board.cells)
+        self._stock()
+
+    def _stock(self) -> None:
+        """Draw the sprites up to the board's highest tile. Higher ones can wait."""
+        sprites = self._sprites
+        while len(sprites) <= max(self._board.cells):
+            sprites.append(_sprite(self._painter, len(sprites), self._pitch))
 
     def rest(self) -> None:
         """Draw every cell that is not as the board has it."""
@@ -112,8 +119,9 @@ class View:
             for place in range(board.size - 1, 0, -1):
                 cell = lane[place]
                 if (target := board.paths[cell]) != cell:
-                    self._shown[cell] = self._shown[target] = _STALE
                     cells = (target - cell) // (lane[0] - lane[1])
+                    for passed in range(place - cells, place + 1):  # A press may stop it on any.
+                        self._shown[lane[passed]] = _STALE
                     movers.append((self._sprites[self._before[cell]], place * pitch, cells * pitch))
             self._plan.append((across, movers))
             across += pitch
@@ -160,6 +168,7 @@ class View:
     def begin_pop(self, newest: int | None) -> int:
         """Note the merges and the new tile, and return the highest merge's exponent, or 0."""
         cells, before, paths = self._board.cells, self._before, self._board.paths
+        self._stock()
         self._newest = newest
         self._merged = bytes(
             {paths[at] for at in range(len(cells)) if 0 < before[at] < cells[paths[at]]}

@@ -108,16 +108,14 @@ class Spi:
         self,
         chip: Chip,
         unit: int,
-        *,
         baudrate: int,
-        polarity: int,
-        phase: int,
+        *,
         sck: Pin,
         mosi: Pin,
         miso: None,
     ) -> None:
         require(0 <= unit <= 5, f"the chip has no SERCOM{unit}")
-        require((polarity, phase, miso) == (0, 0, None), "the panel needs mode 0, and no MISO")
+        require(miso is None, "a MISO pin would be taken over")
         if spi_unit(chip.port, sck.number, mosi.number) != unit:
             raise ValueError("invalid pin for sck or mosi")
         self._chip, self._sck, self._mosi = chip, sck.number, mosi.number

@@ -144,7 +144,7 @@ class Handheld:
         words = table_words(self.port, self.table)
         machine: dict[str, Any] = {
             "Pin": PinClass(chip),
-            "SPI": lambda unit, **options: Spi(chip, unit, **options),
+            "SPI": lambda unit, baudrate, **pins: Spi(chip, unit, baudrate, **pins),
             "ADC": lambda pin, **options: Adc(chip, pin, **options),
             "mem16": Memory(self.port, 2, words, flash),
             "mem32": Memory(self.port, 4, words, flash),

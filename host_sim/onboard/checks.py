@@ -69,7 +69,9 @@ class Checks:
         """Write a record of a kind that the game ignores, and read it back from scratch."""
         gc.collect()
         store = self._handheld.open_store()
-        Progress(store, hardware.seed, 0, lambda: None)  # So the store knows what it must keep.
+        Progress(
+            store, self._handheld.seed, 0, lambda: None
+        )  # So the store knows what it must keep.
         noise = urandom(8)
         store.save(b"T", noise)
         store.flush()
