@@ -130,7 +130,7 @@ class Handheld:
         self.lcd = Lcd(
             _spi(table),
             _output(table, _CS, 1),
-            _output(table, _DC, 1),
+            _output(table, _DC, 0),
             _output(table, _RESET, 1),
             _output(table, _BACKLIGHT, 0),
             table.get(_WIDTH, 160),

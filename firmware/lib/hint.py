@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 # Work is counted in empty cells tried. The budget is set so that a hint takes under 100 ms.
-_BUDGET = const(430)
+_BUDGET = const(450)
 _BOARD_WORK = const(4)  # For a board itself, besides its empty cells.
 _DEEPEST = const(6)
 _MARGIN = const(400)  # A move this far behind the best, in 16ths, is not searched deeper.

@@ -76,7 +76,7 @@ class Lcd:
             chunk = memoryview(bytearray(8 * _CHUNK))
             # They are nested because a list of over 64 objects doubles the collector's work.
             self._chunks = [[chunk[: 8 * (n + m)] for m in range(16)] for n in range(0, 256, 16)]
-        spi.write(b"\0")  # Settles the clock line while nothing is selected.
+        spi.write(b"\0")  # Settles the clock line. To a panel with no CS pin, this is a NOP.
         reset(0)
         sleep_ms(20)
         reset(1)

@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_HOST_OPEN = open
 _MISSING: "dict[str, Any]" = {}  # Built-in modules that this interpreter lacks.
 if sys.implementation.name != "micropython":
     from host_sim.shims import framebuf, micropython
@@ -53,8 +54,7 @@ class Seam:
             self.modules[name] = loaded.pop(name, None)
             if module is not None:
                 loaded[name] = module
-        other_open, self._open = self._open, builtins.open
-        builtins.open = other_open  # type: ignore[assignment]
+        builtins.open = _HOST_OPEN if self._inside else self._open  # type: ignore[assignment]
         if self._inside:
             sys.path.remove(self._lib)
         else:

@@ -37,6 +37,7 @@ def _frames(view: View, game: Game, times: list[int]) -> int:
             for lane, start in zip(game.board.lanes(direction), (0, 4, 8, 12)):
                 for place in range(4):
                     game.board.cells[lane[place]] = cells[start + place]
+            view.attach(game.board)
             view.rest()
             view.before_move()
             view.begin_move(direction, game.slide(direction))
@@ -82,13 +83,14 @@ def measure() -> dict[str, list[int]]:
             results["move"].append(ticks_diff(ticks_us(), chosen))
             results["hint"].append(ticks_diff(chosen, began))
             game.settle()
+            view.begin_pop(None)
             view.rest()
             sidebar.show(game, "Bench", "", "")
         progress = console.progress
-        for _ in range(9):
+        for attempt in range(10):
             gc.collect()
             took = _microseconds(progress.save_game) + _microseconds(progress.store.flush)
-            if progress.store.ok:
+            if progress.store.ok and attempt:  # The first may have had to erase a block.
                 results["save"].append(took)
         results["collect"] = [_microseconds(gc.collect)]
         results["heap"] = [gc.mem_free()]

@@ -1,0 +1,76 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record-screens", action="store_true", help="rewrite tests/screens")
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would skip")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skips are not allowed: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """Keeps every test away from the user's own saves, and from boards that are plugged in."""
+    monkeypatch.setenv("ARCADE2048_DATA", str(tmp_path / "data"))
+    monkeypatch.setattr("serial.tools.list_ports.comports", list)
+    monkeypatch.setattr("psutil.disk_partitions", lambda everything: [])
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def micropython():
+    """Runs the unix port with some arguments, and returns what it prints."""
+    program = os.environ.get("MICROPYTHON") or shutil.which("micropython")
+    if not program:
+        pytest.skip(
+            "needs MicroPython on PATH or in $MICROPYTHON;"
+            " get it with `micromamba install -c conda-forge micropython=1.29`"
+        )
+    paths = os.pathsep.join([str(ROOT), str(ROOT / "tests"), ".frozen"])
+
+    def run(*arguments):
+        command = [program, "-X", "heapsize=64M", *map(str, arguments)]
+        done = subprocess.run(
+            command, env=os.environ | {"MICROPYPATH": paths}, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command, checks its exit status, and returns all that it printed."""
+    from host_sim.cli import main
+
+    def run(*arguments, status=0):
+        code = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert code == status, printed.out + printed.err
+        return printed.out + printed.err
+
+    return run

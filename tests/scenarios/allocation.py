@@ -1,0 +1,58 @@
+"""MicroPython only: moves and frames with the heap locked, on a bus that discards its bytes."""
+
+import micropython
+
+from host_sim.models import StandIn
+from host_sim.models.seam import Seam
+
+with Seam({}):
+    from board2048 import Board
+    from buzzer import Buzzer, DacVoice
+    from dpad import Dpad
+    from lcd import Lcd
+    from paint import Painter
+    from view import View
+
+levels = [0]
+
+
+def ignore(value=None, rate=None):
+    pass
+
+
+def flicker():
+    levels[0] ^= 1
+    return levels[0]
+
+
+register = (ignore, ignore, flicker, [[0, 1 << place % 7] for place in range(8)])
+dpad = Dpad([(1, flicker, 0)], register, [(StandIn(read_u16=lambda: 65535), [2, 4])], 300)
+dac = StandIn(busy=lambda: False, deinit=ignore, write_timed=ignore)
+buzzer = Buzzer(DacVoice(dac), ignore, ignore)
+buzzer.set_volume(2)
+frames = moved = progress = 0  # A new global could grow the dictionary under the lock.
+for width, height in ((160, 128), (320, 240)):
+    lcd = Lcd(StandIn(write=ignore), ignore, ignore, ignore, ignore, width, height, 0, 0, dpad.poll)
+    lcd.configure()
+    view = View(Painter(lcd))
+    for size in (3, 4, 5, 6):
+        for direction in range(4):
+            board = Board([2 * (cell % 7 != 3) for cell in range(size * size)], size)
+            view.attach(board)
+            view.before_move()
+            micropython.heap_lock()
+            moved = board.move(direction)
+            micropython.heap_unlock()
+            view.begin_move(direction, moved)
+            view.begin_pop(board.spawn(lambda stop: 0))
+            for frame in (view.slide, view.pop, view.nudge):
+                buzzer.play((440, 880), 0)
+                buzzer.rumble(1)
+                micropython.heap_lock()
+                for progress in range(8, 257, 8):
+                    frame(progress)
+                    dpad.poll()
+                    buzzer.tick()
+                    frames += 1
+                micropython.heap_unlock()
+print(frames, "frames")
