@@ -19,8 +19,8 @@ _NUDGE_MS = const((96, 48, 0))
 _FIRST_CHEER = const(3)
 _FIRST_RUMBLE = const(4)
 # Garbage is collected after this many moves and rests; in a hurry, there are no rests.
-_COLLECT_AT_REST = const(4)
-_COLLECT_IN_A_HURRY = const(8)
+_COLLECT_AT_REST = const(2)
+_COLLECT_IN_A_HURRY = const(3)
 _GUARD_MS = const(600)  # A press this soon after a card appears was meant for the board.
 _WIN_TUNE = const((784, 1047, 1319, 1568, 0, 1319, 1568, 2093))
 _LOSS_TUNE = const((784, 740, 622, 0, 523, 392))

@@ -114,15 +114,19 @@ class View:
         across, wall = (self._left, self._top) if upright else (self._top, self._left)
         self._course = (self._lcd.blit, pitch, wall + self._span * backwards, backwards, upright)
         self._plan = []  # Each lane's place, and its movers from the back: sprite, start, distance.
+        paths, sprites, before, shown = board.paths, self._sprites, self._before, self._shown
         for lane in board.lanes(direction) if moved else ():
             movers = []
-            for place in range(board.size - 1, 0, -1):
-                cell = lane[place]
-                if (target := board.paths[cell]) != cell:
-                    cells = (target - cell) // (lane[0] - lane[1])
-                    for passed in range(place - cells, place + 1):  # A press may stop it on any.
-                        self._shown[lane[passed]] = _STALE
-                    movers.append((self._sprites[self._before[cell]], place * pitch, cells * pitch))
+            step = lane[0] - lane[1]
+            start = reach = self._span
+            for cell in reversed(lane):
+                start -= pitch
+                if distance := paths[cell] - cell:
+                    distance = distance // step * pitch
+                    reach = start - distance
+                    movers.append((sprites[before[cell]], start, distance))
+                if start >= reach:  # A tile crosses this cell, and a press may stop it there.
+                    shown[cell] = _STALE
             self._plan.append((across, movers))
             across += pitch
 
