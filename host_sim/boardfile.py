@@ -18,7 +18,7 @@ LARGEST_ON_BOARD = 4096
 _MOST_BRACKETS = 8  # The parser's time grows steeply with nesting, and the format has none.
 _CHECK = "BUILD_CHECK"
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ", "\ufeff\u200b\x1a")
-_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"(?://|#)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,9 @@ def _entries(data: bytes) -> _Pairs:
             entries = json5.loads(text, object_pairs_hook=_Pairs)
         except (ValueError, RecursionError) as error:
             where = str(error).replace("<string>:", "line ")[:200]
-            raise ValueError(f"not JSON ({where}); names such as PA06 need quotes") from None
+            raise ValueError(
+                f"not JSON ({where}); look for a missing comma or quotes there"
+            ) from None
     if not isinstance(entries, _Pairs):
         raise ValueError('expected one flat object, such as {"PIN_BTN_A": "PA13"}')
     return entries
@@ -138,8 +140,11 @@ def _name(typed: str) -> str:
     if re.fullmatch(r"[0-9]{1,3}", name) and int(name) in cf2.NAMES:
         return cf2.NAMES[int(name)]
     close = difflib.get_close_matches(name[:40], cf2.KEYS, 1)
-    advice = f"the nearest is {close[0]}" if close else "docs/boards.md lists the keys"
-    raise ValueError(f"unknown key {typed[:40]!r}; {advice}")
+    advice = f"correct it if it is a slip for {close[0]}, or " if close else ""
+    raise ValueError(
+        f"unknown key {typed[:40]!r}; {advice}leave it out, as the game uses only the keys"
+        " in docs/boards.md"
+    )
 
 
 def _value(name: str, typed: object) -> tuple[int, str | None]:
@@ -147,6 +152,9 @@ def _value(name: str, typed: object) -> tuple[int, str | None]:
     is_pin = name.startswith("PIN_")
     text = str(int(typed) if isinstance(typed, float) and typed.is_integer() else typed)
     text = text.strip().upper()
+    if is_pin and (flagged := re.fullmatch(r"(\w+) *[+|] *(0X[0-9A-F]{1,2}0000)", text)):
+        number, port = _value(name, flagged[1])
+        return number | int(flagged[2], 16), port
     if is_pin and text == "NONE":  # JSON's null too.
         return -1, None
     if is_pin and (pin := re.fullmatch(r"P([A-D])([0-9]{1,2})", text)) and int(pin[2]) < 32:
@@ -157,5 +165,9 @@ def _value(name: str, typed: object) -> tuple[int, str | None]:
         number = int(text, 16 if "X" in text else 10)
         if -is_pin <= number < 1 << 32:
             return number, None
-    wanted = 'a pin, such as 6, "PA06", "GP6" or null' if is_pin else "a 32-bit whole number"
+    wanted = (
+        'a pin, such as 6, "PA06", "GP6" or null'
+        if is_pin
+        else "a whole number from 0 to 0xFFFFFFFF"
+    )
     raise ValueError(f"{name} is {str(typed)[:40]!r}, but must be {wanted}")

@@ -48,14 +48,16 @@ def install(device: Device, board: BoardFile | None) -> None:
 
 def _overrides(survey: Survey, board: BoardFile | None) -> cf2.Table | None:
     """Return what board.json is to hold, or None to leave it alone."""
-    if board:
-        board.check(survey.port, survey.factory)
-    if survey.port == "rp2" and survey.factory:  # Copying files may overwrite this chip's table.
-        if board:
-            return survey.factory | board.table
-        if survey.overrides is not None:
-            return survey.table
-    return board.table if board else None
+    # Copying files may overwrite an RP2040's table, so there it moves into the file.
+    rescued = survey.factory if survey.port == "rp2" else {}
+    if not board:
+        return survey.table if rescued and survey.overrides is not None else None
+    kept: cf2.Table = {}
+    if survey.overrides and cf2.missing(survey.factory | board.table):
+        print(f"Adding {board.source} to the board's board.json, which holds its pins.")
+        kept = survey.overrides
+    board.check(survey.port, survey.factory | kept)
+    return rescued | kept | board.table
 
 
 def _check_room(survey: Survey, tree: build.Tree) -> None:

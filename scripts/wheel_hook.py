@@ -1,5 +1,7 @@
 """Puts the firmware into the wheel, and board2048.py at its top level."""
 
+import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -13,5 +15,11 @@ class FirmwareHook(BuildHookInterface[Any]):
         root = Path(self.root)
         for path in (root / "firmware").rglob("*.py"):
             build_data["force_include"][str(path)] = f"host_sim/{path.relative_to(root).as_posix()}"
-        # Sources are keys, so the second copy needs a second spelling of its path.
-        build_data["force_include"]["firmware/lib/board2048.py"] = "board2048.py"
+        # A source can have only one place in the wheel, so the second needs a real copy.
+        self._scratch = tempfile.TemporaryDirectory()
+        copy = shutil.copy(root / "firmware" / "lib" / "board2048.py", self._scratch.name)
+        build_data["force_include"][copy] = "board2048.py"
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        if version == "standard":
+            self._scratch.cleanup()

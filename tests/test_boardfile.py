@@ -20,6 +20,7 @@ CLEAN = '{\n  "PIN_DISPLAY_BL": "PA06",\n  "DISPLAY_CFG0": 128\n}\n'
         codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
         *[CLEAN.replace("\n", end).encode() for end in ("\r\n", "\r")],
         CLEAN.lower().encode(),
+        b"# Mine\r\n" + CLEAN.encode(),
         *[CLEAN.replace('"PA06"', pin).encode() for pin in ("6", '"pa6"', '" 06 "', "0x6", "6.0")],
         *[CLEAN.replace("128", hexadecimal).encode() for hexadecimal in ("0x80", '"0X80"')],
         b"{display_bl: 'PA6', '39': 128,} // caf\xe9 [[[[[[[[[[",
@@ -33,7 +34,14 @@ def test_ordinary_files_read_like_a_clean_one(data):
 
 @pytest.mark.parametrize(
     ("value", "number", "port"),
-    [("PB13", 45, "samd"), ("GP6", 6, "rp2"), ("gpio6", 6, "rp2"), (None, -1, None), (0, 0, None)],
+    [
+        ("PB13", 45, "samd"),
+        ("GP6", 6, "rp2"),
+        ("pa6 + 0x110000", 0x110006, "samd"),
+        ("gpio6", 6, "rp2"),
+        (None, -1, None),
+        (0, 0, None),
+    ],
 )
 def test_pin_spellings(value, number, port):
     board = boardfile.parse(json.dumps({"PIN_BTN_A": value}).encode(), "f")
@@ -46,7 +54,7 @@ def test_pin_spellings(value, number, port):
         (
             '{"PIN_BTN_LEFFT": 3}',
             "samd",
-            "unknown key 'PIN_BTN_LEFFT'; the nearest is PIN_BTN_LEFT",
+            "unknown key 'PIN_BTN_LEFFT'.*slip for PIN_BTN_LEFT",
         ),
         ('{"PIN_BTN_A": 3, "btn_a": 4}', "samd", "PIN_BTN_A is given twice"),
         ('{"PIN_BTN_A": "PA32"}', "samd", "PIN_BTN_A is 'PA32'"),

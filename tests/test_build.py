@@ -1,6 +1,10 @@
 """The build, and its budget in the board's 64 KiB."""
 
+import zipfile
+from pathlib import Path
+
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 
 from fake_board import copy, littlefs
 from host_sim import build, survey
@@ -67,3 +71,13 @@ def test_bad_arguments_get_a_message(cli, tmp_path):
     assert "names RP2040 pins" in cli("build", "--for", "samd", "--board", "pico", status=1)
     (tmp_path / "file").touch()
     assert "file" in cli("build", "--out", tmp_path / "file", status=1)
+
+
+def test_the_wheel_has_all_the_firmware_and_the_core_at_its_top(tmp_path):
+    root = Path(__file__).parent.parent
+    (path,) = WheelBuilder(str(root)).build(directory=str(tmp_path), versions=["standard"])
+    packed = set(zipfile.ZipFile(path).namelist())
+    sources = {source.relative_to(root).as_posix() for source in root.glob("firmware/**/*.py")}
+    assert {name for name in packed if "/firmware/" in name} == {f"host_sim/{s}" for s in sources}
+    assert {name for name in packed if "/" not in name} == {"board2048.py"}
+    assert {"host_sim/boards/pico.json5", "host_sim/onboard/survey.py"} <= packed

@@ -71,6 +71,19 @@ def test_a_board_file_is_checked_against_the_board_and_installed_plain(cli, boar
     assert boardfile.read_plain(board.files()["board.json"]) == {76: 14}
 
 
+def test_a_few_entries_replace_earlier_ones_but_never_the_only_pin_map(cli, board):
+    panel = boardfile.load("ili9341").table
+    cli("flash", "--board", "feather")
+    cli("flash", "--board", "ili9341")
+    assert boardfile.read_plain(board.files()["board.json"]) == panel
+    board.handheld.table = None
+    cli("flash", "--board", "feather")
+    cli("flash", "--board", "ili9341")
+    assert (
+        boardfile.read_plain(board.files()["board.json"]) == boardfile.load("feather").table | panel
+    )
+
+
 def test_no_board_and_several_boards(cli, monkeypatch):
     assert "No board found" in cli("flash", status=1)
     ids = [("COM1", 0x0403, 1), ("COM3", 0xF055, 0x9802), ("COM4", 0x2E8A, 5)]

@@ -58,14 +58,16 @@ def test_the_move_is_legal_on_any_board_and_the_board_is_unchanged(cells):
 
 
 def test_it_sees_a_loss_coming():
-    # Left ends the game whatever spawns. Up lines the two 8s up for a merge.
-    board = Board([0, 8, 16, 32, 8, 128, 256, 512, 1024, 16, 32, 64, 128, 256, 512, 8])
-    assert board.can_move(0) and board.can_move(2)
-    board.move(adviser.best_move(board))
-    for cell, tile in (
-        (cell, tile) for cell in range(16) if not board.cells[cell] for tile in (1, 2)
-    ):
-        assert not board_of([*board.cells[:cell], tile, *board.cells[cell + 1 :]]).game_over()
+    def ends(direction):
+        """Return whether the game is over after this move, for a 2 and for a 4."""
+        after = Board(values)
+        assert after.move(direction)
+        spawned = [[value or tile for value in after.values()] for tile in (2, 4)]
+        return [Board(board).game_over() for board in spawned]
+
+    values = [0, 8, 16, 32, 64, 128, 256, 512, 128, 16, 32, 64, 8, 256, 512, 8]
+    assert (ends(0), ends(2)) == ([True, True], [False, False])
+    assert adviser.best_move(Board(values)) == 2
 
 
 def test_both_interpreters_choose_the_same_moves(micropython):

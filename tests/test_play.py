@@ -260,3 +260,12 @@ def test_micropython_1_28_plays_in_silence():
     player.tap("left")
     assert player.saved().game.moves == 8
     assert not player.pitches() and not made.errors
+
+
+@pytest.mark.parametrize("gap_ms", [15, 300])
+def test_garbage_is_collected_every_few_moves_with_no_button_down(gap_ms):
+    player, held = start([2] + [0] * 35), []
+    made = player.handheld
+    made.seam.modules["gc"].collect = lambda: held.append(set(made.held))
+    player.tap("left left down right up " * 6, 25, gap_ms)
+    assert len(held) >= 9 and not any(held)
