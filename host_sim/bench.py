@@ -2,20 +2,15 @@
 
 import statistics
 
-from host_sim import build
 from host_sim.device import Device
 from host_sim.problem import Problem
-from host_sim.survey import Survey, identify
+from host_sim.survey import survey_installed
 
 _TIMEOUT_S = 300
 
 
 def bench(device: Device) -> None:
-    identity = identify(device)
-    identity.check()
-    survey = Survey(device, identity.platform)
-    if any(path != "main.py" for path in survey.changed(build.compile_tree(survey.port))):
-        raise Problem("The board does not have this version. Run `arcade2048 flash` first.")
+    identity, _ = survey_installed(device)
     print(f"Measuring {identity}. This takes about 20 seconds.")
     device.restart()
     device.load("bench")

@@ -123,3 +123,13 @@ def _read_table(device: Device, port: str) -> cf2.Table:
     else:
         memory = {start: device.call("peek", start, 2048) for start in cf2.RP2_TABLES}
     return cf2.read(port, memory)
+
+
+def survey_installed(device: Device) -> tuple[Identity, Survey]:
+    """Survey a board for a program that uses the game's modules, so needs this version of them."""
+    identity = identify(device)
+    identity.check()
+    survey = Survey(device, identity.platform)
+    if any(path != "main.py" for path in survey.changed(build.compile_tree(survey.port))):
+        raise Problem("The board does not have this version. Run `arcade2048 flash` first.")
+    return identity, survey

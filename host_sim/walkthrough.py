@@ -3,14 +3,14 @@
 import json
 import re
 
-from host_sim import build, cf2
+from host_sim import cf2
 from host_sim.device import Device
 from host_sim.doctor import Report
 from host_sim.install import NOT_PLAIN
 from host_sim.models.buttons import KEYS as BUTTON_KEYS
 from host_sim.models.buttons import pin_of
 from host_sim.problem import Problem
-from host_sim.survey import Survey, identify
+from host_sim.survey import survey_installed
 
 _WIDTH, _HEIGHT, _CFG0, _CFG2, _MOTOR = 37, 38, 39, 41, 76
 _MY, _MX, _MV, _BGR, _INVERT = 0x80, 0x40, 0x20, 0x08, 1 << 24
@@ -122,11 +122,7 @@ def _buttons(device: Device, report: Report, table: cf2.Table) -> cf2.Table:
 
 def walk_through(device: Device) -> bool:
     """Run every check, and return whether all passed."""
-    identity = identify(device)
-    identity.check()
-    survey = Survey(device, identity.platform)
-    if any(path != "main.py" for path in survey.changed(build.compile_tree(survey.port))):
-        raise Problem("The test uses this version's drivers. Run `arcade2048 flash` first.")
+    identity, survey = survey_installed(device)
     if survey.overrides is None:
         raise Problem(NOT_PLAIN)
     table = survey.table
