@@ -10,11 +10,11 @@ from host_sim.device import Device
 from host_sim.install import NOT_PLAIN
 from host_sim.models.buttons import KEYS as BUTTON_KEYS
 from host_sim.models.buttons import pin_of
-from host_sim.models.files import Files
+from host_sim.models.files import SAVE_FILES, Files
 from host_sim.models.flash import BLOCK, Flash
 from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
-from host_sim.survey import SUPPORTED, Survey, identify
+from host_sim.survey import Survey, identify
 
 _LEAST_HEAP = 155 * 1024  # The game holds about 125 KiB, and wants 30 to spare.
 _FIX_WIRING = (
@@ -64,7 +64,7 @@ def examine_board(device: Device) -> bool:
     except Problem as problem:
         report.fault(str(problem))
         return report.finish()
-    if identity.version[:2] < SUPPORTED and identity.platform == "samd":
+    if identity.silent:
         report.fault("Sound needs MicroPython 1.29. Install it with `arcade2048 flash --uf2 FILE`.")
     report.fact("Heap", f"{identity.heap} B free before the game loads")
     if identity.heap < _LEAST_HEAP:
@@ -124,21 +124,16 @@ def _saves(report: Report, device: Device, survey: Survey) -> None:
         while piece := base64.b64decode(device.call("partition", len(image), BLOCK)):
             image += piece
         copy.flash = Flash(image) if image else None
-        seam = copy.power_on()
-        store = seam.load("saves").Journal(seam.load("nvm").Flash())
     else:
-        names = [name for name in ("2048.sav", "2048.bak") if name in survey.files]
+        names = [name for name in SAVE_FILES if name in survey.files]
         copy.files = Files({"/" + name: device.read(name) for name in names})
-        seam = copy.power_on()
-        with seam:
-            store = __import__("savefile").SaveFile()
-    progress = seam.load("progress").Progress(store, lambda: 1, 0, lambda: None)
+    progress = copy.load_progress()
     game, size = progress.game, progress.game.board.size
     saved = f"{size}x{size}, score {game.board.score}, {game.moves} moves, best {game.stats[0]}"
     report.fact("Saves", saved if progress.resumed else "no game is saved")
-    if store.newer:
+    if progress.store.newer:
         report.fault("The saves are from a newer version, so saving is off. Update arcade2048.")
-    elif not store.ok:
+    elif not progress.store.ok:
         report.fault(
             "There is no room to save: the ROMFS partition is missing, or an image fills it."
             " Use stock MicroPython 1.29, and keep any ROMFS image to 40 KiB or less."

@@ -8,7 +8,7 @@ from host_sim import build, cf2, userdata
 from host_sim.boardfile import BoardFile
 from host_sim.device import Device
 from host_sim.problem import Problem
-from host_sim.survey import SUPPORTED, Survey, identify
+from host_sim.survey import Survey, identify
 
 NOT_PLAIN = (
     "The board cannot read its board.json. Fetch it with `mpremote cp :board.json .`,"
@@ -38,7 +38,7 @@ def install(device: Device, board: BoardFile | None) -> None:
     if wrong := after.changed(tree):
         raise Problem(f"{', '.join(wrong)} did not arrive whole. Run the same command again.")
     print(f"Installed and verified: {len(changed)} of {len(tree)} files needed copying.")
-    if identity.version[:2] < SUPPORTED and before.port == "samd":
+    if identity.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     if after.overrides is None:
         raise Problem(NOT_PLAIN)

@@ -8,10 +8,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from host_sim import userdata
+from host_sim.models.files import SAVE_FILES
 from host_sim.models.flash import SIZE, Flash
 from host_sim.models.handheld import Handheld
-
-_SAVE_FILES = ("2048.sav", "2048.bak")
 
 
 @contextlib.contextmanager
@@ -59,13 +58,13 @@ def _flash_image(handheld: Handheld, path: Path) -> Iterator[None]:
 
 def _attach_files(handheld: Handheld, folder: Path) -> None:
     contents = handheld.files.contents
-    for name in _SAVE_FILES:
+    for name in SAVE_FILES:
         if (folder / name).exists():
             contents["/" + name] = (folder / name).read_bytes()
 
     def write() -> None:
         # The board's `open` is in force here, and pathlib does not go through it.
-        for name in _SAVE_FILES:
+        for name in SAVE_FILES:
             if "/" + name in contents:
                 userdata.write_whole(folder / name, contents["/" + name])
 

@@ -32,6 +32,11 @@ class Identity:
     def __str__(self) -> str:
         return f"MicroPython {'.'.join(map(str, self.version))} on {self.machine or self.platform}"
 
+    @property
+    def silent(self) -> bool:
+        """Whether this MicroPython's DAC is too old to play the game's sounds."""
+        return self.platform == "samd" and self.version[:2] < SUPPORTED
+
     def check(self) -> None:
         """Raise `Problem` unless the game can run on this MicroPython."""
         wrong_chip = Problem(f"This is {self}. The game needs a SAMD51 or an RP2040.")

@@ -17,10 +17,8 @@ SCALE = 3
 
 def main() -> None:
     handheld = simulator.assemble(seed=3)
-    seam = handheld.power_on()
-    store = seam.load("saves").Journal(seam.load("nvm").Flash())
-    progress = seam.load("progress").Progress(store, lambda: 2048, 2, lambda: None)
-    game, adviser = progress.game, seam.load("hint").Adviser(lambda: None)
+    progress = handheld.load_progress(2048)
+    game, adviser = progress.game, handheld.seam.load("hint").Adviser(lambda: None)
     game.board.cells[:] = POSITION
     game.moves, game.board.score, game.stats[0] = 848, 15_916, 15_916
     progress.save_game()

@@ -7,6 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+SAVE_FILES = ("2048.sav", "2048.bak")  # Where an RP2040 keeps the game.
 _ENOENT, _ENOSPC = 2, 28
 _COMMIT_US = 3_000
 

@@ -98,6 +98,18 @@ class Handheld:
         clock.start(wake)
         return seam
 
+    def load_progress(self, dice: int = 1) -> "Any":
+        """Switch on without the game, and return the saves as the firmware's own code loads them.
+
+        `dice` seeds any game that has to be dealt.
+        """
+        with self.power_on():
+            if self.port == "rp2":
+                store = __import__("savefile").SaveFile()
+            else:
+                store = __import__("saves").Journal(__import__("nvm").Flash())
+            return __import__("progress").Progress(store, lambda: dice, 2, lambda: None)
+
     def rumbling(self) -> bool:
         return bool(self.motor_edges and self.motor_edges[-1][1])
 

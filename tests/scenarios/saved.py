@@ -2,21 +2,14 @@
 
 from host_sim.models.handheld import Handheld
 
+_DICE = 123456789
 SETTINGS = ("volume", "rumble", "undo", "hints", "animation", "theme")
-
-
-def open_progress(handheld, seam):
-    if handheld.port == "rp2":
-        store = __import__("savefile").SaveFile()
-    else:
-        store = __import__("saves").Journal(__import__("nvm").Flash())
-    return __import__("progress").Progress(store, lambda: 123456789, 2, lambda: None)
 
 
 def preset(handheld, values, score=0, moves=7, won=False, classic=False, **settings):
     """Save a game with these tile values, and any settings."""
-    with handheld.power_on() as seam:
-        progress = open_progress(handheld, seam)
+    progress = handheld.load_progress(_DICE)
+    with handheld.seam:
         size = int(len(values) ** 0.5)
         progress.new_game(2 * (size - 3) + classic)
         game = progress.game
@@ -37,5 +30,4 @@ def read(flash, files, port):
     if flash:
         copy.flash.data = bytearray(flash.data)
     copy.files.contents.update(files.contents)
-    with copy.power_on() as seam:
-        return open_progress(copy, seam)
+    return copy.load_progress(_DICE)
