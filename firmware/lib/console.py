@@ -110,9 +110,8 @@ class Console:
         lead_ms, shown_ms = _FRAME_MS, 0
         while duration_ms > 0 and not self.presses:
             shown_ms = max(shown_ms + 1, ticks_diff(now, began) + lead_ms)  # Never backwards.
-            if (
-                shown_ms + lead_ms // 2 > duration_ms
-            ):  # One more would end later than this is early.
+            # Finish now if one more frame would end later than this one is early.
+            if shown_ms + lead_ms // 2 > duration_ms:
                 locked(frame, 256)
                 break
             locked(frame, shown_ms * 256 // duration_ms)

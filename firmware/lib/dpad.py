@@ -44,9 +44,8 @@ class Dpad:
         self.held = self._sample()  # A button that is down at power-on is not a press.
         self._polled = ticks_ms()
         self._edges: list[_TicksMs | None] = [None] * (MENU + 1)
-        self._direction: _TicksMs | None = (
-            None  # The earliest that the last one can have gone down.
-        )
+        # The earliest that the last direction can have gone down.
+        self._direction: _TicksMs | None = None
 
     def poll(self) -> None:
         """Read the buttons. Call this at least every 10 ms. Allocates nothing."""

@@ -41,11 +41,11 @@ class Menu:
 
     def __init__(self, console: "Console") -> None:
         self._console = console
-        self.pages = Pages(console.painter)
+        self._pages = Pages(console.painter)
 
     def run(self) -> bool:
         """Let the player choose until they leave, and return whether it was for the demo."""
-        console, pages = self._console, self.pages
+        console, pages = self._console, self._pages
         progress = console.progress
         items = [line.split(",") for line in _ITEMS.split("\n")]
         playing = progress.game.mode
@@ -93,11 +93,11 @@ class Menu:
         console = self._console
         game = console.progress.game
         if game.moves and not game.board.game_over():
-            self.pages.begin()
+            self._pages.begin()
             rows = ["", "#End this game?", f"~It stands at {game.board.score}.", ""]
             yes, button = False, UP
             while button < A:
-                self.pages.show(
+                self._pages.show(
                     rows + ["*" * (not yes) + "No, keep it", "*" * yes + "Yes, start anew"]
                 )
                 button = console.press()
@@ -117,4 +117,4 @@ class Menu:
         elif setting == RUMBLE:
             console.rumble(60)
         elif setting == THEME:
-            self.pages.begin()
+            self._pages.begin()

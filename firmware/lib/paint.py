@@ -138,8 +138,8 @@ class Painter:
         width, height = self._size
         self.lcd.blit(x, y, width, height, self.scratch[: 2 * width * height])
 
-    def clear(self, top: int = 0) -> None:
-        """Cover the screen with ground, from `top` down."""
-        for y in range(top, self.lcd.height, 8):
+    def clear(self) -> None:
+        """Cover the screen with ground."""
+        for y in range(0, self.lcd.height, 8):
             self.begin(160, 8)
             self.send(0, y)

@@ -4,7 +4,7 @@ from micropython import const
 
 from pages import Pages
 from paint import shorten
-from view import Sidebar, View
+from view import FIRST_CHEER, Sidebar, View
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ _SLIDE_MS = const((96, 48, 0))
 _MOVE_MS = const((192, 96, 0))  # The pop gets what the slide leaves of this.
 _NUDGE_MS = const((96, 48, 0))
 
-_FIRST_CHEER = const(3)
 _FIRST_RUMBLE = const(4)
 # Garbage is collected after this many moves and rests; in a hurry, there are no rests.
 _COLLECT_AT_REST = const(2)
@@ -92,7 +91,7 @@ class Stage:
         if merged := view.begin_pop(game.newest):
             hertz = int(440 * 2 ** (min(merged, 20) / 6))  # A whole tone for each doubling.
             notes: tuple[int, ...] = (hertz,)
-            if merged > highest and merged >= _FIRST_CHEER:
+            if merged > highest and merged >= FIRST_CHEER:
                 sidebar.cheer = merged
                 notes = (hertz, hertz * 5 // 4, hertz * 3 // 2)
             console.buzzer.play(notes, 70)

@@ -31,7 +31,7 @@ _MIDDLE = const(17)
 _NOTE_Y = const(73)
 _NOTE_HEIGHT = const(23)
 
-_FIRST_CHEER = const(3)
+FIRST_CHEER = const(3)  # The exponent of the tile that gets the first of these.
 _CHEERS = const("Warm Tidy! Neat! Sharp! Bold! Slick! Huge! Epic! Wow! Wild! Giant! Titan!")
 
 # Taken at import, while the heap is still in one piece. 3x3 needs the most: 11 sprites of 41x41.
@@ -253,7 +253,7 @@ class Sidebar:
             elif self.cheer:
                 fill = painter.fill_of(self.cheer)
                 cheers = _CHEERS.split()
-                word = cheers[min(self.cheer - _FIRST_CHEER, len(cheers) - 1)]
+                word = cheers[min(self.cheer - FIRST_CHEER, len(cheers) - 1)]
                 rounded(canvas, 0, 0, _WIDTH - 1, _NOTE_HEIGHT, fill)
                 text(canvas, shorten(1 << self.cheer, 6), _MIDDLE, 3, ink_on(fill))
                 text(canvas, word, _MIDDLE, 12, ink_on(fill))
