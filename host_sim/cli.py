@@ -7,20 +7,12 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from host_sim import (
-    bench,
-    boardfile,
-    bootloader,
-    build,
-    device,
-    doctor,
-    install,
-    savedgame,
-    simulator,
-    walkthrough,
-)
-from host_sim.boardfile import BoardFile
+from host_sim import simulator
 from host_sim.problem import Problem
+from host_sim.simulator import savedgame
+from host_sim.tools import bench, bootloader, build, device, doctor, install, walkthrough
+from host_sim.wiring import boardfile
+from host_sim.wiring.boardfile import BoardFile
 
 
 def _board(options: argparse.Namespace) -> BoardFile | None:

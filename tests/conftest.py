@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--record-screens", action="store_true", help="rewrite tests/screens")
+    parser.addoption("--record-screens", action="store_true", help="rewrite the reference pictures")
     parser.addoption("--no-skips", action="store_true", help="fail any test that would skip")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from host_sim import boardfile, cf2
+from host_sim.wiring import boardfile, cf2
 
 ROOT = Path(__file__).parent.parent
 MODULES = {path.stem: ast.parse(path.read_text()) for path in ROOT.glob("firmware/lib/*.py")}

@@ -1,0 +1,74 @@
+"""Sets up a simulated handheld, and plays it without a window."""
+
+import re
+from array import array
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from host_sim.models.buttons import KEYS
+from host_sim.models.handheld import Handheld
+from host_sim.models.panel import Panel
+from host_sim.problem import Problem
+from host_sim.wiring import boardfile, cf2
+from host_sim.wiring.boardfile import BoardFile
+
+# The ARCADE's own table is unpublished, so the simulator stands in with Microsoft's reference
+# design, and a motor on a pin that this leaves free.
+_STAND_IN = {"samd": "itsybitsy", "rp2": "pico"}
+_MOTOR = {cf2.KEYS["PIN_VIBRATION"]: 54}
+_AFTER_KEY_MS = 900  # Long enough for a card to start listening.
+
+
+def assemble(port: str = "samd", board: BoardFile | None = None, seed: int = 1) -> Handheld:
+    """Return a handheld that is wired as `board` says, and has it as its board.json.
+
+    A file that lacks the display's pins overrides the stand-in's wiring, as on a real board.
+    """
+    factory = boardfile.load(str(boardfile.BUNDLED / f"{_STAND_IN[port]}.json5")).table
+    if port == "samd":
+        factory |= _MOTOR
+    overrides = board.table if board else {}
+    if not cf2.missing(overrides):
+        factory = {}
+    if board:
+        board.check(port, factory)
+        if complaint := cf2.missing(factory | overrides):
+            raise Problem(f"{board.source}: {complaint}.")
+    handheld = Handheld(factory | overrides, port, seed)
+    handheld.table = factory or None
+    if board:
+        handheld.files.contents["/board.json"] = boardfile.plain(overrides)
+    return handheld
+
+
+def parse_keys(text: str) -> list[str]:
+    keys = [word for word in re.split(r"[\s,]+", text.lower()) if word]
+    for key in keys:
+        if key not in KEYS and key != "wait":
+            raise Problem(f"Unknown key {key[:40]!r}. The keys are: {', '.join(KEYS)}, wait.")
+    return keys
+
+
+def press_keys(handheld: Handheld, keys: list[str], gap_ms: int = _AFTER_KEY_MS) -> Iterator[float]:
+    """A script that starts the game and presses each key."""
+    yield from handheld.boot()
+    for key in keys:
+        if key == "wait":
+            yield 1000
+        else:
+            yield from handheld.tap(key, then_ms=gap_ms)
+
+
+def picture(panel: Panel) -> Image.Image:
+    pixels = array("H", panel.picture())
+    pixels.byteswap()
+    return Image.frombytes("RGB", (panel.width, panel.height), pixels.tobytes(), "raw", "BGR;16")
+
+
+def screenshot(handheld: Handheld, keys: list[str], path: Path, scale: int) -> None:
+    handheld.run(press_keys(handheld, keys))
+    image = picture(handheld.panel)
+    size = (image.width * scale, image.height * scale)
+    image.resize(size, Image.Resampling.NEAREST).save(path, "PNG")

@@ -1,0 +1,173 @@
+"""Board files: read as people type them, and written in the plain form that the board reads."""
+
+import difflib
+import json
+import re
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import json5
+
+from host_sim.problem import Problem
+from host_sim.wiring import cf2
+
+BUNDLED = Path(__file__).with_name("boards")
+LARGEST_FILE = 64 * 1024
+LARGEST_ON_BOARD = 4096
+_MOST_BRACKETS = 8  # The parser's time grows steeply with nesting, and the format has none.
+_CHECK = "BUILD_CHECK"
+_TYPOGRAPHY = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ", "\ufeff\u200b\x1a")
+_COMMENT = re.compile(r"(?://|#)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class BoardFile:
+    """Entries by CF2 key. `port` is set if the pins' names give the chip away."""
+
+    source: str
+    table: cf2.Table
+    port: str | None
+
+    def check(self, port: str, factory: cf2.Table | None = None) -> None:
+        """Raise `Problem` unless the entries can work on this port, over the `factory` table."""
+        if self.port not in (None, port):
+            raise Problem(
+                f"{self.source} names {cf2.CHIPS[self.port or port]} pins,"
+                f" but this is for the {cf2.CHIPS[port]}."
+            )
+        if faults := list(cf2.faults(port, (factory or {}) | self.table, self.table)):
+            raise Problem(f"{self.source}: {'; '.join(faults)}.")
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.json5"))
+
+
+def load(name: str) -> BoardFile:
+    """Read the file of this name, or else the bundled board."""
+    path = Path(name).expanduser()
+    if not path.is_file() and name.lower() in bundled_names():
+        path = BUNDLED / f"{name.lower()}.json5"
+    try:
+        with path.open("rb") as file:
+            return parse(file.read(LARGEST_FILE + 1), name)
+    except FileNotFoundError:
+        names = ", ".join(bundled_names())
+        raise Problem(f"There is no file {name}. The bundled boards are: {names}.") from None
+    except OSError as error:
+        raise Problem(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def parse(data: bytes, source: str) -> BoardFile:
+    """Read a board file's bytes. `source` names it in messages."""
+    table: cf2.Table = {}
+    ports = set()
+    try:
+        for typed, value in _entries(data):
+            name = _name(typed)
+            if name == _CHECK:
+                continue
+            if cf2.KEYS[name] in table:
+                raise ValueError(f"{name} is given twice")
+            table[cf2.KEYS[name]], port = _value(name, value)
+            ports.add(port)
+        if {"samd", "rp2"} <= ports:
+            raise ValueError("it mixes SAMD51 pins (PA06) with RP2040 pins (GP6)")
+    except ValueError as error:
+        raise Problem(f"{source}: {error}.") from None
+    return BoardFile(source, table, next(filter(None, ports), None))
+
+
+def plain(table: cf2.Table) -> bytes:
+    """Return the board.json for these entries, signed with a checksum of them."""
+    entries = {name: table[key] for name, key in cf2.KEYS.items() if key in table}
+    entries[_CHECK] = zlib.crc32(json.dumps(entries).encode()) >> 2
+    return json.dumps(entries, separators=(",", ":")).encode() + b"\n"
+
+
+def read_plain(data: bytes) -> cf2.Table | None:
+    """Return the entries that the board would read from this file, or None if it would refuse."""
+    try:
+        table: cf2.Table = cf2.pinmap.parse_overrides(data[:LARGEST_ON_BOARD])
+    except ValueError:
+        return None
+    table.pop(0, None)
+    return table
+
+
+def _decode(data: bytes) -> str:
+    encoding = json.detect_encoding(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding != "utf-8":
+            raise ValueError(f"it is not whole {encoding} text") from None
+        return data.decode("cp1252", "replace")
+
+
+class _Pairs(list[tuple[str, object]]):
+    """An object's members in order, so that a repeated key is seen."""
+
+
+def _entries(data: bytes) -> _Pairs:
+    if len(data) > LARGEST_FILE:
+        raise ValueError("the file is over the limit of 64 KiB")
+    # Comments are blanked here, keeping their line breaks, because json5 is slow to skip them.
+    text = re.sub(r"\r\n?", "\n", _decode(data).translate(_TYPOGRAPHY))
+    text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
+    if not text.strip():
+        raise ValueError("the file is empty")
+    entries = None
+    if text.count("{") + text.count("[") <= _MOST_BRACKETS:
+        try:
+            entries = json5.loads(text, object_pairs_hook=_Pairs)
+        except (ValueError, RecursionError) as error:
+            where = str(error).replace("<string>:", "line ")[:200]
+            raise ValueError(
+                f"not JSON ({where}); look for a missing comma or quotes there"
+            ) from None
+    if not isinstance(entries, _Pairs):
+        raise ValueError('expected one flat object, such as {"PIN_BTN_A": "PA13"}')
+    return entries
+
+
+def _name(typed: str) -> str:
+    name = re.sub(r"[\s-]+", "_", typed.strip()).upper()
+    for spelling in (name, "PIN_" + name):
+        if spelling in cf2.KEYS or spelling == _CHECK:
+            return spelling
+    if re.fullmatch(r"[0-9]{1,3}", name) and int(name) in cf2.NAMES:
+        return cf2.NAMES[int(name)]
+    close = difflib.get_close_matches(name[:40], cf2.KEYS, 1)
+    advice = f"correct it if it is a slip for {close[0]}, or " if close else ""
+    raise ValueError(
+        f"unknown key {typed[:40]!r}; {advice}leave it out, as the game uses only the keys"
+        " in docs/boards.md"
+    )
+
+
+def _value(name: str, typed: object) -> tuple[int, str | None]:
+    """Return an entry's number, and the port that its spelling belongs to."""
+    is_pin = name.startswith("PIN_")
+    text = str(int(typed) if isinstance(typed, float) and typed.is_integer() else typed)
+    text = text.strip().upper()
+    if is_pin and (flagged := re.fullmatch(r"(\w+) *[+|] *(0X[0-9A-F]{1,2}0000)", text)):
+        number, port = _value(name, flagged[1])
+        return number | int(flagged[2], 16), port
+    if is_pin and text == "NONE":  # JSON's null too.
+        return -1, None
+    if is_pin and (pin := re.fullmatch(r"P([A-D])([0-9]{1,2})", text)) and int(pin[2]) < 32:
+        return 32 * "ABCD".index(pin[1]) + int(pin[2]), "samd"
+    if is_pin and (pin := re.fullmatch(r"GP(?:IO)?([0-9]{1,2})", text)):
+        return int(pin[1]), "rp2"
+    if re.fullmatch(r"[-+]?[0-9]{1,10}|0X[0-9A-F]{1,8}", text):
+        number = int(text, 16 if "X" in text else 10)
+        if -is_pin <= number < 1 << 32:
+            return number, None
+    wanted = (
+        'a pin, such as 6, "PA06", "GP6" or null'
+        if is_pin
+        else "a whole number from 0 to 0xFFFFFFFF"
+    )
+    raise ValueError(f"{name} is {str(typed)[:40]!r}, but must be {wanted}")

@@ -1,0 +1,107 @@
+"""The menu, through buttons and pixels."""
+
+import pytest
+
+from support.player import start, whole_state
+from support.scenarios.screens import MIDGAME, NEARLY_LOST
+
+
+@pytest.mark.parametrize("leave", ["a", "b", "menu"])
+def test_leaving_the_menu_resumes(leave):
+    player = start(MIDGAME)
+    before = player.picture()
+    player.tap(f"menu {leave}")
+    assert player.picture() == before
+
+
+@pytest.mark.parametrize(("item", "then"), [("new", "a"), ("size", "right b"), ("rules", "a b")])
+def test_whatever_ends_a_game_asks_first_with_no_selected(item, then):
+    player = start(MIDGAME)
+    player.choose(item, then)
+    assert player.sees("End this game?")
+    player.tap("a b")
+    assert player.tiles() == MIDGAME
+    player.choose(item, then + " down a")
+    assert player.saved().game.moves == 0
+
+
+def test_a_finished_game_is_replaced_without_a_question():
+    player = start(NEARLY_LOST)
+    player.tap("left", then_ms=1000)
+    player.choose("new")
+    assert player.saved().game.moves == 0
+
+
+@pytest.mark.parametrize(("presses", "size"), [("left", 3), ("right", 5), ("right right", 6)])
+def test_size_and_rules_are_saved(presses, size):
+    player = start()
+    player.choose("size", f"{presses} down right b")
+    player.power_cycle()
+    assert sum(map(bool, player.tiles(size))) == 2
+    assert player.saved().game.mode == 2 * (size - 3) + 1
+
+
+def test_classic_deals_fewer_fours():
+    game = type(start().saved().game)
+    fours = [
+        sum(game(mode, [0] * 4, seed * 999_331).board.values().count(4) for seed in range(1, 1001))
+        for mode in (2, 3)
+    ]
+    assert fours[0] / 1000 == pytest.approx(0.2, abs=0.04)
+    assert fours[1] / 2000 == pytest.approx(0.1, abs=0.02)
+
+
+def changed(item, presses="a"):
+    """Return a player who has changed a setting and cut the power while still in the menu."""
+    player = start(MIDGAME)
+    player.choose(item, presses)
+    player.power_cycle()
+    return player
+
+
+def test_volume():
+    peaks = []
+    for presses in ("left left", "left", "", "right"):
+        player = changed("volume", presses)
+        player.tap("left")
+        peaks.append(max([0] + [max(sound.samples) for sound in player.handheld.speaker.sounds]))
+    assert 0 == peaks[0] < peaks[1] < peaks[2] < peaks[3]
+
+
+def test_rumble_off():
+    player = changed("rumble")
+    player.tap("left")
+    assert not any(level for _, level in player.handheld.motor_edges)
+
+
+def test_undo_off():
+    player = changed("undo")
+    player.tap("left b")
+    assert player.saved().game.moves == 8
+
+
+def test_animation_is_normal_fast_or_off():
+    durations = []
+    for presses in ("", "right", "left"):
+        player = changed("animation", presses)
+        began_us = player.handheld.clock.now_us
+        player.tap("left")
+        board_writes = [at for at, x, *_ in player.handheld.panel.windows if x < 124]
+        durations.append((board_writes[-1] - began_us) / 1000)
+    assert 250 > durations[0] > 150 > durations[1] > 60 > durations[2]
+
+
+def test_theme():
+    assert min(changed("theme").image().getpixel((0, 0))) > 200
+
+
+def test_statistics_are_kept_for_each_mode():
+    player = start(MIDGAME, score=1000)
+    player.tap("left")
+    player.choose("size", "left b down a")
+    player.tap("left right")
+    player.power_cycle()
+    _, _, stats = whole_state(player.saved())
+    assert stats[2] == [1156, 7, 1, 0] and stats[0][2] == 1 and stats[3] == [0] * 4
+    player.choose("statistics")
+    assert player.sees("1156") and player.sees("128")

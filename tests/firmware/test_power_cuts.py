@@ -1,0 +1,146 @@
+"""A cut at any instant loses at most the step in progress."""
+
+import contextlib
+import random
+
+import pytest
+
+from host_sim.models import PowerOff
+from host_sim.models.flash import BLOCK, TEARS, Flash
+from support.journal import Stack
+from support.player import start, whole_state
+from support.scenarios.screens import MIDGAME
+
+
+def act(progress, dice, idle):
+    """Do one thing that a player might. Returns what saves it."""
+    game, roll = progress.game, dice.random()
+    if roll < 0.01 or game.board.game_over():
+        return lambda: progress.new_game(dice.randrange(8))
+    if roll < 0.02:
+        progress.settings[0] = dice.randrange(4)
+        return progress.save_profile
+    if roll < 0.02 + idle:
+        return lambda: progress.store.tend(3000)
+    if not (roll > 0.95 and game.undo()):
+        while not game.slide(dice.randrange(4)):
+            pass
+        game.settle()
+    return progress.save_game
+
+
+class Probed(Flash):
+    """Before each operation, hands a copy of itself with that operation torn to `probe`."""
+
+    def _apply(self, kind, offset, new):
+        copy = self.copy
+        copy.data[:] = self.data
+        copy._spent, copy._half_erased = set(), set()
+        copy.operations.clear()
+        copy.cut_at(1, self.tear)
+        with contextlib.suppress(PowerOff):
+            copy._apply(kind, offset, new)
+        self.probe()
+        super()._apply(kind, offset, new)
+
+
+@pytest.mark.parametrize("tear", TEARS)
+@pytest.mark.parametrize(("blocks", "idle"), [(8, 0.002), (3, 0)])
+def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
+    flash = Probed(b"\xff" * blocks * BLOCK)
+    survivor = Stack(Flash(flash.data))
+    flash.copy, flash.tear, flash.probe = survivor.flash, tear, lambda: None
+    progress, dice, found = Stack(flash).boot(), random.Random(1), []
+
+    def probe():
+        recovered = survivor.boot()
+        found.append(whole_state(recovered))
+        recovered.game.moves += 1  # It must be able to go on saving, too.
+        recovered.save_game()
+        assert whole_state(survivor.boot()) == whole_state(recovered)
+
+    progress.save_game()
+    flash.probe = probe
+    erases = 0
+    while erases <= 2 * blocks + 1:
+        before, done = whole_state(progress), len(flash.operations)
+        act(progress, dice, idle)()
+        assert all(state in (before, whole_state(progress)) for state in found)
+        assert len(found) == len(flash.operations) - done
+        found.clear()
+        erases += sum(kind == "erase" for _, kind, _ in flash.operations[done:])
+    assert progress.store.ok
+
+
+@pytest.mark.parametrize("blocks", [3, 8])
+@pytest.mark.parametrize("most_operations", [4, 40])
+def test_cut_after_cut_including_in_recovery(blocks, most_operations):
+    stack, dice = Stack(Flash(b"\xff" * blocks * BLOCK)), random.Random(2)
+    progress = stack.boot()
+    progress.save_game()
+    for _ in range(700):
+        stack.flash.cut_at(dice.randint(1, most_operations), dice.choice(TEARS))
+        with pytest.raises(PowerOff):
+            while True:
+                before = whole_state(progress)
+                act(progress, dice, 0.05)()
+                assert progress.store.ok
+        intended, progress = whole_state(progress), stack.boot()
+        assert whole_state(progress) in (before, intended)
+
+
+@pytest.mark.parametrize("idle", [0, 0.02])
+def test_wear_allows_five_million_moves(idle):
+    stack = Stack(Flash())
+    progress, dice = stack.boot(), random.Random(3)
+    progress.save_profile()
+    for _ in range(8000):
+        progress.save_game()
+        if dice.random() < idle:
+            progress.store.tend(3000)
+    erased = [offset for _, kind, offset in stack.flash.operations if kind == "erase"]
+    assert 8000 / max(map(erased.count, set(erased))) * 10_000 > 10_000_000
+
+
+@pytest.mark.parametrize("tear", TEARS)
+@pytest.mark.parametrize("nth", [1, 2, 3])
+def test_a_cut_in_a_move_of_the_real_game(tear, nth):
+    player = start(MIDGAME)
+    player.tap("left")
+    before = player.tiles()
+    player.handheld.flash.cut_at(nth, tear)
+    player.tap("down")
+    assert not player.on
+    player.power_cycle()
+    assert (player.tiles() == before) is ((tear, nth) != ("weak", 3))
+    player.tap("right")
+    tiles = player.tiles()
+    player.power_cycle()
+    assert player.tiles() == tiles
+
+
+@pytest.mark.parametrize("nth", range(1, 5))
+def test_a_cut_at_every_step_of_an_rp2_save(nth):
+    player = start(MIDGAME, "pico", theme=1)
+    before = whole_state(player.saved())
+    player.handheld.files.cut_at(nth)
+    player.tap("left", then_ms=5000)
+    assert not player.on
+    assert whole_state(player.saved()) == before
+    player.power_cycle()
+    player.tap("left", then_ms=5000)
+    assert player.saved().game.moves == 8
+
+
+@pytest.mark.parametrize(
+    ("keys", "gap_ms"),
+    [("", 5000), ("right", 2400), ("b b b b b b b b b b", 400), ("menu" + " up" * 10, 400)],
+)
+def test_rp2_loses_at_most_five_seconds_whatever_the_player_does(keys, gap_ms):
+    player = start(MIDGAME, "pico", undo=0)
+    commits, began_us = player.handheld.files.commits, player.handheld.clock.now_us
+    player.tap("left", then_ms=400)
+    assert player.handheld.files.commits == commits
+    player.tap(keys, then_ms=gap_ms)
+    player.wait(max(0, 5000 - (player.handheld.clock.now_us - began_us) // 1000))
+    assert player.saved().game.moves >= 8

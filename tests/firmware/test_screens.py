@@ -1,0 +1,190 @@
+"""What the panel shows: against references, on both interpreters and ports, and in motion."""
+
+import os
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+import make_font
+from host_sim import simulator
+from host_sim.models.seam import Seam
+from support.paths import ROOT
+from support.player import Player, handheld, start
+from support.scenarios import screens
+from support.scenarios.screens import MIDGAME
+
+HERE = Path(__file__).parent
+SCENARIOS = ROOT / "tests" / "support" / "scenarios"
+# Pictures in motion depend on the speed of the port's SPI.
+UNLIKE_ON_RP2 = ("-slide", "-pop", "-demo")
+
+
+def check(title, picture, config):
+    image = simulator.picture(SimpleNamespace(picture=lambda: picture, width=160, height=128))
+    path = HERE / "screens" / f"{title}.png"
+    if config.getoption("--record-screens"):
+        image.save(path, optimize=True)
+    assert image.tobytes() == Image.open(path).convert("RGB").tobytes(), title
+
+
+@pytest.mark.parametrize("name", screens.SCENARIOS)
+def test_scenarios_match_their_references_on_both_ports(name, pytestconfig):
+    for title, picture in screens.play(name, handheld().wiring, "samd").items():
+        check(title, picture, pytestconfig)
+    for title, picture in screens.play(name, handheld("pico").wiring, "rp2").items():
+        if not title.endswith(UNLIKE_ON_RP2):
+            check(title, picture, SimpleNamespace(getoption=lambda option: False))
+
+
+def test_the_screens_for_trouble_match_their_references(pytestconfig):
+    made = handheld()
+    made.flash = None
+    player = Player(made)
+    check("not-saving", player.picture(), pytestconfig)
+    made.seam.modules["game"].Game.undo = None
+    player.tap("b", then_ms=600)
+    check("error", player.picture(), pytestconfig)
+    player.switch_off()
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_micropython_draws_the_same_pictures(micropython, board):
+    made = handheld(board)
+    printed = micropython(SCENARIOS / "screens.py", made.port, made.wiring)
+    expected = [
+        f"{title} {zlib.crc32(picture)}"
+        for name in screens.SCENARIOS
+        for title, picture in screens.play(name, made.wiring, made.port).items()
+    ]
+    assert sorted(printed.splitlines()) == sorted(expected)
+
+
+def test_the_framebuf_shim_draws_as_the_real_one_does(micropython):
+    program = SCENARIOS / "drawing.py"
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    ours = subprocess.check_output([sys.executable, program], env=environment, text=True)
+    assert micropython(program).split() == ours.split() != []
+
+
+def test_moves_and_frames_allocate_nothing(micropython):
+    assert micropython(SCENARIOS / "allocation.py").strip() == "3072 frames"
+
+
+presses = st.tuples(
+    st.sampled_from(["left", "right", "up", "down"] * 3 + ["b"]),
+    st.sampled_from([15, 15, 30, 60, 100, 130, 300]),
+)
+
+
+@settings(max_examples=25)
+@given(
+    st.integers(3, 6),
+    st.sampled_from([None, "ili9341"]),
+    st.lists(presses, min_size=8, max_size=20),
+)
+def test_after_any_play_the_panel_equals_a_fresh_drawing(size, board, steps):
+    player = start([2, 0, 2, 4] + [0] * (size * size - 4), board)
+    for button, gap_ms in steps:
+        player.tap(button, 25, gap_ms)
+    player.wait(2500)
+    played, over = player.picture(), player.saved().game.board.game_over()
+    player.power_cycle()
+    assert over or player.picture() == played
+
+
+@pytest.mark.parametrize("gap_ms", range(12, 90, 8))
+def test_a_slide_that_is_cut_short_leaves_nothing_on_the_cells_that_it_crossed(gap_ms):
+    player = start([0] * 5 + [2] + [0] * 30)
+    player.tap("left a", 25, gap_ms)
+    player.wait(500)
+    played = player.picture()
+    player.power_cycle()
+    assert player.picture() == played
+
+
+@pytest.mark.parametrize("direction", ["left", "right", "up", "down"])
+def test_a_slide_is_six_eased_frames_that_send_no_pixel_twice(direction):
+    player = start([2, 2, 2, 2, 4, 0, 4, 4, 2, 2, 2, 2, 4, 0, 0, 8])
+    view = player.handheld.seam.modules["view"].View
+    windows, frames, slide = player.handheld.panel.windows, [], view.slide
+
+    def spy(self, progress):
+        windows.clear()
+        slide(self, progress)
+        frames.append((self._done, list(windows)))
+
+    view.slide = spy
+    player.tap(direction)
+    assert len(frames) == 6
+    assert frames[-1][1][-1][0] - frames[0][1][0][0] < 100_000
+    assert frames[-1][0] == 256 and 256 - frames[-2][0] < frames[0][0] / 2
+    for _, sent in frames:
+        pixels = [(x + i, y + j) for _, x, y, w, h in sent for i in range(w) for j in range(h)]
+        assert len(pixels) == len(set(pixels))
+
+
+def test_the_score_keeps_up_with_a_player_who_never_lets_the_tiles_rest():
+    player = start(MIDGAME)
+    player.tap("left up right", 25, 75)
+    assert player.sees("9")  # Seven moves before, and two that have landed.
+
+
+def test_only_what_changed_is_sent():
+    player = start([0, 2] + [0] * 14)
+    windows = player.handheld.panel.windows
+    windows.clear()
+    player.wait(2000)
+    assert not windows
+    player.tap("left")
+    assert sum(width * height for *_, width, height in windows) < 160 * 128
+
+
+@pytest.mark.parametrize("board", [None, "ili9341"])
+def test_the_board_is_at_rest_within_250_ms_on_any_panel(board):
+    player = start([2] * 4 + [4] * 4 + [8] * 4 + [16] * 4, board)
+    player.tap("left", 40, 210)
+    rested = player.picture()
+    player.wait(500)
+    assert player.picture() == rested
+
+
+def test_every_reachable_tile_has_its_own_label_on_every_panel():
+    label = Seam({}).load("paint").label
+    for size, pitches in {3: (40, 41), 4: (30, 31), 5: (24,), 6: (20,)}.items():
+        for pitch in pitches:
+            room = pitch - 4 - pitch // 30 * 2
+            labels = ["".join(label(tile, room)[0]) for tile in range(1, size * size + 2)]
+            assert len(set(labels)) == len(labels)
+            assert size > 4 or labels == [str(2 << tile) for tile in range(len(labels))]
+
+
+@pytest.mark.parametrize("theme", [0, 1])
+def test_digits_and_text_have_contrast(theme):
+    def luminance(colour):
+        rgb = (
+            (colour >> 3 & 31) / 31,
+            ((colour & 7) << 3 | colour >> 13) / 63,
+            (colour >> 8 & 31) / 31,
+        )
+        linear = [((c + 0.055) / 1.055) ** 2.4 if c > 0.04045 else c / 12.92 for c in rgb]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    paint = Seam({}).load("paint")
+    painter = paint.Painter(None)
+    painter.set_theme(theme)
+    pairs = [(fill, paint.ink_on(fill)) for fill in [*painter.fills[1:], painter.accent]]
+    pairs += [(painter.ground, ink) for ink in (painter.ink, painter.faint, painter.gain)]
+    for pair in pairs:
+        dark, light = sorted(map(luminance, pair))
+        assert light / dark >= 4.5, pair
+
+
+def test_the_font_is_what_its_script_makes():
+    assert make_font.TARGET.read_text() == make_font.source()

@@ -1,0 +1,89 @@
+"""`arcade2048 play`: without a window, and its saved game."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from host_sim.simulator import savedgame
+from support.paths import ROOT
+from support.player import Player, handheld
+from support.scenarios import saved
+from support.scenarios.screens import MIDGAME
+
+
+def test_a_screenshot_repeats_exactly_and_touches_no_saved_game(cli, tmp_path, data_folder):
+    shots = []
+    for seed, keys in (
+        (1, "left down right up"),
+        (1, "LEFT,Down, right\tup"),
+        (2, "left down right up"),
+    ):
+        cli("play", "--seed", seed, "--keys", keys, "--screenshot", tmp_path / "out.png")
+        shots.append((tmp_path / "out.png").read_bytes())
+    assert shots[0] == shots[1] != shots[2] and not data_folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "size"),
+    [
+        (["--scale", 3], (480, 384)),
+        (["--board", "ili9341"], (320, 240)),
+        (["--for", "rp2"], (160, 128)),
+    ],
+)
+def test_screenshot_sizes(cli, tmp_path, options, size):
+    cli("play", "--screenshot", tmp_path / "out.png", *options)
+    assert Image.open(tmp_path / "out.png").size == size
+
+
+def test_bad_arguments_get_a_message(cli, tmp_path):
+    assert "Unknown key 'lfet'" in cli("play", "--keys", "up lfet", status=1)
+    assert "nowhere" in cli("play", "--screenshot", tmp_path / "nowhere" / "out.png", status=1)
+
+
+def test_with_no_display_it_says_so(cli, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "none-such")
+    assert "no display" in cli("play", "--fresh", status=1)
+
+
+def test_the_saved_game_survives_a_killed_process():
+    program = """
+import os
+from host_sim.simulator import savedgame
+from host_sim import simulator
+made = simulator.assemble()
+def script():
+    yield from simulator.press_keys(made, ["left", "right", "left"])
+    os._exit(9)
+with savedgame.attached(made):
+    made.run(script())
+"""
+    assert subprocess.call([sys.executable, "-c", program], cwd=ROOT, env=os.environ) == 9
+    made = handheld()
+    with savedgame.attached(made):
+        assert Player(made).saved().game.moves >= 2
+
+
+def test_a_second_window_plays_without_saving(data_folder, capsys):
+    first, second = handheld(), handheld(seed=2)
+    with savedgame.attached(first):
+        Player(first).tap("left up")
+        image = (data_folder / "flash.bin").read_bytes()
+        with savedgame.attached(second):
+            player = Player(second)
+            player.tap("right down")
+        assert player.sees("saving") and "Another window" in capsys.readouterr().err
+        assert (data_folder / "flash.bin").read_bytes() == image
+
+
+def test_an_image_of_the_wrong_size_is_kept_and_read_as_far_as_it_goes(data_folder):
+    data_folder.mkdir()
+    image = bytes(saved.preset(handheld(), MIDGAME).flash.data[:9000])
+    (data_folder / "flash.bin").write_bytes(image)
+    made = handheld()
+    with savedgame.attached(made):
+        assert Player(made).tiles() == MIDGAME
+    assert (data_folder / "backups" / "flash.bin").read_bytes() == image

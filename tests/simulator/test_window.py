@@ -1,0 +1,91 @@
+"""`arcade2048 play` in a window."""
+
+import pytest
+from PIL import Image
+
+from host_sim import simulator
+from host_sim.models.sound import Sound
+from host_sim.simulator import savedgame
+from host_sim.window import loop
+from host_sim.window.case import BUTTONS, HEIGHT, WIDTH
+from support.player import Player, handheld
+from support.scenarios import saved
+from support.scenarios.screens import MIDGAME
+
+pygame = loop.pygame
+
+
+@pytest.fixture
+def window(monkeypatch):
+    """Plays in an unseen window, posting one batch of events every 400 ms of the game's time."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.setattr(loop.time, "sleep", lambda seconds: None)
+
+    def play(made, *batches):
+        def script(window):
+            pending = [[], [], *batches, [(pygame.QUIT, {})]]
+            for step, wait_ms in enumerate(window.script([])):
+                for kind, details in pending.pop(0) if pending and not step % 100 else ():
+                    pygame.event.post(pygame.Event(kind, details))
+                yield wait_ms
+
+        made.run(script(loop.Window(made, 2)))
+        surface = pygame.display.get_surface()
+        image = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+        pygame.quit()
+        return image
+
+    return play
+
+
+def key(code):
+    return [(pygame.KEYDOWN, {"key": code}), (pygame.KEYUP, {"key": code})]
+
+
+CLICK = {"button": 1, "pos": [2 * at for at in BUTTONS["left"][0]]}
+PAD = {"button": pygame.CONTROLLER_BUTTON_DPAD_LEFT}
+
+
+@pytest.mark.parametrize(
+    "left",
+    [
+        key(pygame.K_LEFT),
+        key(pygame.K_a),
+        [(pygame.MOUSEBUTTONDOWN, CLICK), (pygame.MOUSEBUTTONUP, CLICK)],
+        [(pygame.CONTROLLERBUTTONDOWN, PAD), (pygame.CONTROLLERBUTTONUP, PAD)],
+        [(pygame.CONTROLLERAXISMOTION, {"axis": 0, "value": value}) for value in (-30000, 0)],
+    ],
+    ids=["arrow", "wasd", "mouse", "pad", "stick"],
+)
+def test_the_window_plays_the_same_game_with_crisp_pixels(window, left):
+    headless = saved.preset(handheld(), MIDGAME)
+    headless.run(simulator.press_keys(headless, ["left", "down", "b", "a"]))
+    image = window(
+        saved.preset(handheld(), MIDGAME), left, *map(key, (pygame.K_s, pygame.K_z, pygame.K_x))
+    )
+    assert image.size == (2 * WIDTH, 2 * HEIGHT)
+    expected = simulator.picture(headless.panel).resize((320, 256), Image.Resampling.NEAREST)
+    assert image.crop((128, 28, 448, 284)).tobytes() == expected.tobytes()
+
+
+def test_with_no_audio_device_it_plays_on(window, monkeypatch, capsys):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    made = saved.preset(handheld(), MIDGAME)
+    window(made, key(pygame.K_LEFT))
+    assert "silent" in capsys.readouterr().err
+    assert saved.read(made.flash, made.files, "samd").game.moves == 8
+
+
+def test_sounds_keep_their_pitch_at_the_mixers_rate():
+    samples = memoryview(loop.resample(Sound(0, [4000, 0] * 441, 882))).cast("h")
+    assert Sound(0, list(samples), 44100).hertz == 441
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_closing_the_window_keeps_the_game(window, board):
+    first, second = handheld(board), handheld(board, seed=2)
+    with savedgame.attached(first):
+        window(first, key(pygame.K_LEFT), key(pygame.K_UP), key(pygame.K_RIGHT), [], [], [])
+    with savedgame.attached(second):
+        assert Player(second).picture() == first.panel.picture()

@@ -1,0 +1,143 @@
+"""Plays a simulated handheld from a test, and reads its screen as a player would."""
+
+from pathlib import Path
+
+from greenlet import getcurrent, greenlet
+
+import make_font
+from host_sim import simulator
+from host_sim.wiring import boardfile
+from support.scenarios import saved
+
+TEXT = make_font.read_fonts(Path(make_font.HERE, "glyphs.txt").read_text())["TEXT"]
+COLOURS = (
+    "282838 F8F8F0 F8C860 E87010 A81018 F8A8C8 501088 90D8F8 1868E8 60E098 006048 F8E800 B80870"
+)
+VALUES = {
+    tuple(byte >> 3 for byte in bytes.fromhex(colour)): exponent and 1 << exponent
+    for exponent, colour in enumerate(COLOURS.split())
+}
+MENU = [
+    "resume",
+    "new",
+    "size",
+    "rules",
+    "volume",
+    "rumble",
+    "undo",
+    "hints",
+    "animation",
+    "theme",
+    "statistics",
+    "demo",
+    "help",
+]
+
+
+def handheld(board=None, seed=1):
+    """Return the stand-in for the ARCADE, or a bundled board that publishes its own table."""
+    file = board and boardfile.load(board)
+    made = simulator.assemble((file and file.port) or "samd", file, seed)
+    if made.port == "samd":
+        made.table, made.files.contents = made.wiring, {}
+    return made
+
+
+def start(values=None, board=None, seed=1, **saved_game):
+    """Return a player whose handheld is switched on, perhaps with a game saved on it."""
+    made = handheld(board, seed)
+    return Player(saved.preset(made, values, **saved_game) if values else made)
+
+
+class Player:
+    """The firmware runs in a greenlet, for as long as the player waits."""
+
+    def __init__(self, handheld, boot_ms=500):
+        self.handheld = handheld
+        self.switch_on(boot_ms)
+
+    def switch_on(self, boot_ms=500):
+        test = getcurrent()
+
+        def script():
+            while (wait_ms := test.switch()) is not None:
+                yield wait_ms
+
+        self._firmware = greenlet(lambda: self.handheld.run(script()))
+        self._firmware.switch()
+        self.wait(boot_ms)
+
+    def switch_off(self):
+        self._firmware.switch(None)
+        self.handheld.held.clear()
+
+    def power_cycle(self):
+        self.switch_off()
+        self.switch_on()
+
+    @property
+    def on(self):
+        return not self._firmware.dead
+
+    def wait(self, duration_ms):
+        if self.on:
+            self._firmware.switch(duration_ms)
+
+    def tap(self, buttons, down_ms=40, then_ms=300):
+        for button in buttons.split():
+            self.handheld.held.add(button)
+            self.wait(down_ms)
+            self.handheld.held.discard(button)
+            self.wait(then_ms)
+
+    def choose(self, item, then="a"):
+        """Open the menu, go to an item, and press some buttons there."""
+        self.tap("menu" + " down" * MENU.index(item) + " " + then, then_ms=100)
+
+    def picture(self):
+        return self.handheld.panel.picture()
+
+    def image(self):
+        image = simulator.picture(self.handheld.panel)
+        return image.reduce(2) if image.width == 320 else image
+
+    def tiles(self, size=4):
+        """Return the values that the tiles' colours stand for, in the default theme."""
+        image = self.image()
+        pitch = min(124, image.height) // size
+        left, top = (124 - pitch * size) // 2, (image.height - pitch * size) // 2
+        spots = [
+            (left + x * pitch + 1, top + y * pitch + 4) for y in range(size) for x in range(size)
+        ]
+        return [VALUES[tuple(byte >> 3 for byte in image.getpixel(spot))] for spot in spots]
+
+    def sees(self, words):
+        """Return whether these words are on the screen, in any colour."""
+        image = self.image()
+        pixels = image.quantize(255, dither=0).tobytes()
+        rows = [".".join(TEXT[letter][y] for letter in words) for y in range(7)]
+        for ink in set(pixels):
+            mask = pixels.translate(bytes(b".#"[index == ink] for index in range(256))).decode()
+            at = -1
+            while (at := mask.find(f".{rows[3]}.", at + 1)) >= 0:
+                starts = range(at - 3 * image.width, at + 4 * image.width, image.width)
+                if all(mask.startswith(f".{row}.", x) for row, x in zip(rows, starts, strict=True)):
+                    return True
+        return False
+
+    def saved(self):
+        """Return the progress that a power cut now would leave."""
+        return saved.read(self.handheld.flash, self.handheld.files, self.handheld.port)
+
+    def pitches(self):
+        """Return the notes heard since this was last asked."""
+        sounds = self.handheld.speaker.sounds
+        heard = [sound.hertz for sound in sounds]
+        sounds.clear()
+        return heard
+
+
+def whole_state(progress):
+    game = progress.game
+    played = (game.mode, game.stage, game.dice, game.moves, game.board.score, game.board.values())
+    return played, bytes(progress.settings), [list(stats) for stats in progress.stats]

@@ -1,0 +1,82 @@
+"""The build, and its budget in the board's 64 KiB."""
+
+import zipfile
+
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+
+from host_sim.tools import build, survey
+from support.fake_board import copy, littlefs
+from support.paths import ROOT
+
+
+def test_the_build_copies_over_an_earlier_one_beside_a_board_json():
+    tree, fs = build.compile_tree("samd"), littlefs()
+    copy(fs, "board.json", bytes(600))
+    fs.mkdir("lib")
+    for _ in range(12):  # Enough for littlefs to compact its folders several times.
+        for path, data in tree.items():
+            copy(fs, path, data)
+    assert {path: fs.open(path, "rb").read() for path in tree} == tree
+    blocks = [survey.blocks(len(data), 2048) for data in tree.values()]
+    assert fs.used_block_count == 4 + 1 + sum(blocks)
+    assert sum(blocks) <= 24 and max(blocks) <= 2
+    assert len(tree["main.py"]) <= 256
+
+
+@pytest.mark.parametrize("size", [0, 256, 257, 2048, 2049, 4092, 4093, 6132, 6133, 20000])
+def test_the_block_count_is_littlefs_own(size):
+    fs = littlefs()
+    copy(fs, "file", bytes(size))
+    assert fs.used_block_count == 2 + survey.blocks(size, 2048)
+
+
+def names(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_rebuild_removes_its_own_leftovers_and_nothing_else(cli, tmp_path):
+    out = tmp_path / "my out"
+    cli("build", "--out", out, "--board", "pico")
+    assert {"lib/pico.mpy", "board.json"} <= names(out) and "lib/nvm.mpy" not in names(out)
+    (out / "notes.txt").write_text("mine")
+    (out / "lib" / "sensor.mpy").write_bytes(b"M\x06mine")
+    printed = cli("build", "--out", out)
+    assert names(out) == {*build.compile_tree("samd"), "notes.txt", "lib/sensor.mpy"}
+    assert "notes.txt" in printed and f'"{out.as_posix()}/." : + reset' in printed
+
+
+@pytest.mark.parametrize("name", ["main.py", "lib/app.mpy", "board.json", "lib"])
+def test_a_file_of_the_users_is_never_overwritten(cli, tmp_path, name):
+    path = tmp_path / "out" / name
+    path.parent.mkdir(parents=True)
+    path.write_text('{"PIN_BTN_A": 13}')
+    assert "not ours" in cli("build", "--out", tmp_path / "out", "--board", "pybadge", status=1)
+    assert names(tmp_path / "out") == {name} and path.read_text() == '{"PIN_BTN_A": 13}'
+
+
+def test_a_built_board_json_that_was_edited_is_the_users(cli, tmp_path):
+    cli("build", "--out", tmp_path, "--board", "pybadge")
+    path = tmp_path / "board.json"
+    path.write_text(path.read_text().replace(":24,", ":12,"))
+    cli("build", "--out", tmp_path)
+    assert ":12," in path.read_text()
+
+
+def test_each_port_gets_its_own_machine_code():
+    assert [build.compile_tree(port)["lib/hint.mpy"][2] >> 2 for port in ("samd", "rp2")] == [7, 4]
+
+
+def test_bad_arguments_get_a_message(cli, tmp_path):
+    assert "names RP2040 pins" in cli("build", "--for", "samd", "--board", "pico", status=1)
+    (tmp_path / "file").touch()
+    assert "file" in cli("build", "--out", tmp_path / "file", status=1)
+
+
+def test_the_wheel_has_all_the_firmware_and_the_core_at_its_top(tmp_path):
+    (path,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    packed = set(zipfile.ZipFile(path).namelist())
+    sources = {source.relative_to(ROOT).as_posix() for source in ROOT.glob("firmware/**/*.py")}
+    assert {name for name in packed if "/firmware/" in name} == {f"host_sim/{s}" for s in sources}
+    assert {name for name in packed if "/" not in name} == {"board2048.py"}
+    assert {"host_sim/wiring/boards/pico.json5", "host_sim/tools/onboard/survey.py"} <= packed

@@ -1,0 +1,182 @@
+"""`arcade2048 doctor` and `bench`."""
+
+import itertools
+import struct
+
+import pytest
+
+from host_sim import simulator
+from host_sim.models.buttons import KEYS
+from host_sim.models.flash import SIZE, Flash
+from host_sim.models.memory import table_words
+from host_sim.tools import walkthrough
+from host_sim.wiring import boardfile
+from support.fake_board import FakeBoard, copy, plug_in, uf2
+from support.journal import block, record, romfs
+from support.player import whole_state
+from support.scenarios import saved
+from support.scenarios.screens import MIDGAME
+
+
+@pytest.fixture
+def board(cli, monkeypatch):
+    board = plug_in(monkeypatch, FakeBoard())
+    saved.preset(board.handheld, MIDGAME, score=1234)
+    cli("flash")
+    return board
+
+
+def state(board):
+    return whole_state(saved.read(board.handheld.flash, board.handheld.files, "samd"))
+
+
+def test_a_healthy_board_is_described_and_left_as_it_was(cli, board):
+    before = board.files(), bytes(board.handheld.flash.data)
+    report = " ".join(cli("doctor").split())
+    for fact in (
+        "MicroPython 1.29.0",
+        "PIN_BTN_A PA13",
+        "22 of 22 match",
+        "168000 B",
+        "score 1234",
+    ):
+        assert fact in report
+    assert report.endswith("No faults found.")
+    assert (board.files(), bytes(board.handheld.flash.data)) == before
+
+
+def test_each_fault_has_its_remedy(cli, board):
+    board.fs.remove("lib/view.mpy")
+    for path in ("lib/app.mpy", "lib/menu.py", "board.json"):
+        copy(board.fs, path, b"?")
+    board.handheld.table = board.handheld.wiring | {34: 5, 51: -1}
+    board.handheld.flash = Flash(block(1, record(b"G", b"?", 2)).ljust(SIZE, b"\xff"))
+    faults = [line for line in cli("doctor", status=1).splitlines() if line.startswith("FAULT")]
+    causes = ["cannot read its board.json", "no SPI unit", "buttons: menu", "Missing: lib/view.mpy"]
+    causes += ["this build: lib/app.mpy", "lib/menu.py", "newer version"]
+    for fault, cause in zip(faults, causes, strict=True):
+        assert cause in fault and "arcade2048" in fault
+    board.handheld.flash = Flash(romfs(SIZE))
+    assert "no room to save" in cli("doctor", status=1)
+
+
+def test_the_saves_of_an_rp2040(cli, monkeypatch):
+    board = plug_in(monkeypatch, FakeBoard("pico"))
+    files = saved.preset(board.handheld, MIDGAME, score=88).files
+    copy(board.fs, "2048.sav", files.contents["/2048.sav"])
+    cli("flash", "--board", "pico")
+    assert "score 88" in cli("doctor")
+
+
+def test_a_current_uf2_is_decoded_without_a_board(cli, tmp_path):
+    image, path = bytearray(b"\xff" * 0x80000), tmp_path / "CURRENT.UF2"
+    path.write_bytes(uf2(image))
+    assert "neither the bootloader" in cli("doctor", path, status=1)
+    for address, word in table_words("samd", boardfile.load("pygamer").table).items():
+        struct.pack_into("<I", image, address, word)
+    path.write_bytes(uf2(image))
+    report = " ".join(cli("doctor", path).split())
+    assert "PIN_BTN_LEFT stick low on PB07" in report and "PIN_BTN_A register bit 6" in report
+    path.write_bytes(uf2(image[0x4000:], 0x4000))
+    assert "no bootloader" in cli("doctor", path, status=1)
+
+
+class Owner:
+    """Answers the questions by looking at the simulated handheld, and presses its buttons."""
+
+    def __init__(self, board, monkeypatch):
+        self._handheld = board.handheld
+        self._buttons = itertools.cycle(KEYS)
+        self._next = None
+        board.script, board.on_call = self._fingers, self._notice
+        monkeypatch.setattr("builtins.input", self._answer)
+
+    def _notice(self, code):
+        if "'press'" in code:
+            self._next = next(self._buttons)
+
+    def _fingers(self):
+        while True:
+            yield 20
+            if self._next:
+                button, self._next = self._next, None
+                yield from self._handheld.tap(button, 15, 0)
+
+    def _answer(self, question):
+        image = simulator.picture(self._handheld.panel)
+        corners = {
+            "top left": (8, 8),
+            "top right": (151, 8),
+            "bottom left": (8, 119),
+            "bottom right": (151, 119),
+        }
+        ground = max(image.getcolors())[1]
+        corner = next(name for name, at in corners.items() if image.getpixel(at) != ground)
+        colours = {colour: count for count, colour in image.getcolors()}
+        patches = {
+            (255, 0, 0): "red",
+            (0, 0, 255): "blue",
+            (0, 255, 255): "cyan",
+            (255, 255, 0): "yellow",
+        }
+        largest = patches[max(patches, key=lambda colour: colours.get(colour, 0))]
+        right = (corner, largest) == ("top left", "red") and image.getpixel((159, 127)) == (
+            255,
+        ) * 3
+        answers = {
+            "exactly so": "Yes" if right else "n",
+            "blank": "card",
+            "right size": "y",
+            "corner": corner.upper().replace(" ", "-"),
+            "lie flat": "flat",
+            "colour": largest,
+            "right edge": "0" if image.getpixel((159, 60)) == (255,) * 3 else "2",
+            "bottom edge": "",
+            "rising notes": "y" if len(self._handheld.speaker.sounds) == 3 else "n",
+            "vibrate": "y" if len(self._handheld.motor_edges) == 3 else "n",
+        }
+        return next(answer for words, answer in answers.items() if words in question)
+
+
+def test_the_walkthrough_passes_a_good_board_and_spares_its_saves(cli, board, monkeypatch):
+    before, files = state(board), board.files()
+    Owner(board, monkeypatch)
+    report = cli("doctor", "--test")
+    assert report.count("works") == 7 and "written and read back" in report
+    assert (state(board), board.files()) == (before, files)
+
+
+@pytest.mark.parametrize("glass", [0x10, 0xD0, 0x50, 0x98, 0x1000090, 0x1000018, 0x0290])
+def test_the_walkthrough_gives_the_line_that_puts_the_picture_right(cli, board, monkeypatch, glass):
+    made = board.handheld
+    made.wiring = made.wiring | {39: glass, 4: made.wiring[5], 5: made.wiring[4]}
+    Owner(board, monkeypatch)
+    line = cli("doctor", "--test", status=1).splitlines()[-1]
+    assert boardfile.parse(line.encode(), "line").table == {
+        key: made.wiring[key] for key in (4, 5, 39)
+    }
+
+
+@pytest.mark.parametrize("glass", range(0, 256, 32))
+@pytest.mark.parametrize("guess", range(0, 256, 32))
+def test_any_orientation_is_worked_out_from_the_first_two_pixels(glass, guess):
+    made = FakeBoard().handheld
+    made.wiring = made.wiring | {39: glass}
+    made.power_on()
+    made.panel._madctl = guess ^ 0x20
+    (x, y), (next_x, _) = made.panel._place(0, 0), made.panel._place(1, 0)
+    corner = f"{'bottom' if y else 'top'} {'right' if x else 'left'}"
+    assert walkthrough.turned(guess, corner, next_x == x) == glass
+
+
+def test_bench_measures_and_spares_the_saves(cli, board):
+    before = state(board)
+    report = cli("bench")
+    assert all(name in report for name in ("Slide frame", "Board.move", "Save a 4x4", "Free heap"))
+    assert state(board) == before
+
+
+@pytest.mark.parametrize("command", [["bench"], ["doctor", "--test"]])
+def test_they_need_the_game_installed(cli, monkeypatch, command):
+    plug_in(monkeypatch, FakeBoard())
+    assert "arcade2048 flash" in cli(*command, status=1)
