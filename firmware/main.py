@@ -1,10 +1,21 @@
-# arcade2048
+"""Starts the game on whichever handheld this is. Ctrl-C stops it, with everything switched off."""
+
 import sys
 
-sys.path.insert(0, "/lib")  # Each miss in another folder costs milliseconds.
+import app
 import hardware
 
+buffers = app.reserve()
 if handheld := hardware.build():
-    import app  # This loads while the panel wakes.
+    try:
+        app.load(handheld, buffers).play()
+    except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
+        handheld.buzzer.hush()
+        sys.print_exception(error)
+        buffers.clear()  # If memory ran out, the error screen needs theirs.
+        from app.error import apologise
 
-    app.run(handheld)
+        apologise(handheld, error)
+        sys.exit()  # MicroPython answers this with a soft reset, so the game starts afresh.
+    finally:
+        handheld.buzzer.close()

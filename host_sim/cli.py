@@ -47,10 +47,14 @@ def _build(options: argparse.Namespace) -> bool:
     port = _chip(options, board)
     if board:
         board.check(port)
-    tree = build.compile_tree(port, board.table if board else None)
+    built = build.make(port, board.table if board else None)
+    tree = built.tree
     out = options.out or Path("build", port)
     others = build.write_tree(tree, out)
-    print(f"Built {len(tree)} files, {sum(map(len, tree.values()))} bytes. To install them:")
+    print(f"Built {len(tree)} files, {sum(map(len, tree.values()))} bytes.")
+    if built.room_left is not None:
+        print(f"Room left: {built.room_left} bytes, for code that does not compress.")
+    print("To install them:")
     source = f"{out.as_posix()}/."
     print("  mpremote cp -r", f'"{source}"' if " " in source else source, ": + reset")
     if others:

@@ -1,9 +1,9 @@
-"""Pack scripts/glyphs.txt into firmware/lib/font.py."""
+"""Pack scripts/glyphs.txt into firmware/lib/view/font.py."""
 
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-TARGET = HERE.parent / "firmware" / "lib" / "font.py"
+TARGET = HERE.parent / "firmware" / "lib" / "view" / "font.py"
 HEAD = '''"""Bitmap fonts, generated from scripts/glyphs.txt by scripts/make_font.py. Do not edit.
 
 A font is its height above the baseline, its full height, its characters, their widths, and

@@ -18,9 +18,9 @@ SCALE = 3
 def main() -> None:
     handheld = simulator.assemble(seed=3)
     progress = handheld.load_progress(2048)
-    game, adviser = progress.game, handheld.seam.load("hint").Adviser(lambda: None)
+    game, adviser = progress.game, handheld.seam.load("hint.search").Adviser(lambda: None)
     game.board.cells[:] = POSITION
-    game.moves, game.board.score, game.stats[0] = 848, 15_916, 15_916
+    game.moves, game.board.score, game.stats.best = 848, 15_916, 15_916
     progress.save_game()
     frames: list[Image.Image] = []
 

@@ -13,14 +13,18 @@ from host_sim.models.seam import Seam
 
 def main(stop_at: int, seeds: list[int]) -> None:
     seam = Seam({})
-    games, adviser = seam.load("game"), seam.load("hint").Adviser(lambda: None)
+    adviser = seam.load("hint.search").Adviser(lambda: None)
+    mode = seam.load("game.modes").DEFAULT_MODE
     for seed in seeds:
         dice = seed * 0x2545F491 % 0x3FFFFFFF  # Spread small seeds over the generator's states.
-        game = games.Game(games.DEFAULT_MODE, [0, 0, 0, 0], dice)
-        while 1 << game.stats[1] < stop_at and (move := adviser.best_move(game.board)) is not None:
+        game = seam.load("game.play").Game(mode, seam.load("game.stats").Stats(), dice)
+        while (
+            1 << game.stats.best_tile < stop_at
+            and (move := adviser.best_move(game.board)) is not None
+        ):
             game.slide(move)
             game.settle()
-        print(1 << game.stats[1])
+        print(1 << game.stats.best_tile)
 
 
 if __name__ == "__main__":

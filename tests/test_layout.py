@@ -1,54 +1,102 @@
-"""Imports point one way, and the docs keep up with the code."""
+"""Imports point one way, those for types too, and the docs keep up with the code."""
 
 import ast
+import graphlib
 import re
 import sys
-from pathlib import Path
 
 import pytest
 
 from host_sim.wiring import boardfile, cf2
+from support.paths import ROOT
 
-ROOT = Path(__file__).parent.parent
-MODULES = {path.stem: ast.parse(path.read_text()) for path in ROOT.glob("firmware/lib/*.py")}
-# A module may import those on earlier lines.
-LAYERS = [
-    "board2048 font weights pixels pinmap nvm saves dpad buzzer",
-    "game hint lcd paint savefile",
-    "progress view pages pico",
-    "console hardware",
-    "menu stage",
-    "app",
-]
-RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
-ONLY = {
-    "umachine": {"hardware", "nvm", "pico"},
-    "utime": {"console", "lcd", "dpad", "buzzer", "nvm", "pico", "savefile"},
+# What each package, or module at the top, may import besides itself.
+FIRMWARE = {
+    "main": "app hardware",
+    "app": "view saves hint game board2048 hardware _pack",
+    "view": "game board2048",
+    "saves": "game",
+    "hint": "board2048",
+    "game": "board2048",
+    "board2048": "",
+    "hardware": "",
+    "_pack": "",
+    "lcd": "hardware",
+    "dpad": "hardware",
+    "buzzer": "hardware",
 }
+HOST = {
+    "__init__": "moved",
+    "__main__": "cli",
+    "cli": "tools window terminal simulator wiring checkout userdata problem",
+    "tools": "wiring models userdata problem",
+    "window": "simulator models problem",
+    "terminal": "simulator models bot problem",
+    "simulator": "wiring models userdata problem",
+    "wiring": "models userdata problem",
+    "bot": "models",
+    "checkout": "models",
+    "models": "shims",
+    "userdata": "problem",
+}
+PORT_MODULES = {"machine": {"hardware"}, "time": {"hardware", "app", "saves"}}
 
 
-def imports(node):
-    """Yield what is imported at run time."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        yield node.module
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-        for child in ast.iter_child_nodes(node):
-            yield from imports(child)
+def modules(folder, prefix=""):
+    """Return the dotted names that each module in a folder imports, by its own."""
+    found = {}
+    for path in folder.rglob("*.py"):
+        name = prefix + ".".join(path.relative_to(folder).with_suffix("").parts)
+        found[name.removeprefix("lib.").removesuffix(".__init__")] = imports = set()
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                imports |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imports |= {f"{node.module}.{alias.name}" for alias in node.names}
+    return found
 
 
-@pytest.mark.parametrize("name", sorted(MODULES))
-def test_imports_point_one_way(name):
-    assert name not in sys.stdlib_module_names
-    for imported in imports(MODULES[name]):
-        assert RANK.get(imported, -1) < RANK[name] and not imported.startswith("host_sim")
-        assert name in ONLY.get(imported, {name})
-        assert imported not in ("machine", "time", "os", "struct", "array", "typing")
+def resolve(dotted, known):
+    """Return the module of ours that a dotted name is, or is in."""
+    while dotted and dotted not in known:
+        dotted = dotted.rpartition(".")[0]
+    return dotted
+
+
+ON_BOARD, ON_HOST = modules(ROOT / "firmware"), modules(ROOT / "host_sim", "host_sim.")
+
+
+@pytest.mark.parametrize("name", sorted(ON_BOARD))
+def test_firmware_imports_point_one_way(name):
+    own = name.partition(".")[0]
+    assert own not in sys.stdlib_module_names
+    # A maker's own module may use anything, and be used by anything.
+    forbidden = set(FIRMWARE) - {own, *FIRMWARE[own].split()} if own in FIRMWARE else set()
+    for top in {dotted.partition(".")[0] for dotted in ON_BOARD[name]}:
+        assert top not in forbidden | {"host_sim"}
+        assert own not in FIRMWARE or own in PORT_MODULES.get(top, {own})
+
+
+@pytest.mark.parametrize("name", sorted(set(ON_HOST) - {"host_sim"}))
+def test_host_imports_point_one_way(name):
+    own = name.split(".")[1]
+    used = {dotted.split(".")[1] for dotted in ON_HOST[name] if dotted.startswith("host_sim.")}
+    assert used <= {own, *HOST.get(own, "").split()}
+
+
+@pytest.mark.parametrize("known", [ON_BOARD, ON_HOST], ids=["firmware", "host"])
+def test_no_modules_name_each_other(known):
+    graph = {name: {resolve(dotted, known) for dotted in known[name]} for name in known}
+    assert set(graphlib.TopologicalSorter(graph).static_order()) >= set(known)
+
+
+def test_no_test_imports_another():
+    for name, imports in modules(ROOT / "tests").items():
+        assert not [dotted for dotted in imports if re.search(r"\btest_", dotted)], name
 
 
 def test_the_core_imports_nothing():
-    assert not [node for node in ast.walk(MODULES["board2048"]) if "Import" in type(node).__name__]
+    assert ON_BOARD["board2048"] == set()
 
 
 def test_the_docs_list_every_key_and_the_example_wiring():
@@ -60,5 +108,10 @@ def test_the_docs_list_every_key_and_the_example_wiring():
 
 def test_links_in_the_docs_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), (page.name, target)
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            found = page.parent / target if target else page
+            assert found.exists(), (page.name, target)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", found.read_text().lower())
+                anchors = [re.sub(r"[^\w-]", "", words.replace(" ", "-")) for words in headings]
+                assert anchor in anchors, (page.name, anchor)

@@ -22,6 +22,7 @@ _SERCOMS = (
     ((22, 35, 49, 62), (21, 23, 33, 34, 48, 55, 63)),
 )
 _IN, _OUT, _PULL_UP, _PULL_DOWN = 0, 1, 1, 2
+_FALLING, _RISING = 4, 8
 
 
 def spi_unit(port: str, sck: int, mosi: int) -> int | None:
@@ -49,6 +50,7 @@ class Chip:
         self.voltages: dict[int, Callable[[], float]] = {}  # As fractions of the supply.
         self.on_spi: Callable[[int, int, bytes], None] = lambda sck, mosi, data: None
         self.spi_hz = 0
+        self.interrupts: dict[int, Callable[[], None]] = {}  # Each looks for its pin's edge.
 
     def drive(self, number: int, level: int) -> None:
         require(number not in self.sources, f"pin {number} is driven against a button")
@@ -62,6 +64,7 @@ class PinClass:
     """`machine.Pin`, for one chip."""
 
     IN, OUT, PULL_UP, PULL_DOWN = _IN, _OUT, _PULL_UP, _PULL_DOWN
+    IRQ_FALLING, IRQ_RISING = _FALLING, _RISING
 
     def __init__(self, chip: Chip) -> None:
         self._chip = chip
@@ -69,11 +72,22 @@ class PinClass:
     def __call__(
         self, number: int, mode: int | None = None, pull: int | None = None, *, value: int = 0
     ) -> "Pin":
-        chip = self._chip
-        if number not in PINS[chip.port]:
+        if number not in PINS[self._chip.port]:
             raise ValueError("invalid pin")
+        pin = Pin(self._chip, number)
         if mode is not None:
-            chip.muxed.pop(number, None)
+            pin.init(mode, pull, value=value)
+        return pin
+
+
+class Pin:
+    def __init__(self, chip: Chip, number: int) -> None:
+        self._chip = chip
+        self.number = number
+
+    def init(self, mode: int, pull: int | None = None, *, value: int = 0) -> None:
+        chip, number = self._chip, self.number
+        chip.muxed.pop(number, None)
         if mode == _OUT:
             if pull is not None:
                 raise ValueError("OUT incompatible with pull")
@@ -82,13 +96,18 @@ class PinClass:
         elif mode == _IN:
             chip.outputs.pop(number, None)
             chip.pulls[number] = None if pull is None else int(pull == _PULL_UP)
-        return Pin(chip, number)
 
+    def irq(self, handler: "Callable[[Pin], None]", trigger: int, hard: bool) -> None:
+        require(self._chip.port == "rp2", "a SAMD51's pins share their interrupt lines")
+        require(hard, "a soft interrupt can swallow Ctrl-C")
+        levels = [self()]
 
-class Pin:
-    def __init__(self, chip: Chip, number: int) -> None:
-        self._chip = chip
-        self.number = number
+        def sense() -> None:
+            levels.append(self())
+            if levels.pop(0) != levels[0] and trigger & (_RISING if levels[0] else _FALLING):
+                handler(self)
+
+        self._chip.interrupts[self.number] = sense
 
     def __call__(self, level: int | None = None) -> int | None:
         chip, number = self._chip, self.number

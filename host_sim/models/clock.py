@@ -16,13 +16,15 @@ class Clock:
         self.now_us = start_ms * 1000
         self.powered = False
         self.interrupted = False
+        self.resetting = False  # Set this to unwind the firmware as a power cut would.
         self._due_us = 0
 
     def start(self, wake: "Callable[[], float | None]") -> None:
         """Switch on. `wake` returns None to switch off."""
         self._wake = wake
-        self._due_us = self.now_us
-        self.powered = True
+        if not self.resetting:  # Across a reset, the wait that was under way goes on.
+            self._due_us = self.now_us
+        self.powered, self.resetting = True, False
 
     def cut(self) -> None:
         """Lose power now."""
@@ -31,16 +33,18 @@ class Clock:
 
     def advance(self, duration_us: int) -> None:
         """Let time pass. Without power it raises, so a `finally` block can change nothing."""
-        if not self.powered:
-            raise PowerOff
+        if not self.powered or self.resetting:
+            self.cut()
         end_us = self.now_us + duration_us
         while self._due_us <= end_us:
             self.now_us = self._due_us
             wait_ms = self._wake()
             if wait_ms is None:
-                self.cut()
+                self.resetting = False
             else:
                 self._due_us += int(wait_ms * 1000)
+            if wait_ms is None or self.resetting:
+                self.cut()
         self.now_us = end_us
         if self.interrupted:
             self.interrupted = False

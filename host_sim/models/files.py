@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 SAVE_FILES = ("2048.sav", "2048.bak")  # Where an RP2040 keeps the game.
 _ENOENT, _ENOSPC = 2, 28
-_COMMIT_US = 3_000
+_COMMIT_US = 20_000  # An RP2040 is held for 13 to 22 ms, or up to 90 ms if it must erase.
 
 
 class Files:
@@ -19,6 +19,7 @@ class Files:
         self.contents = dict(contents or {})
         self.commits = 0
         self.full = False
+        self.commit_us = _COMMIT_US
         self.on_change: Callable[[], None] = lambda: None
         self._cut: int | None = None
 
@@ -26,8 +27,10 @@ class Files:
         """Cut the power just before the nth change from now."""
         self._cut = self.commits + nth
 
-    def power_on(self, clock: Clock, writable: bool) -> None:
-        self._clock, self._writable = clock, writable
+    def power_on(
+        self, clock: Clock, writable: bool, on_operation: "Callable[[], None]" = lambda: None
+    ) -> None:
+        self._clock, self._writable, self._on_operation = clock, writable, on_operation
 
     def open(self, path: str, mode: str) -> "File":
         if mode == "rb":
@@ -45,7 +48,8 @@ class Files:
         self.commit(new, self.contents[old], old)
 
     def commit(self, path: str, data: bytes, remove: str = "") -> None:
-        self._clock.advance(_COMMIT_US)
+        self._on_operation()
+        self._clock.advance(self.commit_us)
         require(self._writable, "writing a file is not safe against a power cut on this chip")
         if self.full:
             raise OSError(_ENOSPC)

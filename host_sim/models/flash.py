@@ -40,8 +40,9 @@ class Flash:
         """Cut the power in the nth operation from now, leaving it in one of the `TEARS`."""
         self._cut = (len(self.operations) + nth, tear)
 
-    def power_on(self, clock: Clock) -> None:
+    def power_on(self, clock: Clock, on_operation: "Callable[[], None]" = lambda: None) -> None:
         self._clock = clock
+        self._on_operation = on_operation
         self.irq_masked = False
         self.control = _BOOT_CTRLA
         self._address = self._busy_us = 0
@@ -113,6 +114,7 @@ class Flash:
         self._busy_us = _WRITE_US
 
     def _apply(self, kind: str, offset: int, new: bytes) -> None:
+        self._on_operation()
         self.operations.append((self._clock.now_us, kind, offset))
         tear = None
         if self._cut and self._cut[0] == len(self.operations):

@@ -1,10 +1,13 @@
 """A whole handheld: the parts wired together, running the firmware's own main.py."""
 
 import gc
+import os
 import sys
+import time
 
 from host_sim.models import PowerOff, StandIn, require
 from host_sim.models.buttons import Buttons, pin_of
+from host_sim.models.cache import Cache
 from host_sim.models.chip import Adc, Chip, PinClass, Spi
 from host_sim.models.clock import Clock, ticks_add, ticks_diff
 from host_sim.models.files import Files
@@ -13,6 +16,7 @@ from host_sim.models.memory import Memory, table_words
 from host_sim.models.panel import Panel
 from host_sim.models.seam import Seam, firmware_folder, micropython_module
 from host_sim.models.sound import Dac, OldDac, Pwm, Speaker
+from host_sim.models.supply import BROWN_OUT, POWER_ON, Supply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +26,7 @@ if TYPE_CHECKING:
     Script = Iterator[float]
 
 _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
-_BOOT_MS = 500
+_BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
 
 
 class Handheld:
@@ -30,7 +34,7 @@ class Handheld:
 
     Before `run`, a caller may replace what outlives the power: `flash` (None for a port with
     no partition), `files`, and `table`, which is what the bootloader publishes (None for
-    nothing). `minor_version` is MicroPython's, as in 1.29.
+    nothing). It may set up `supply` and `cache` too. `minor_version` is MicroPython's, as in 1.29.
     """
 
     def __init__(self, wiring: dict[int, int], port: str = "samd", seed: int = 1) -> None:
@@ -39,6 +43,9 @@ class Handheld:
         self.table: dict[int, int] | None = wiring
         self.flash: Flash | None = Flash() if port == "samd" else None
         self.files = Files()
+        self.supply = Supply()
+        self.cache = Cache()
+        self.resets: list[str] = []  # "soft" or "brown-out", for each since `run` began.
         self.minor_version = 29
         self.clock = Clock()
         self.held: set[str] = set()
@@ -54,11 +61,19 @@ class Handheld:
         if program is None:
             with open(firmware_folder() + "/main.py") as file:
                 program = file.read()
+        self.resets = []
         seam = self.power_on(script)
+        while self._execute(seam, program):
+            seam = self.power_on(script)
+
+    def _execute(self, seam: Seam, program: str) -> bool:
+        """Run until the power goes or the chip resets, and return whether it was a reset."""
         try:
             with seam:
                 try:
                     exec(program, {"__name__": "__main__"})
+                except SystemExit:
+                    self._reset("soft")
                 except KeyboardInterrupt:
                     if not self._interrupt_sent:
                         raise
@@ -66,11 +81,19 @@ class Handheld:
                 while True:
                     self.clock.sleep_ms(100)
         except PowerOff:
-            pass
+            return self.clock.resetting
+
+    def _reset(self, kind: str) -> None:
+        self.resets.append(kind)
+        self.clock.resetting = True
 
     def power_on(self, script: "Script | None" = None) -> Seam:
         """Reset the parts, and return the seam through which firmware reaches them."""
         wiring, clock = self.wiring, self.clock
+        reset = self.resets[-1] if clock.resetting else None
+        if reset != "soft":
+            self.supply.power_on(BROWN_OUT if reset else POWER_ON, lambda: self._reset("brown-out"))
+            self.cache.power_on()
         self.at_prompt = self._interrupt_sent = False
         self.chip = chip = Chip(self.port, clock)
         self.panel = Panel(chip, wiring)
@@ -81,9 +104,9 @@ class Handheld:
         self.motor_edges: list[tuple[int, int]] = []  # Time in microseconds, and level.
         if (motor := pin_of(wiring, _MOTOR)) is not None:
             chip.watchers[motor] = lambda level: self.motor_edges.append((clock.now_us, level))
-        self.files.power_on(clock, self.port == "rp2")
+        self.files.power_on(clock, self.port == "rp2", self._on_write)
         if self.flash:
-            self.flash.power_on(clock)
+            self.flash.power_on(clock, self._on_write)
         self.seam = seam = Seam(self._stand_ins(), self.files.open)
 
         def wake() -> float | None:
@@ -91,9 +114,12 @@ class Handheld:
                 return 1e9
             seam.swap()
             try:
-                return next(script, None)
+                wait_ms = next(script, None)
             finally:
                 seam.swap()
+            for sense in chip.interrupts.values():
+                sense()
+            return wait_ms
 
         clock.start(wake)
         return seam
@@ -103,12 +129,18 @@ class Handheld:
 
         `dice` seeds any game that has to be dealt.
         """
-        with self.power_on():
-            if self.port == "rp2":
-                store = __import__("savefile").SaveFile()
-            else:
-                store = __import__("saves").Journal(__import__("nvm").Flash())
-            return __import__("progress").Progress(store, lambda: dice, 2, lambda: None)
+        load = self.power_on().load
+        samd = self.port == "samd"
+        flash = load("hardware.flash").Flash(lambda: None, lambda: None) if samd else None
+        open_store = load("saves").open_store
+        themes = [theme.name for theme in load("view.themes").THEMES]
+        settings, loader = load("game.settings").Settings(2, themes), load("saves.progress")
+        with self.seam:
+            return loader.Progress(open_store(flash, lambda: None), settings, lambda: dice)
+
+    def _on_write(self) -> None:
+        require(not self.rumbling(), "flash was written while the motor dragged the supply down")
+        self.cache.flash_changed()
 
     def rumbling(self) -> bool:
         return bool(self.motor_edges and self.motor_edges[-1][1])
@@ -118,8 +150,14 @@ class Handheld:
         self.clock.interrupted = self._interrupt_sent = True
 
     def boot(self) -> "Script":
-        """Script: wait until the game is up."""
+        """Script: wait until the game is up, which takes longer on a large or slow panel."""
         yield _BOOT_MS
+        for _ in range(_LONGEST_BOOT_MS // _QUIET_MS):
+            drawn = self.panel.windows
+            drawing = drawn and self.clock.now_us - drawn[-1][0] < 1000 * _QUIET_MS
+            if self.at_prompt or (self.panel.lit() and not drawing):
+                return
+            yield _QUIET_MS
 
     def tap(self, button: str, down_ms: float = 40, then_ms: float = 300) -> "Script":
         """Script: press a button, let go, and wait."""
@@ -154,12 +192,14 @@ class Handheld:
     def _stand_ins(self) -> "dict[str, Any]":
         chip, clock, flash, speaker = self.chip, self.clock, self.flash, self.speaker
         words = table_words(self.port, self.table)
+        parts = (self.supply, self.cache) if self.port == "samd" else ()
         machine: dict[str, Any] = {
             "Pin": PinClass(chip),
             "SPI": lambda unit, baudrate, **pins: Spi(chip, unit, baudrate, **pins),
             "ADC": lambda pin, **options: Adc(chip, pin, **options),
             "mem16": Memory(self.port, 2, words, flash),
-            "mem32": Memory(self.port, 4, words, flash),
+            "mem32": Memory(self.port, 4, words, flash, parts),
+            "reset_cause": lambda: self.supply.cause,
             "disable_irq": self._mask_irq,
             "enable_irq": self._mask_irq,
         }
@@ -169,20 +209,18 @@ class Handheld:
             machine["DAC"] = (Dac if self.minor_version >= 29 else OldDac)(speaker)
         partition = flash.data if flash else -22
         vfs = {"rom_ioctl": lambda call, segment: partition} if self.minor_version >= 28 else {}
-        return {
-            "umachine": StandIn(**machine),
+        timing = {name: getattr(clock, name) for name in ("sleep_ms", "ticks_ms", "ticks_us")}
+        stand_ins = {
+            "machine": StandIn(**machine),
             "vfs": StandIn(None, **vfs),
             "uctypes": StandIn(addressof=lambda buffer: BASE, bytearray_at=flash and flash.read),
-            "uos": StandIn(urandom=self._urandom, rename=self.files.rename),
+            # These pass other names on, because CPython's own library imports them too.
+            "os": StandIn(os, urandom=self._urandom, rename=self.files.rename),
+            "time": StandIn(time, ticks_add=ticks_add, ticks_diff=ticks_diff, **timing),
             "sys": StandIn(sys, path=[], platform=self.port, print_exception=self._print_exception),
             # The models allocate where the hardware would not, so the heap cannot be locked.
             "micropython": StandIn(micropython_module, heap_lock=lambda: 0, heap_unlock=lambda: 0),
             "gc": StandIn(gc, collect=lambda: None),  # The host's heap is not the board's.
-            "utime": StandIn(
-                sleep_ms=clock.sleep_ms,
-                ticks_ms=clock.ticks_ms,
-                ticks_us=clock.ticks_us,
-                ticks_add=ticks_add,
-                ticks_diff=ticks_diff,
-            ),
         }
+        stand_ins.update({"u" + name: stand_ins[name] for name in ("machine", "os", "time")})
+        return stand_ins

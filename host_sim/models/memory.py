@@ -3,6 +3,11 @@
 from host_sim.models import require
 from host_sim.models.flash import Flash
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from host_sim.models.cache import Cache
+    from host_sim.models.supply import Supply
+
 _MAGIC = [0x1E9E10F1, 0x20227A79]
 _SAMD_POINTER, _SAMD_TABLE, _SAMD_BOOTLOADER_END = 0x3FF0, 0x3400, 0x4000
 _RP2_FLASH, _RP2_FLASH_END, _RP2_TABLE = 0x10000000, 0x11000000, 0x101FF000
@@ -24,7 +29,16 @@ def table_words(port: str, table: dict[int, int] | None) -> dict[int, int]:
 class Memory:
     """Accesses of one width. `flash` is None where there is no controller to reach."""
 
-    def __init__(self, port: str, size: int, words: dict[int, int], flash: Flash | None) -> None:
+    def __init__(
+        self,
+        port: str,
+        size: int,
+        words: dict[int, int],
+        flash: Flash | None,
+        parts: "tuple[Cache | Supply, ...]" = (),
+    ) -> None:
+        """`parts` are peripherals with 32-bit registers."""
+        self._parts = {at: part for part in parts for at in part.addresses}
         self._size, self._words, self._flash = size, words, flash
         samd = port == "samd"
         self._range = (0, _SAMD_BOOTLOADER_END) if samd else (_RP2_FLASH, _RP2_FLASH_END)
@@ -32,6 +46,8 @@ class Memory:
     def __getitem__(self, address: int) -> int:
         if address % self._size:
             raise ValueError("address is not aligned")
+        if address in self._parts:
+            return self._parts[address].load(address)
         if self._size == 2 and self._flash:
             return self._flash.load(address)
         require(self._range[0] <= address < self._range[1], f"a read of {address:#x} may fault")
@@ -39,6 +55,9 @@ class Memory:
         return word - (word >> 31 << 32)  # The boards read signed words.
 
     def __setitem__(self, address: int, value: int) -> None:
+        if address in self._parts:
+            self._parts[address].store(address, value)
+            return
         require(self._flash, f"a store to {address:#x}")
         if self._flash:
             self._flash.store(address, value, self._size)

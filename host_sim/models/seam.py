@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _HOST_OPEN = open
+_IS_FOLDER = 0x4000
 _MISSING: "dict[str, Any]" = {}  # Built-in modules that this interpreter lacks.
 if sys.implementation.name != "micropython":
     from host_sim.shims import framebuf, micropython
@@ -28,12 +29,22 @@ def firmware_folder() -> str:
     return (package.rpartition("/")[0] or ".") + "/firmware"
 
 
+def _module_names(folder: str, package: str = "") -> list[str]:
+    names = []
+    for entry in os.listdir(folder):
+        if entry.endswith(".py") and entry != "__init__.py":
+            names.append(package + entry[:-3])
+        elif os.stat(folder + "/" + entry)[0] & _IS_FOLDER and entry != "__pycache__":
+            names += [package + entry] + _module_names(folder + "/" + entry, package + entry + ".")
+    return names
+
+
 class Seam:
     """One boot's modules. Inside `with`, imports and `open` are the board's."""
 
     def __init__(self, stand_ins: "dict[str, Any]", board_open: object = open) -> None:
         self._lib = firmware_folder() + "/lib"
-        self.modules = {name[:-3]: None for name in os.listdir(self._lib) if name.endswith(".py")}
+        self.modules: dict[str, Any] = dict.fromkeys(_module_names(self._lib))
         self.modules.update(_MISSING)
         self.modules.update(stand_ins)
         self._open = board_open
@@ -64,4 +75,5 @@ class Seam:
     def load(self, name: str) -> "Any":
         """Import one firmware module, for use from outside."""
         with self:
-            return __import__(name)
+            __import__(name)
+            return sys.modules[name]

@@ -31,7 +31,9 @@ class Speaker:
         self.sounds: list[Sound] = []
         self.silent_from_us: float = 0
         self._pin = _DAC_PIN if chip.port == "samd" else pin
-        self._amplifier = amplifier
+        self._amplifier = None if amplifier and amplifier[0] == self._pin else amplifier
+        self.dac_on = False
+        self.clicks = 0  # How often the DAC started or stopped while that could be heard.
 
     def amplified(self) -> bool:
         """Whether the amplifier is on, or there is none to switch."""
@@ -39,11 +41,22 @@ class Speaker:
             not self._amplifier or self.chip.outputs.get(self._amplifier[0]) == self._amplifier[1]
         )
 
+    def at_rest(self) -> bool:
+        """Whether nothing is left that could hiss: no DAC, no amplifier, and the pin low."""
+        chip = self.chip
+        low = chip.port == "rp2" or (chip.outputs.get(_DAC_PIN) == 0 and _DAC_PIN not in chip.muxed)
+        powered = self.dac_on or (self._amplifier is not None and self.amplified())
+        return low and not (powered or self.sounding())
+
+    def switch_dac(self, on: bool) -> None:
+        self.clicks += self.sounding() or (self._amplifier is not None and self.amplified())
+        self.dac_on = on
+
     def sounding(self) -> bool:
         return self.chip.clock.now_us < self.silent_from_us
 
     def hear(self, pin: int, sound: Sound) -> None:
-        if pin == self._pin and self.amplified():
+        if pin == self._pin and pin in self.chip.muxed and self.amplified():
             self.sounds.append(sound)
 
 
@@ -58,6 +71,7 @@ class OldDac:
         require(unit == 0, "the speaker is on DAC 0")
         require(not self._open, "a second DAC(0) loses the first one's DMA channel")
         self._open = True
+        self._speaker.switch_dac(True)
         self._speaker.chip.muxed[_DAC_PIN] = "dac"
         return self
 
@@ -82,6 +96,7 @@ class Dac(OldDac):
 
     def deinit(self) -> None:
         self._open = False
+        self._speaker.switch_dac(False)
         self._speaker.silent_from_us = 0
 
 

@@ -1,5 +1,10 @@
-"""`micropython` for CPython. Viper source runs as it is, with memoryviews for pointers."""
+"""`micropython` for CPython. Viper source runs as it is, with memoryviews for pointers.
 
+So a pointer that strays from its buffer raises here, where on a board it would corrupt memory.
+"""
+
+import builtins
+import functools
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, Literal, TypeVar
@@ -11,10 +16,50 @@ def const(value: T) -> T:
     return value
 
 
+def heap_lock() -> None:
+    """CPython's heap cannot be locked."""
+
+
+heap_unlock = heap_lock
+
+
+class _Address:
+    """`uint(pointer)`. Adding a number of bytes gives what is left of the buffer from there."""
+
+    def __init__(self, pointer: memoryview) -> None:
+        self._pointer = pointer
+
+    def __add__(self, size: int) -> memoryview:
+        items, odd = divmod(size, self._pointer.itemsize)
+        if odd or items < 0:
+            raise IndexError("a pointer may only step forwards, by whole items")
+        return self._pointer[items:]
+
+
 def _pointer(item: Literal["B", "H", "I"]) -> Callable[[Any], memoryview]:
-    return lambda buffer: memoryview(buffer).cast("B").cast(item)
+    def point(buffer: Any) -> memoryview:
+        if type(buffer) is memoryview and buffer.format == item:
+            return buffer
+        return memoryview(buffer).cast("B").cast(item)
+
+    return point
 
 
-def viper(function: FunctionType) -> FunctionType:
-    function.__globals__.update(ptr8=_pointer("B"), ptr16=_pointer("H"), ptr32=_pointer("I"))
-    return function
+_POINTERS = {"ptr8": _pointer("B"), "ptr16": _pointer("H"), "ptr32": _pointer("I")}
+vars(builtins).update(_POINTERS, uint=_Address)  # Annotations need them before `viper` is called.
+
+
+def viper(function: FunctionType) -> Callable[..., Any]:
+    """Convert the arguments that are annotated as pointers, as the real one does."""
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    kinds = [function.__annotations__.get(name) for name in names]
+    pointers = [(at, kind) for at, kind in enumerate(kinds) if kind and kind in _POINTERS.values()]
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        converted = list(arguments)
+        for at, point in pointers:
+            converted[at] = point(converted[at])
+        return function(*converted)
+
+    return call if pointers else function

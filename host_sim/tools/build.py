@@ -1,65 +1,158 @@
-"""Compiles the firmware into the tree of files that a board runs."""
+"""Turns the firmware into the tree of files that a board runs. docs/design.md describes it."""
 
-import subprocess
-import tempfile
+import re
+from dataclasses import dataclass
 from pathlib import Path
 
-import mpy_cross
-
-from host_sim.models.seam import firmware_folder
 from host_sim.problem import Problem
+from host_sim.tools import compiler, pack, room
 from host_sim.wiring import boardfile, cf2
 
-Tree = dict[str, bytes]  # Contents by path, such as "lib/app.mpy".
+Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
 
-MARK = b"arcade2048"  # In main.py's first line, and in the source name inside each .mpy.
+MARK = b"arcade2048"  # In main.py's first line, and in the source name inside a .mpy.
+LOADER = "lib/_pack.mpy"  # It sorts first, so that any stub that is copied can import it.
+_MAIN = b"# " + MARK + b"\nimport _pack\n\n_pack.start()\n"
 _ARCHITECTURES = {"samd": "armv7emsp", "rp2": "armv6m"}
-_ONLY_FOR = {"nvm": "samd", "pico": "rp2", "savefile": "rp2"}
+_ONLY_FOR = {
+    "hardware/dac": "samd",
+    "hardware/flash": "samd",
+    "hardware/supply": "samd",
+    "saves/journal": "samd",
+    "hardware/rp2": "rp2",
+    "saves/savefile": "rp2",
+}
+_BOARD_JSON_BYTES = 600  # Room is always left for one.
+_TOO_MUCH = 1 << 16
+
+# Each module of the first release was a file in /lib, and they filled a SAMD51. `mpremote cp`
+# deletes nothing, so the build frees their blocks with empty files of the same names.
+_FIRST_RELEASE = (
+    "app board2048 buzzer console dpad font game hardware hint lcd menu nvm pages paint pinmap"
+    " pixels progress saves stage view weights"
+)
+# /lib has room for only a few stubs more. These packages are reached by way of the others.
+_WITHOUT_STUBS = {"game", "hint", "saves", "view", "main"}
+
+
+@dataclass(frozen=True)
+class Build:
+    tree: Tree
+    room_left: int | None  # Bytes of compiled code that would still fit; None if there is no limit.
+    slowed_by: int  # Bytes of the start-up's modules that had to be deflated.
 
 
 def module_names() -> list[str]:
-    """Return the firmware's modules, for all ports."""
-    return sorted(path.stem for path in Path(firmware_folder(), "lib").glob("*.py"))
+    """Return the firmware's top-level modules and packages, for all ports."""
+    return sorted({name.split("/")[0] for name in compiler.sources()} - {"main"})
 
 
 def compile_tree(port: str, overrides: cf2.Table | None = None) -> Tree:
-    """Return the files for a port, with a board.json if there are `overrides`. main.py is last."""
-    firmware = Path(firmware_folder())
-    tree: Tree = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in module_names():
-            if _ONLY_FOR.get(name, port) == port:
-                tree[f"lib/{name}.mpy"] = _compile(firmware / "lib" / f"{name}.py", port, scratch)
+    """Return the files for a port, with a board.json if there are `overrides`."""
+    return make(port, overrides).tree
+
+
+def make(port: str, overrides: cf2.Table | None = None, architecture: str | None = None) -> Build:
+    """Build for a port. The files are in the order in which they must be copied, which is sorted.
+
+    Raises `Problem` if they could not be copied over themselves.
+    """
+    architecture = architecture or _ARCHITECTURES[port]
+    sources = compiler.sources()
+    loader = sources.pop("_pack")
+    sources = {
+        name: source
+        for name, source in sources.items()
+        if _ONLY_FOR.get(name, port) == port and not _is_needless(name, sources)
+    }
+    early = compiler.start_up_order(sources)
+    modules = {
+        name: compiler.compile_module(f"{name}.py", sources[name], architecture)
+        for name in early + sorted(set(sources) - set(early))
+    }
+    room_left, slowed_by = None, 0
+    tree = _small_files(port, {name.split("/")[0] for name in modules}, architecture)
+    if port == "samd":
+        sizes = {path: len(data) for path, data in tree.items()} | {"board.json": _BOARD_JSON_BYTES}
+        sizes[LOADER] = len(_loader(loader, pack.lay_out(modules), architecture))
+        modules, room_left, slowed_by = _squeeze(modules, early, _capacity(sizes))
+    packed = pack.lay_out(modules)
+    tree |= {LOADER: _loader(loader, packed, architecture)} | packed.parts()
     if overrides is not None:
         tree["board.json"] = boardfile.plain(overrides)
-    # Read as text, so that a checkout with Windows line ends gives the same bytes.
-    tree["main.py"] = (firmware / "main.py").read_text(encoding="utf-8").encode()
-    return tree
+    return Build(dict(sorted(tree.items())), room_left, slowed_by)
 
 
-def _compile(source: Path, port: str, scratch: str) -> bytes:
-    target = Path(scratch, "module.mpy")
-    options = [f"-march={_ARCHITECTURES[port]}", "-s", f"{MARK.decode()}/{source.name}"]
-    # Relative names keep mpy-cross away from folder names outside Windows' code page.
-    Path(scratch, "module.py").write_bytes(source.read_bytes())
-    compiler = mpy_cross.run(
-        *options, "-o", target.name, "module.py", cwd=scratch, stderr=subprocess.PIPE, text=True
-    )
-    _, complaint = compiler.communicate()
-    if compiler.returncode:
-        raise Problem(f"mpy-cross cannot compile {source}:\n{complaint.strip()}")
-    return target.read_bytes()
+def _is_needless(name: str, sources: dict[str, bytes]) -> bool:
+    package, _, module = name.rpartition("/")
+    has_more = any(other != name and other.startswith(package + "/") for other in sources)
+    return module == "__init__" and has_more and compiler.is_only_a_docstring(sources[name])
+
+
+def _loader(source: bytes, packed: pack.Pack, architecture: str) -> bytes:
+    source += f"\nmount({packed.index_bytes}, {packed.build})\n".encode()
+    return compiler.compile_module(f"{MARK.decode()}/_pack.py", source, architecture)
+
+
+def _stub(architecture: str = _ARCHITECTURES["samd"]) -> bytes:
+    """Return a module that only mounts the pack. It is plain bytecode, the same for any chip."""
+    return compiler.compile_module("*", b"import _pack", architecture)
+
+
+def _small_files(port: str, names: set[str], architecture: str) -> Tree:
+    emptied = _FIRST_RELEASE.split() + (["pico", "savefile"] if port == "rp2" else [])
+    tree = {f"lib/{name}.mpy": b"" for name in emptied}
+    tree |= {f"lib/{name}.mpy": _stub(architecture) for name in names - _WITHOUT_STUBS}
+    return tree | {"main.py": _MAIN}
+
+
+def _capacity(sizes: dict[str, int]) -> int:
+    """Return the longest pack that can be updated in place beside files of these sizes."""
+    fits, too_long = 0, _TOO_MUCH
+    while too_long - fits > 1:
+        length = (fits + too_long) // 2
+        parts = {path: len(data) for path, data in pack.Pack(bytes(length), 0, 0).parts().items()}
+        if room.blocks_to_update(sizes | parts) <= room.BLOCK_COUNT:
+            fits = length
+        else:
+            too_long = length
+    return fits
+
+
+def _squeeze(
+    modules: dict[str, bytes], early: list[str], capacity: int
+) -> tuple[dict[str, bytes], int, int]:
+    """Deflate the late modules, and as few early ones as will do: each KiB costs 10 ms.
+
+    Returns the modules, the room that deflating them all would leave, and the early bytes deflated.
+    """
+    deflated = {name: pack.deflate(module) for name, module in modules.items()}
+    room_left = capacity - len(pack.lay_out(deflated).stream)
+    if room_left < 0:
+        raise Problem(
+            f"The firmware is {-room_left} bytes too large for a SAMD51, even compressed."
+            " Remove some code or data. Comments, docstrings and annotations take no room."
+        )
+    stored, slowed_by = deflated | {name: modules[name] for name in early}, 0
+    for name in sorted(early, key=lambda name: len(deflated[name]) / len(modules[name])):
+        if len(pack.lay_out(stored).stream) > capacity:
+            stored[name] = deflated[name]
+            slowed_by += len(modules[name])
+    return stored, room_left, slowed_by
 
 
 def is_ours(path: str, data: bytes) -> bool:
-    """Return whether some build made this file. The start of a .mpy is enough to tell."""
+    """Return whether some build made this file. Only board.json needs more than its start."""
     if path == "board.json":
         table = boardfile.read_plain(data)
         return table is not None and data == boardfile.plain(table)
     if path == "main.py":
         return data.startswith(b"# " + MARK)
+    if re.fullmatch(r"pack2048\.\d\d+", path):
+        return True
     name = path.removeprefix("lib/").removesuffix(".mpy")
-    return path == f"lib/{name}.mpy" and MARK + f"/{name}.py".encode() in data[:64]
+    signed = MARK + f"/{name}.py".encode() in data[:64]
+    return path == f"lib/{name}.mpy" and (signed or data in (b"", _stub()))
 
 
 def write_tree(tree: Tree, out: Path) -> list[str]:

@@ -130,7 +130,7 @@ def _saves(report: Report, device: Device, survey: Survey) -> None:
         copy.files = Files({"/" + name: device.read(name) for name in names})
     progress = copy.load_progress()
     game, size = progress.game, progress.game.board.size
-    saved = f"{size}x{size}, score {game.board.score}, {game.moves} moves, best {game.stats[0]}"
+    saved = f"{size}x{size}, score {game.board.score}, {game.moves} moves, best {game.stats.best}"
     report.fact("Saves", saved if progress.resumed else "no game is saved")
     if progress.store.newer:
         report.fault("The saves are from a newer version, so saving is off. Update arcade2048.")

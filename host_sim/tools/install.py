@@ -29,7 +29,9 @@ def install(device: Device, board: BoardFile | None) -> None:
     changed = before.changed(tree)
     doomed = before.stale(tree) + [path for path in changed if path in before.files]
     for path in doomed:
-        if not (path.endswith(".mpy") and build.is_ours(path, before.files[path].head)):
+        if not (
+            path not in ("main.py", "board.json") and build.is_ours(path, before.files[path].head)
+        ):
             print(f"Kept the board's {path} as {userdata.back_up(path, device.read(path))}")
     for path in doomed:  # All before any copying, so that the old and the new need not both fit.
         device.remove(path)

@@ -9,6 +9,7 @@ from host_sim.problem import Problem
 from host_sim.tools import build
 from host_sim.tools.device import Device
 from host_sim.tools.drives import DOWNLOADS
+from host_sim.tools.room import blocks
 from host_sim.wiring import boardfile, cf2
 
 SUPPORTED, OLDEST = (1, 29), (1, 28)
@@ -93,7 +94,7 @@ class Survey:
             path
             for path, file in self.files.items()
             if path in hiding
-            or (path not in tree and path.endswith(".mpy") and build.is_ours(path, file.head))
+            or (path not in tree and path != "board.json" and build.is_ours(path, file.head))
         )
 
     def in_the_way(self, tree: build.Tree) -> list[str]:
@@ -108,16 +109,6 @@ class Survey:
         sizes |= {path: len(data) for path, data in tree.items()}
         folders = self.folders | {"", "lib"}
         return 2 * len(folders) + sum(blocks(size, self.block_size) for size in sizes.values())
-
-
-def blocks(size: int, block_size: int) -> int:
-    """Return the littlefs blocks that a file takes. A small one lives in its folder's."""
-    count = 0
-    while size > (0 if count else block_size // 8):
-        pointers = (count & -count).bit_length()  # Each block but the first starts with some.
-        size -= block_size - 4 * pointers
-        count += 1
-    return count
 
 
 def _read_table(device: Device, port: str) -> cf2.Table:

@@ -9,7 +9,7 @@ from host_sim.models.seam import Seam
 
 Table = dict[int, int]
 
-pinmap = Seam({}).load("pinmap")
+pinmap = Seam({}).load("hardware.pinmap")
 KEYS: dict[str, int] = {name: key for name, key in pinmap.KEYS.items() if key}
 NAMES = {key: name for name, key in KEYS.items()}
 CHIPS = {"samd": "SAMD51", "rp2": "RP2040"}

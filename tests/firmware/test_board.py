@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from host_sim.models.seam import Seam
+from support.player import new_game
 
 core = Seam({}).load("board2048")
 Board, LEFT, RIGHT, UP, DOWN = core.Board, core.LEFT, core.RIGHT, core.UP, core.DOWN
@@ -100,7 +101,7 @@ def test_winning_tile(size, goal):
 @pytest.mark.parametrize(("odds", "fours"), [((), 0.2), ((9,), 0.1)])
 @pytest.mark.parametrize("own_dice", [False, True])
 def test_spawns_are_uniform_and_at_the_odds(odds, fours, own_dice):
-    dice = Seam({}).load("game").Game(2, [0] * 4, 2048) if own_dice else random.Random(1)
+    dice = new_game(2048) if own_dice else random.Random(1)
     board, seen = Board([8, 0, 0, 8] * 4), Counter()
     for _ in range(16000):
         cell = board.spawn(dice.randrange, *odds)

@@ -14,7 +14,11 @@ from support.player import start, whole_state
 from support.scenarios.screens import MIDGAME, NEARLY_LOST
 
 seam = Seam({})
-hint, Board, WEIGHTS = seam.load("hint"), seam.load("board2048").Board, seam.load("weights").WEIGHTS
+hint, Board, WEIGHTS = (
+    seam.load("hint.search"),
+    seam.load("board2048").Board,
+    seam.load("hint.weights").WEIGHTS,
+)
 adviser = hint.Adviser(lambda: None)
 exponents = st.lists(st.sampled_from([0, 0, 1, 1, 2, 3, 5, 11, 12, 13]), min_size=16, max_size=16)
 
@@ -74,7 +78,9 @@ def test_both_interpreters_choose_the_same_moves(micropython):
     program = """
 from host_sim.models.seam import Seam
 seam = Seam({})
-game, adviser = seam.load("game").Game(2, [0] * 4, 77), seam.load("hint").Adviser(lambda: None)
+mode, stats = seam.load("game.modes").DEFAULT_MODE, seam.load("game.stats").Stats()
+game = seam.load("game.play").Game(mode, stats, 77)
+adviser = seam.load("hint.search").Adviser(lambda: None)
 game.board.cells[:] = bytes([10, 9, 8, 7, 3, 4, 5, 6, 2, 1, 0, 0, 0, 0, 0, 0])
 for _ in range(200):
     move = adviser.best_move(game.board)

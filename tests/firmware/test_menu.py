@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.player import start, whole_state
+from support.player import new_game, start, whole_state
 from support.scenarios.screens import MIDGAME, NEARLY_LOST
 
 
@@ -38,14 +38,13 @@ def test_size_and_rules_are_saved(presses, size):
     player.choose("size", f"{presses} down right b")
     player.power_cycle()
     assert sum(map(bool, player.tiles(size))) == 2
-    assert player.saved().game.mode == 2 * (size - 3) + 1
+    assert player.saved().game.mode.number == 2 * (size - 3) + 1
 
 
 def test_classic_deals_fewer_fours():
-    game = type(start().saved().game)
     fours = [
-        sum(game(mode, [0] * 4, seed * 999_331).board.values().count(4) for seed in range(1, 1001))
-        for mode in (2, 3)
+        sum(new_game(seed * 999_331, classic).board.values().count(4) for seed in range(1, 1001))
+        for classic in (False, True)
     ]
     assert fours[0] / 1000 == pytest.approx(0.2, abs=0.04)
     assert fours[1] / 2000 == pytest.approx(0.1, abs=0.02)

@@ -58,7 +58,7 @@ def test_the_win_shows_once_and_play_goes_on():
     assert player.sees("You made 2048!")
     player.tap("a b left", then_ms=1000)  # Keep playing, undo, and make it again.
     assert 2048 in player.tiles()
-    assert player.saved().game.stats[3] == 1
+    assert player.saved().game.stats.wins == 1
 
 
 def test_a_win_that_was_not_dismissed_survives_the_power_switch():
@@ -115,13 +115,13 @@ def test_undo_goes_back_32_moves_and_deals_the_same_tiles_again():
         if (state := whole_state(player.saved())[0]) != states[-1]:
             moves.append(direction)
             states.append(state)
-    best = player.saved().game.stats[0]
+    best = player.saved().game.stats.best
     for back in range(2, 34):
         player.tap("b", then_ms=40)
         assert whole_state(player.saved())[0] == states[-back]
     assert player.tiles(5) == states[-33][-1]
     player.power_cycle()
-    assert player.saved().game.stats[0] == best > 0
+    assert player.saved().game.stats.best == best > 0
     player.tap(" ".join(moves[-32:]), then_ms=40)
     assert whole_state(player.saved())[0] == states[-1]
 
@@ -236,7 +236,7 @@ def test_ctrl_c_reaches_the_prompt_with_everything_off(board, after_ms):
     player = start(NEARLY_WON, board)
     player.tap("left", after_ms, 0)
     player.handheld.interrupt()
-    player.wait(50)
+    player.wait(150)  # An RP2040 first writes the save that it was holding back.
     made = player.handheld
     assert made.at_prompt and not (made.errors or made.rumbling() or made.speaker.sounding())
 
@@ -245,12 +245,12 @@ def test_an_error_is_reported_and_a_restarts_the_saved_game(capsys):
     player = start(MIDGAME)
     player.tap("left")
     tiles = player.tiles()
-    player.handheld.seam.modules["game"].Game.undo = lambda game: 1 // 0
+    player.handheld.seam.modules["game.play"].Game.undo = lambda game: 1 // 0
     player.tap("b", then_ms=600)
     assert "ZeroDivisionError" in capsys.readouterr().err
     assert player.sees("Something went wrong") and player.sees("A: restart")
     player.tap("a", then_ms=600)
-    assert player.tiles() == tiles
+    assert player.tiles() == tiles and player.handheld.resets == ["soft"]
 
 
 def test_micropython_1_28_plays_in_silence():

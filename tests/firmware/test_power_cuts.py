@@ -12,13 +12,13 @@ from support.player import start, whole_state
 from support.scenarios.screens import MIDGAME
 
 
-def act(progress, dice, idle):
+def act(progress, modes, dice, idle):
     """Do one thing that a player might. Returns what saves it."""
     game, roll = progress.game, dice.random()
     if roll < 0.01 or game.board.game_over():
-        return lambda: progress.new_game(dice.randrange(8))
+        return lambda: progress.new_game(dice.choice(modes))
     if roll < 0.02:
-        progress.settings[0] = dice.randrange(4)
+        progress.settings.volume.value = dice.randrange(4)
         return progress.save_profile
     if roll < 0.02 + idle:
         return lambda: progress.store.tend(3000)
@@ -50,7 +50,8 @@ def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
     flash = Probed(b"\xff" * blocks * BLOCK)
     survivor = Stack(Flash(flash.data))
     flash.copy, flash.tear, flash.probe = survivor.flash, tear, lambda: None
-    progress, dice, found = Stack(flash).boot(), random.Random(1), []
+    stack = Stack(flash)
+    progress, dice, found = stack.boot(), random.Random(1), []
 
     def probe():
         recovered = survivor.boot()
@@ -64,7 +65,7 @@ def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
     erases = 0
     while erases <= 2 * blocks + 1:
         before, done = whole_state(progress), len(flash.operations)
-        act(progress, dice, idle)()
+        act(progress, stack.modes, dice, idle)()
         assert all(state in (before, whole_state(progress)) for state in found)
         assert len(found) == len(flash.operations) - done
         found.clear()
@@ -83,7 +84,7 @@ def test_cut_after_cut_including_in_recovery(blocks, most_operations):
         with pytest.raises(PowerOff):
             while True:
                 before = whole_state(progress)
-                act(progress, dice, 0.05)()
+                act(progress, stack.modes, dice, 0.05)()
                 assert progress.store.ok
         intended, progress = whole_state(progress), stack.boot()
         assert whole_state(progress) in (before, intended)

@@ -41,7 +41,7 @@ def test_the_largest_games_survive_the_power_switch(size):
     player.tap("left")
     player.power_cycle()
     saved = player.saved().game
-    assert (saved.board.score, saved.moves, saved.stage) == (score, 8, 3)
+    assert (saved.board.score, saved.moves, saved.phase) == (score, 8, 3)
     assert saved.board.values()[-1] == 2 << size * size
 
 
@@ -94,7 +94,7 @@ def test_a_record_that_makes_no_sense_falls_back(nonsense):
 
 def test_settings_that_make_no_sense_fall_back():
     profiles = [record(b"P", bytes([volume, 0, 0, 0, 0, 1]) + bytes(106)) for volume in (1, 4)]
-    assert boot(block(1, *profiles)).settings[:6] == bytes([1, 0, 0, 0, 0, 1])
+    assert whole_state(boot(block(1, *profiles)))[1][:6] == bytes([1, 0, 0, 0, 0, 1])
 
 
 def test_any_one_damaged_byte_costs_at_most_its_own_record():
@@ -186,7 +186,7 @@ def test_one_bad_block_is_stepped_around():
 )
 def test_the_driver_refuses_addresses_outside_its_range(place):
     made = handheld()
-    driver = made.power_on().load("nvm").Flash()
+    driver = made.power_on().load("hardware.flash").Flash(lambda: None, lambda: None)
     number, offset, size = place
     with pytest.raises(ValueError, match="address"):
         driver.write(number, offset, bytes(size))
@@ -198,7 +198,7 @@ def test_the_driver_refuses_addresses_outside_its_range(place):
 
 def test_the_driver_writes_a_quad_word_once_and_restores_the_controller():
     made = handheld()
-    driver = made.power_on().load("nvm").Flash()
+    driver = made.power_on().load("hardware.flash").Flash(lambda: None, lambda: None)
     control = made.flash.control
     assert [driver.write(0, 0, bytes(16)) for _ in range(2)] == [True, False]
     assert made.flash.control == control and not made.flash.irq_masked

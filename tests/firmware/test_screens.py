@@ -22,6 +22,7 @@ from support.scenarios.screens import MIDGAME
 
 HERE = Path(__file__).parent
 SCENARIOS = ROOT / "tests" / "support" / "scenarios"
+THEMES = Seam({}).load("view.themes")
 # Pictures in motion depend on the speed of the port's SPI.
 UNLIKE_ON_RP2 = ("-slide", "-pop", "-demo")
 
@@ -48,7 +49,7 @@ def test_the_screens_for_trouble_match_their_references(pytestconfig):
     made.flash = None
     player = Player(made)
     check("not-saving", player.picture(), pytestconfig)
-    made.seam.modules["game"].Game.undo = None
+    made.seam.modules["game.play"].Game.undo = None
     player.tap("b", then_ms=600)
     check("error", player.picture(), pytestconfig)
     player.switch_off()
@@ -112,7 +113,7 @@ def test_a_slide_that_is_cut_short_leaves_nothing_on_the_cells_that_it_crossed(g
 @pytest.mark.parametrize("direction", ["left", "right", "up", "down"])
 def test_a_slide_is_six_eased_frames_that_send_no_pixel_twice(direction):
     player = start([2, 2, 2, 2, 4, 0, 4, 4, 2, 2, 2, 2, 4, 0, 0, 8])
-    view = player.handheld.seam.modules["view"].View
+    view = player.handheld.seam.modules["view.board"].BoardView
     windows, frames, slide = player.handheld.panel.windows, [], view.slide
 
     def spy(self, progress):
@@ -156,7 +157,7 @@ def test_the_board_is_at_rest_within_250_ms_on_any_panel(board):
 
 
 def test_every_reachable_tile_has_its_own_label_on_every_panel():
-    label = Seam({}).load("paint").label
+    label = Seam({}).load("view.tiles").label
     for size, pitches in {3: (40, 41), 4: (30, 31), 5: (24,), 6: (20,)}.items():
         for pitch in pitches:
             room = pitch - 4 - pitch // 30 * 2
@@ -165,7 +166,7 @@ def test_every_reachable_tile_has_its_own_label_on_every_panel():
             assert size > 4 or labels == [str(2 << tile) for tile in range(len(labels))]
 
 
-@pytest.mark.parametrize("theme", [0, 1])
+@pytest.mark.parametrize("theme", THEMES.THEMES, ids=lambda theme: theme.name)
 def test_digits_and_text_have_contrast(theme):
     def luminance(colour):
         rgb = (
@@ -176,11 +177,8 @@ def test_digits_and_text_have_contrast(theme):
         linear = [((c + 0.055) / 1.055) ** 2.4 if c > 0.04045 else c / 12.92 for c in rgb]
         return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
 
-    paint = Seam({}).load("paint")
-    painter = paint.Painter(None)
-    painter.set_theme(theme)
-    pairs = [(fill, paint.ink_on(fill)) for fill in [*painter.fills[1:], painter.accent]]
-    pairs += [(painter.ground, ink) for ink in (painter.ink, painter.faint, painter.gain)]
+    pairs = [(fill, THEMES.ink_on(fill)) for fill in [*map(theme.fill, range(1, 18)), theme.accent]]
+    pairs += [(theme.ground, ink) for ink in (theme.ink, theme.faint, theme.gain)]
     for pair in pairs:
         dark, light = sorted(map(luminance, pair))
         assert light / dark >= 4.5, pair

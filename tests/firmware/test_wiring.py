@@ -163,7 +163,7 @@ def test_a_board_json_that_is_not_plain_gets_the_remedy(text, capsys):
 def test_micropython_refuses_the_same_files(micropython):
     program = f"""
 from host_sim.models.seam import Seam
-parse = Seam({{}}).load("pinmap").parse_overrides
+parse = Seam({{}}).load("hardware.pinmap").parse_overrides
 for text in {[*NOT_PLAIN, boardfile.plain({4: 13, 76: -1, 39: 0xFF000080})]}:
     try:
         print(sorted(parse(text).items())[1:])
@@ -228,7 +228,7 @@ def test_a_table_without_an_end_stops_at_the_bootloaders():
         ("lcd._command(b'\\x77')", "unknown command"),
         ("lcd.blit(150, 0, 20, 1, bytes(40))", "off the panel"),
         ("lcd.blit(0, 0, 2, 1, bytes(6))", "overrun"),
-        ("DAC(0)", "DMA channel"),
+        ("DAC(0), DAC(0)", "DMA channel"),
         ("mem16[0x41004000] = 0xC000", "wait states"),
         ("mem16[0x41004004] = 0xA515", "caches off"),
         ("open('/save', 'wb')", "not safe"),

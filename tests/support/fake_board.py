@@ -61,11 +61,11 @@ class FakeBoard(Transport):
         stand_ins = self._seam.modules
         fs = self.fs
         own = {
-            "machine": stand_ins["umachine"],
             "sys": StandIn(
                 platform=self.handheld.port, path=[], implementation=self.implementation
             ),
             "os": StandIn(
+                stand_ins["os"],
                 listdir=fs.listdir,
                 mkdir=fs.mkdir,
                 remove=fs.remove,

@@ -41,10 +41,15 @@ class Stack:
         self._handheld = Handheld({})
         self._handheld.flash = flash
         seam = self._handheld.power_on()
-        self._nvm, self._saves, self._progress = map(seam.load, ("nvm", "saves", "progress"))
+        self.modes = seam.load("game.modes").MODES
+        names = ("hardware.flash", "saves.journal", "saves.progress", "game.settings")
+        self._driver, self._journal, self._progress, self._settings = map(seam.load, names)
+        self._themes = [theme.name for theme in seam.load("view.themes").THEMES]
 
     def boot(self):
         self._handheld.clock.powered = True
         self.flash.power_on(self._handheld.clock)
-        store = self._saves.Journal(self._nvm.Flash())
-        return self._progress.Progress(store, lambda: 12345, 2, lambda: None)
+        store = self._journal.Journal(self._driver.Flash(lambda: None, lambda: None))
+        return self._progress.Progress(
+            store, self._settings.Settings(2, self._themes), lambda: 12345
+        )

@@ -6,9 +6,11 @@ from greenlet import getcurrent, greenlet
 
 import make_font
 from host_sim import simulator
+from host_sim.models.seam import Seam
 from host_sim.wiring import boardfile
 from support.scenarios import saved
 
+RULES = Seam({})
 TEXT = make_font.read_fonts(Path(make_font.HERE, "glyphs.txt").read_text())["TEXT"]
 COLOURS = (
     "282838 F8F8F0 F8C860 E87010 A81018 F8A8C8 501088 90D8F8 1868E8 60E098 006048 F8E800 B80870"
@@ -137,7 +139,18 @@ class Player:
         return heard
 
 
+def figures(stats):
+    return [stats.best, stats.best_tile, stats.games, stats.wins]
+
+
 def whole_state(progress):
-    game = progress.game
-    played = (game.mode, game.stage, game.dice, game.moves, game.board.score, game.board.values())
-    return played, bytes(progress.settings), [list(stats) for stats in progress.stats]
+    game, board = progress.game, progress.game.board
+    played = (game.mode.number, game.phase, game.dice, game.moves, board.score, board.values())
+    settings = bytes(setting.value for setting in progress.settings.all).ljust(8, b"\0")
+    return played, settings, [figures(stats) for stats in progress.stats]
+
+
+def new_game(seed, classic=False):
+    """Return a 4x4 game on its own, with no handheld."""
+    mode = RULES.load("game.modes").mode_of(4, int(classic))
+    return RULES.load("game.play").Game(mode, RULES.load("game.stats").Stats(), seed)

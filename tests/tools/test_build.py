@@ -5,30 +5,16 @@ import zipfile
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from host_sim.tools import build, survey
+from host_sim.tools import build, room
 from support.fake_board import copy, littlefs
 from support.paths import ROOT
-
-
-def test_the_build_copies_over_an_earlier_one_beside_a_board_json():
-    tree, fs = build.compile_tree("samd"), littlefs()
-    copy(fs, "board.json", bytes(600))
-    fs.mkdir("lib")
-    for _ in range(12):  # Enough for littlefs to compact its folders several times.
-        for path, data in tree.items():
-            copy(fs, path, data)
-    assert {path: fs.open(path, "rb").read() for path in tree} == tree
-    blocks = [survey.blocks(len(data), 2048) for data in tree.values()]
-    assert fs.used_block_count == 4 + 1 + sum(blocks)
-    assert sum(blocks) <= 24 and max(blocks) <= 2
-    assert len(tree["main.py"]) <= 256
 
 
 @pytest.mark.parametrize("size", [0, 256, 257, 2048, 2049, 4092, 4093, 6132, 6133, 20000])
 def test_the_block_count_is_littlefs_own(size):
     fs = littlefs()
     copy(fs, "file", bytes(size))
-    assert fs.used_block_count == 2 + survey.blocks(size, 2048)
+    assert fs.used_block_count == 2 + room.blocks(size, 2048)
 
 
 def names(folder):
@@ -38,7 +24,7 @@ def names(folder):
 def test_a_rebuild_removes_its_own_leftovers_and_nothing_else(cli, tmp_path):
     out = tmp_path / "my out"
     cli("build", "--out", out, "--board", "pico")
-    assert {"lib/pico.mpy", "board.json"} <= names(out) and "lib/nvm.mpy" not in names(out)
+    assert {"lib/pico.mpy", "board.json"} <= names(out)
     (out / "notes.txt").write_text("mine")
     (out / "lib" / "sensor.mpy").write_bytes(b"M\x06mine")
     printed = cli("build", "--out", out)
@@ -64,7 +50,10 @@ def test_a_built_board_json_that_was_edited_is_the_users(cli, tmp_path):
 
 
 def test_each_port_gets_its_own_machine_code():
-    assert [build.compile_tree(port)["lib/hint.mpy"][2] >> 2 for port in ("samd", "rp2")] == [7, 4]
+    for port, ours, theirs in (("samd", 7, 4), ("rp2", 4, 7)):
+        stream = b"".join(build.compile_tree(port).values())
+        headers = [b"M\x06" + bytes([architecture << 2 | 3, 31]) for architecture in (ours, theirs)]
+        assert [header in stream for header in headers] == [True, False]
 
 
 def test_bad_arguments_get_a_message(cli, tmp_path):

@@ -36,7 +36,7 @@ def test_a_healthy_board_is_described_and_left_as_it_was(cli, board):
     for fact in (
         "MicroPython 1.29.0",
         "PIN_BTN_A PA13",
-        "22 of 22 match",
+        f"{len(board.files())} of {len(board.files())} match",
         "168000 B",
         "score 1234",
     ):
@@ -46,14 +46,14 @@ def test_a_healthy_board_is_described_and_left_as_it_was(cli, board):
 
 
 def test_each_fault_has_its_remedy(cli, board):
-    board.fs.remove("lib/view.mpy")
-    for path in ("lib/app.mpy", "lib/menu.py", "board.json"):
+    board.fs.remove("pack2048.03")
+    for path in ("lib/app.mpy", "lib/app.py", "board.json"):
         copy(board.fs, path, b"?")
     board.handheld.table = board.handheld.wiring | {34: 5, 51: -1}
     board.handheld.flash = Flash(block(1, record(b"G", b"?", 2)).ljust(SIZE, b"\xff"))
     faults = [line for line in cli("doctor", status=1).splitlines() if line.startswith("FAULT")]
-    causes = ["cannot read its board.json", "no SPI unit", "buttons: menu", "Missing: lib/view.mpy"]
-    causes += ["this build: lib/app.mpy", "lib/menu.py", "newer version"]
+    causes = ["cannot read its board.json", "no SPI unit", "buttons: menu", "Missing: pack2048.03"]
+    causes += ["this build: lib/app.mpy", "lib/app.py", "newer version"]
     for fault, cause in zip(faults, causes, strict=True):
         assert cause in fault and "arcade2048" in fault
     board.handheld.flash = Flash(romfs(SIZE))

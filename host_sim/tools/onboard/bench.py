@@ -4,18 +4,18 @@ To time a save, it saves the player's game again just as it is.
 """
 
 import gc
+from time import ticks_diff, ticks_us
 
-from utime import ticks_diff, ticks_us
-
-import hardware
-from console import Console, locked
-from game import Game
-from hint import Adviser
-from view import Sidebar, View
+import app
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+    from app.loop import App
+    from game.play import Game
+
+    Results = dict[str, list[int]]
 
 # Sliding left, twelve tiles move on each board: one cell each; and with eight merges.
 _TRAINS = b"\0\1\2\3\0\4\5\6\0\7\10\11\0\1\2\3"
@@ -28,9 +28,21 @@ def _microseconds(action: "Callable[[], object]") -> int:
     return ticks_diff(ticks_us(), began)
 
 
-def _frames(view: View, game: Game, times: list[int]) -> int:
-    """Time the slides, and return the bytes that their frames allocated."""
-    allocated = 0
+def _begin(running: "App") -> "Game":
+    from game.modes import DEFAULT_MODE
+    from game.play import Game
+    from game.stats import Stats
+
+    game = Game(DEFAULT_MODE, Stats(), 2048)
+    running.stage.open(game, lambda: ("Bench", "", ""))
+    return game
+
+
+def _frames(running: "App", results: "Results") -> None:
+    """Time the slides, and count the bytes that their frames allocate."""
+    from app.pacing import locked
+
+    game, view = _begin(running), running.stage.view
     slide = view.slide
     for cells in (_TRAINS, _MERGES):
         for direction in range(4):
@@ -41,60 +53,63 @@ def _frames(view: View, game: Game, times: list[int]) -> int:
             view.rest()
             view.before_move()
             view.begin_move(direction, game.slide(direction))
-            gc.collect()
+            running.stage.collect()
             for frame in range(1, 7):
                 free = gc.mem_free()
                 began = ticks_us()
                 locked(slide, 256 * frame // 6)
                 took = ticks_diff(ticks_us(), began)
-                allocated += free - gc.mem_free()
-                times.append(took)
-    return allocated
+                results["allocated"][0] += free - gc.mem_free()
+                results["frame"].append(took)
 
 
-def measure() -> dict[str, list[int]]:
+def _hints(running: "App", results: "Results") -> None:
+    game, adviser = _begin(running), running.adviser()
+    trial = type(game.board)()
+    for _ in range(100):
+        trial.cells[:] = game.board.cells
+        running.stage.collect()
+        began = ticks_us()
+        direction = adviser.best_move(game.board) or 0
+        chosen = ticks_us()
+        trial.move(direction)
+        results["move"].append(ticks_diff(ticks_us(), chosen))
+        results["hint"].append(ticks_diff(chosen, began))
+        game.slide(direction)
+        game.settle()
+        running.stage.view.begin_pop(None)
+        running.stage.rest()
+
+
+def _saves(running: "App", results: "Results") -> None:
+    progress = running.progress
+    for attempt in range(10):
+        running.stage.collect()
+        took = _microseconds(progress.save_game) + _microseconds(progress.store.flush)
+        if progress.store.ok and attempt:  # The first may have had to erase a block.
+            results["save"].append(took)
+    results["size"] = [progress.game.board.size]
+
+
+def measure() -> "Results":
     """Return lists of microseconds, or of bytes, by name."""
+    buffers = app.reserve()
+    import hardware
+
     handheld = hardware.build()
     if not handheld:
         return {}
     try:
-        import app  # noqa: F401  (So that the heap holds all that it does in play.)
-
-        handheld.lcd.sleep(False)
-        gc.collect()
-        console = Console(handheld)
-        view, adviser = View(console.painter), Adviser(console.poll)
-        game = Game(2, [0, 0, 0, 0], 2048)
-        view.attach(game.board)
-        handheld.lcd.configure()
-        console.painter.clear()
-        handheld.lcd.light()
-        results: dict[str, list[int]] = {"frame": [], "move": [], "hint": [], "save": []}
-        results["allocated"] = [_frames(view, game, results["frame"])]
-        game = Game(2, [0, 0, 0, 0], 2048)
-        view.attach(game.board)
-        sidebar = Sidebar(console.painter)
-        for _ in range(100):
-            gc.collect()
-            began = ticks_us()
-            direction = adviser.best_move(game.board) or 0
-            chosen = ticks_us()
-            game.board.move(direction)
-            results["move"].append(ticks_diff(ticks_us(), chosen))
-            results["hint"].append(ticks_diff(chosen, began))
-            game.settle()
-            view.begin_pop(None)
-            view.rest()
-            sidebar.show(game, "Bench", "", "")
-        progress = console.progress
-        for attempt in range(10):
-            gc.collect()
-            took = _microseconds(progress.save_game) + _microseconds(progress.store.flush)
-            if progress.store.ok and attempt:  # The first may have had to erase a block.
-                results["save"].append(took)
-        results["collect"] = [_microseconds(gc.collect)]
+        running = app.load(handheld, buffers)
+        running.load_the_rest()
+        results: Results = {"frame": [], "move": [], "hint": [], "save": [], "allocated": [0]}
+        running.stage.collect()
         results["heap"] = [gc.mem_free()]
-        results["size"] = [progress.game.board.size]
+        for step in (_frames, _hints, _saves):
+            step(running, results)
+        from app.pacing import collect
+
+        results["collect"] = [_microseconds(lambda: collect(handheld.dpad, handheld.poll))]
         return results
     finally:
         handheld.buzzer.close()

@@ -1,15 +1,19 @@
 """Sent to the board by `arcade2048 doctor --test`. It drives the installed game's drivers."""
 
 import gc
+from os import urandom
+from time import sleep_ms
 
-from uos import urandom
-from utime import sleep_ms
+import hardware  # noqa: F401  (This mounts the pack.)
+from game.settings import Settings
+from hardware.wiring import wire
+from saves import open_store
+from saves.progress import Progress
+from view.painter import Painter
+from view.text import text
+from view.themes import THEMES, WHITE
 
-import hardware
-from paint import WHITE, Painter, text
-from progress import Progress
-
-_RED, _GREEN, _BLUE, _YELLOW = 0x00F8, 0xE007, 0x1F00, 0xE0FF  # Byte-swapped, as in paint.py.
+_RED, _GREEN, _BLUE, _YELLOW = 0x00F8, 0xE007, 0x1F00, 0xE0FF  # Byte-swapped, as in view/themes.py.
 _BAND = 8
 
 
@@ -17,14 +21,13 @@ class Checks:
     """Runs on the wiring in `table`, which need not be the board's own."""
 
     def __init__(self, table: dict[int, int]) -> None:
-        self._handheld = hardware.Handheld(table)
+        self._handheld = wire(table)
 
     def card(self) -> None:
         """Draw a frame on the outermost pixels, an arrow from the origin, and three colours."""
         lcd = self._handheld.lcd
-        lcd.sleep(False)
         lcd.configure()
-        painter = Painter(lcd)
+        painter = Painter(lcd, THEMES[0])
         for top in range(0, lcd.height, _BAND):
             canvas = painter.begin(160, _BAND)
             canvas.rect(0, -top, 160, lcd.height, WHITE)
@@ -68,14 +71,15 @@ class Checks:
     def save(self) -> bool:
         """Write a record of a kind that the game ignores, and read it back from scratch."""
         gc.collect()
-        store = self._handheld.open_store()
-        Progress(
-            store, self._handheld.seed, 0, lambda: None
-        )  # So the store knows what it must keep.
+        handheld = self._handheld
+        store = open_store(handheld.flash, handheld.still)
+        # Loading tells the store which records it must keep.
+        Progress(store, Settings(0, [theme.name for theme in THEMES]), handheld.seed)
         noise = urandom(8)
         store.save(b"T", noise)
         store.flush()
-        return store.ok and self._handheld.open_store().load(b"T", lambda data: data == noise)
+        reopened = open_store(handheld.flash, handheld.still)
+        return bool(store.ok and reopened.load(b"T", lambda data: data == noise))
 
 
 _checks: list[Checks] = []

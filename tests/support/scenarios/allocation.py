@@ -5,13 +5,16 @@ import micropython
 from host_sim.models import StandIn
 from host_sim.models.seam import Seam
 
-with Seam({}):
+dac = StandIn(busy=lambda: False, deinit=lambda: None, write_timed=lambda wave, rate: None)
+with Seam({"machine": StandIn(DAC=lambda unit: dac, Pin=StandIn(OUT=1))}):
     from board2048 import Board
-    from buzzer import Buzzer, DacVoice
-    from dpad import Dpad
-    from lcd import Lcd
-    from paint import Painter
-    from view import View
+    from hardware.buzzer import Buzzer
+    from hardware.dac import DacVoice
+    from hardware.dpad import Dpad
+    from hardware.lcd import Lcd
+    from view.board import BoardView
+    from view.painter import Painter
+    from view.themes import THEMES
 
 levels = [0]
 
@@ -27,14 +30,13 @@ def flicker():
 
 register = (ignore, ignore, flicker, [[0, 1 << place % 7] for place in range(8)])
 dpad = Dpad([(1, flicker, 0)], register, [(StandIn(read_u16=lambda: 65535), [2, 4])], 300)
-dac = StandIn(busy=lambda: False, deinit=ignore, write_timed=ignore)
-buzzer = Buzzer(DacVoice(dac), ignore, ignore)
+buzzer = Buzzer(DacVoice(StandIn(init=lambda mode, value: None)), ignore, ignore)
 buzzer.set_volume(2)
 frames = moved = progress = 0  # A new global could grow the dictionary under the lock.
 for width, height in ((160, 128), (320, 240)):
     lcd = Lcd(StandIn(write=ignore), ignore, ignore, ignore, ignore, width, height, 0, 0, dpad.poll)
     lcd.configure()
-    view = View(Painter(lcd))
+    view = BoardView(Painter(lcd, THEMES[0]), bytearray(37000), dpad.poll)
     for size in (3, 4, 5, 6):
         for direction in range(4):
             board = Board([2 * (cell % 7 != 3) for cell in range(size * size)], size)

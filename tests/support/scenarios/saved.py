@@ -1,9 +1,10 @@
 """Reads and writes a switched-off handheld's saves, with the firmware's own code."""
 
+import sys
+
 from host_sim.models.handheld import Handheld
 
 _DICE = 123456789
-SETTINGS = ("volume", "rumble", "undo", "hints", "animation", "theme")
 
 
 def preset(handheld, values, score=0, moves=7, won=False, classic=False, **settings):
@@ -11,13 +12,14 @@ def preset(handheld, values, score=0, moves=7, won=False, classic=False, **setti
     progress = handheld.load_progress(_DICE)
     with handheld.seam:
         size = int(len(values) ** 0.5)
-        progress.new_game(2 * (size - 3) + classic)
+        progress.new_game(sys.modules["game.modes"].mode_of(size, int(classic)))
         game = progress.game
-        game.board.cells[:] = __import__("board2048").Board(values, size).cells
-        game.board.score, game.moves, game.stage = score, moves, 3 if won else 1
-        game.stats[:] = [score, max(game.board.cells), 1, int(won)]
+        game.board.cells[:] = sys.modules["board2048"].Board(values, size).cells
+        game.board.score, game.moves, game.phase = score, moves, 3 if won else 1
+        stats = game.stats
+        stats.best, stats.best_tile, stats.games, stats.wins = score, max(game.board.cells), 1, +won
         for name, value in settings.items():
-            progress.settings[SETTINGS.index(name)] = value
+            getattr(progress.settings, name).value = value
         progress.save_profile()
         progress.save_game()
         progress.store.flush()

@@ -31,7 +31,7 @@ for _number, _theme in enumerate(("night", "warm")):
     SCENARIOS[_theme + "-menu"] = (
         MIDGAME,
         dict(_settings, score=1234),
-        "menu =top up =bottom a =help b up up a =statistics b down a 1000 =demo",
+        "menu =top up =bottom a =help b up up a =statistics b down a 978 =demo",
     )
 
 

@@ -9,42 +9,28 @@ make a cut harmless (docs/saves.md has the format):
 """
 
 from micropython import const
-from ubinascii import crc32
+
+from saves.records import VERSION, seal, unseal
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
+    from typing import Protocol
 
-    from nvm import Flash
+    class Flash(Protocol):
+        blocks: int
 
-VERSION = const(1)
-_MAGIC = const(b"\xa7")  # Odd, so that no torn header can begin like a ROMFS image.
+        def read(self, block: int, size: int, offset: int = 0) -> bytearray: ...
+        def filled(self, block: int) -> int: ...
+        def erase(self, block: int) -> bool: ...
+        def write(self, block: int, offset: int, data: bytes) -> bool: ...
+
+
 _HEADER = const(b"H")
 _BLOCK = const(8192)
 _HEADER_BYTES = const(32)  # Two copies, so that one damaged quad-word cannot cost a block.
 _FEWEST_BLOCKS = const(3)  # One for each kind of record to keep, and one to erase.
 _ERASE_AFTER_MS = const(3000)
-
-
-def _checksum(data: "bytes | bytearray") -> bytes:
-    return int.to_bytes(crc32(data), 4, "little")
-
-
-def seal(kind: bytes, payload: bytes) -> bytes:
-    """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last."""
-    size = len(payload)
-    body = _MAGIC + kind + bytes((VERSION, size)) + payload + bytes((8 - size) % 16)
-    return body + _checksum(body)
-
-
-def unseal(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tuple[int, bytes]]":
-    """Yield the version and payload of each intact record of `kind` (or any), last first."""
-    start = len(data) - 8
-    while start > 0 and (start := data.rfind(_MAGIC + kind, 0, start)) >= 0:
-        size = data[start + 3]
-        end = start + 4 + size + (8 - size) % 16
-        if not start % 16 and _checksum(data[start:end]) == data[end : end + 4]:
-            yield data[start + 2], bytes(data[start + 4 : start + 4 + size])
 
 
 class Journal:
@@ -119,7 +105,7 @@ class Journal:
                     return
             self._recycle(self._used[:-2])  # The block before this one is kept to fall back on.
 
-    def flush(self) -> None:
+    def flush(self, after_ms: int = 0) -> None:
         """Do nothing: unlike a file, the journal never holds a record back."""
 
     def _recycle(self, candidates: list[int]) -> bool:

@@ -2,54 +2,36 @@
 
 Viper compiles them to machine code. It checks no bounds, so callers must pass buffers that
 are large enough; on the laptop the same lines run with checks. It rejects `-> None`.
+
+Viper keeps only a function's first two variables in registers, and a fixed offset from one of
+those costs a fifth of what a computed one does. So the busiest loops step their pointers along,
+and take four pixels at a time.
 """
 
 import micropython
 
 
 @micropython.viper
-def double(out, pixels, start: int, width: int, count: int):
-    """Write `count` pixels, in rows of `width`, at twice their width and height."""
-    pairs = ptr32(out)
-    source = ptr16(pixels)
-    end = start + count
-    at = 0
-    while start < end:
-        row_end = start + width
-        while start < row_end:
-            pair = source[start]
-            pair |= pair << 16
-            pairs[at] = pair
-            pairs[at + width] = pair
-            at += 1
-            start += 1
-        at += width
-
-
-@micropython.viper
-def crop(at: int, pixel: int, end: int, out, sprite, side: int, width: int):
-    """Copy rows of `width` from a square sprite's `pixel` to `out`, from `at` up to `end`.
-
-    The busiest variables come first, because viper keeps only three in registers.
-    """
-    target = ptr16(out)
-    source = ptr16(sprite)
-    total = end
-    while at < total:
-        end = at + width - 3
-        while at < end:  # Four at a time, since the loop costs as much as a copy.
-            target[at] = source[pixel]
-            target[at + 1] = source[pixel + 1]
-            target[at + 2] = source[pixel + 2]
-            target[at + 3] = source[pixel + 3]
-            at += 4
-            pixel += 4
-        end += 3
-        while at < end:
-            target[at] = source[pixel]
-            at += 1
-            pixel += 1
-        pixel += side - width
+def crop(target: ptr16, source: ptr16, start: int, stride: int, width: int, rows: int):
+    """Copy rows of `width` pixels. In the source they begin at `start`, and are `stride` apart."""
+    source = ptr16(uint(source) + 2 * start)
+    while rows:
+        left = width
+        while left >= 4:
+            target[0] = source[0]
+            target[1] = source[1]
+            target[2] = source[2]
+            target[3] = source[3]
+            target = ptr16(uint(target) + 8)
+            source = ptr16(uint(source) + 8)
+            left -= 4
+        while left:
+            target[0] = source[0]
+            target = ptr16(uint(target) + 2)
+            source = ptr16(uint(source) + 2)
+            left -= 1
+        source = ptr16(uint(source) + 2 * (stride - width))
+        rows -= 1
 
 
 @micropython.viper

@@ -3,7 +3,8 @@
 Names and numbers are MakeCode's (pxt-common-packages, libs/base/configkeys.h).
 """
 
-import ujson as json
+import json
+
 from micropython import const
 
 TYPE_CHECKING = const(False)

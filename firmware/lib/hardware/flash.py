@@ -4,12 +4,13 @@ The port's filesystem erases 8 KiB for every write and is not safe against a pow
 saves go here. Registers and commands are from asf4, samd51/include/component/nvmctrl.h.
 """
 
+from struct import unpack_from
+from time import ticks_diff, ticks_ms
+
 import vfs
+from machine import disable_irq, enable_irq, mem16, mem32
 from micropython import const
 from uctypes import addressof, bytearray_at
-from umachine import disable_irq, enable_irq, mem16, mem32
-from ustruct import unpack_from
-from utime import ticks_diff, ticks_ms
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -19,6 +20,11 @@ _CTRLA = const(0x41004000)
 _CTRLB = const(0x41004004)
 _STATUS = const(0x41004012)
 _ADDR = const(0x41004014)
+
+# The CPU's cache (cmcc.h). Builds with QSPI flash switch it on, and it does not see writes.
+_CACHE_CONTROL = const(0x41006008)
+_CACHE_STATUS = const(0x4100600C)
+_CACHE_INVALIDATE = const(0x41006020)
 
 _CACHES_OFF = const(0xC000)  # Erratum 2.14.1: cached reads go wrong during page-buffer writes.
 _WRITE_MODE = const(0x0030)  # Cleared for manual writes.
@@ -33,6 +39,7 @@ _QUAD_WORD = const(16)
 _UNBROKEN = const(48)  # Bytes written between polls: about 7 ms.
 _TIMEOUT_MS = const(1000)  # An erase is thought to take 200 ms at most.
 _GET_SEGMENT = const(2)
+_BLANK = b"\xff" * 256
 
 
 def _romfs_bytes(memory: memoryview) -> int:
@@ -47,18 +54,10 @@ def _romfs_bytes(memory: memoryview) -> int:
     return len(memory)
 
 
-def _extent(data: bytearray) -> int:
-    """Return where the last quad-word that is not blank ends, or 0 if all are blank."""
-    end = len(data)
-    while end > 256 and data[end - 256 : end] == b"\xff" * 256:
-        end -= 256
-    start = max(0, end - 256)
-    return start + len(data[start:end].rstrip(b"\xff")) + 15 & ~15
-
-
-def _wait() -> None:
+def _wait(register: int = _STATUS, wanted: int = _READY) -> None:
+    """Wait until a register's lowest bit is as wanted. Raises OSError if it never is."""
     began = ticks_ms()
-    while not mem16[_STATUS] & _READY:
+    while (mem16 if register == _STATUS else mem32)[register] & 1 != wanted:
         if ticks_diff(ticks_ms(), began) > _TIMEOUT_MS:
             raise OSError
 
@@ -83,9 +82,10 @@ def _program(address: int, words: tuple[int, ...]) -> None:
 class Flash:
     """`blocks` erase blocks of 8 KiB, numbered from 0. There are none if the port offers none."""
 
-    def __init__(self, poll: "Callable[[], None]" = lambda: None) -> None:
+    def __init__(self, poll: "Callable[[], None]", before_writing: "Callable[[], None]") -> None:
         """`poll` is called during a long write, so that no tap is missed."""
         self._poll = poll
+        self._before_writing = before_writing
         self.blocks = 0
         self._stuck = False
         try:
@@ -109,7 +109,11 @@ class Flash:
 
     def filled(self, block: int) -> int:
         """Return the offset from which a block is blank."""
-        return _extent(self.read(block, _BLOCK))
+        data, end = self.read(block, _BLOCK), _BLOCK
+        for blank in (_BLANK, _BLANK[:_QUAD_WORD]):  # Long strides, and then short ones.
+            while end and data.startswith(blank, end - len(blank)):
+                end -= len(blank)
+        return end
 
     def erase(self, block: int) -> bool:
         """Erase a block, and return whether it reads blank."""
@@ -122,10 +126,15 @@ class Flash:
     def _change(self, block: int, offset: int, size: int, data: bytes | None) -> bool:
         before = self.read(block, size, offset)
         address = self._start + block * _BLOCK + offset
-        if self._stuck or (data and _extent(before)):
+        if self._stuck or (data and before != b"\xff" * size):
             return False  # Programming a quad-word twice would spoil its ECC.
+        self._before_writing()
+        cached = mem32[_CACHE_STATUS] & 1
         control = mem16[_CTRLA]  # It also holds the wait states, without which the chip crashes.
         try:
+            if cached:
+                mem32[_CACHE_CONTROL] = 0
+                _wait(_CACHE_STATUS, 0)
             _wait()
             mem16[_CTRLA] = (control | _CACHES_OFF) & ~_WRITE_MODE
             # Results are read while the caches are off, because those may hold the old bytes.
@@ -142,3 +151,6 @@ class Flash:
             return False
         finally:
             mem16[_CTRLA] = control
+            if cached:
+                mem32[_CACHE_INVALIDATE] = 1
+                mem32[_CACHE_CONTROL] = 1

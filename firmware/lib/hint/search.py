@@ -7,12 +7,13 @@ Here a board is four 16-bit lines, each of four 4-bit exponents. The table rates
 same however it is turned, so a board is left facing whichever way it last slid.
 """
 
+from array import array
+
 import micropython
-from micropython import const
-from uarray import array
+from micropython import const, heap_lock, heap_unlock
 
 from board2048 import Board
-from weights import WEIGHTS
+from hint.weights import WEIGHTS
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -33,47 +34,60 @@ _EMPTIES = const(20)  # How many cells are empty, and then which.
 _REPLIES = const(37)  # For a 2 and then a 4 on each: the best reply's rating, and its lines.
 _REPLY = const(5)
 _WORDS = const(197)
-
-_tables = bytearray(0x4000)  # Taken at import, while the heap is still in one piece.
+_FINDER_BYTES = const(4096)
 
 
 @micropython.viper
-def _expand(out, weights):
-    """Index the weights by 12 bits of a line: outer, outer from the far end, then inner alike."""
-    tables = ptr8(out)
-    table = ptr8(weights)
+def _make_finder(out):
+    """Fill the table that finds a line's two weights: one from each end, for three cells each.
+
+    It has 256 entries for a line's low byte and 256 for its high byte, first for outer lines and
+    then for inner ones. Add a line's two entries, and each half of the sum is a place in WEIGHTS.
+    """
+    finder = ptr32(out)
     for pair in range(512):
         inner = pair >> 8
-        top = 12 - inner  # Higher tiles are rated as this one.
-        first = pair >> 4 & 15
-        second = pair & 15
-        entry = (first if first < top else top) * (top + 1) + (second if second < top else top)
-        entry = entry * (top + 1) + 2197 * inner
-        near = inner << 13 | second << 4 | first
-        far = inner << 13 | 0x1000 | first << 8 | second << 4
-        for third in range(16):
-            weight = table[entry + (third if third < top else top)]
-            tables[near | third << 8] = weight
-            tables[far | third] = weight
+        side = 13 - inner  # Tiles from this exponent up are rated as the one below it.
+        base = 13 * 13 * 13 * inner
+        low = pair & 15 if pair & 15 < side else side - 1
+        high = pair >> 4 & 15 if pair >> 4 & 15 < side else side - 1
+        at = inner << 9 | pair & 255
+        finder[at] = base + (low * side + high) * side | high << 16
+        finder[at + 256] = low | base + (high * side + low) * side << 16
 
 
 @micropython.viper
-def _reply(rest: int, work, boards, ratings) -> int:
+def _reply(rest: int, work, boards, finder_bytes, weight_bytes) -> int:
     """Find the best-rated reply to each spawn on the board at `boards[rest]`.
 
-    Returns the sum of their ratings, weighted 4 to 1; a spawn with no reply is rated 0.
-    A spawn changes one line of a slide and few cross lines. So each direction slides and
-    rates the board once (the jobs below zero), and for a spawn redoes only what differs.
-    `rest` is reused for whatever is busiest, as viper keeps the first locals in registers.
+    Returns the sum of their ratings, weighted 4 to 1; a spawn with no reply is rated 0. Plainly
+    written, and tests/firmware/test_hint.py has it so, this is:
+
+        for each empty cell, and for a 2 and a 4 on it:
+            total += weight * max(rating(slide(board with the spawn, way)) for way in 4 ways)
+
+    That would slide four lines and rate eight for every spawn and way. But a spawn changes only
+    one line of a slide, and only those cross lines in which that line's tiles end up differing.
+    So the loops are turned inside out. For each way, the same few steps run as a series of jobs:
+
+    - Jobs -4 to -1 slide the four lines with no spawn, and note each line, cross line and
+      rating in the workspace. Together they give `unspawned`, the rating of that board.
+    - Job 2n + 0 puts a 2 on the nth empty cell, and job 2n + 1 a 4. It slides that one line,
+      and corrects `unspawned` for the lines that then differ. It changes no note.
+
+    The steps are not functions because a call costs more than any of them. For the same reason
+    `rest` is reused for whatever is busiest: viper keeps only the first locals in registers.
     """
     words = ptr16(work)
     board = ptr16(boards)
-    tables = ptr8(ratings)
+    finder = ptr32(finder_bytes)
+    weights = ptr8(weight_bytes)
     start = rest
     total = 0
     for direction in range(4):
         for rest in range(_EMPTIES):
             words[rest] = 0
+        # Turn the board so that this way slides each line towards its low bits.
         empties = 0
         for cell in range(16):
             place = (cell >> 2 | cell << 2 & 12 if direction & 2 else cell) ^ (direction & 1) * 3
@@ -83,7 +97,7 @@ def _reply(rest: int, work, boards, ratings) -> int:
                 empties += 1
                 words[_EMPTIES + empties] = place
         words[_EMPTIES] = empties
-        moving = 0
+        moving = 0  # A bit for each line that moves with no spawn.
         unspawned = 1  # The rating without a spawn. The 1 keeps any reply above having none.
         for job in range(-4, empties << 1):
             line = job + 4
@@ -93,6 +107,7 @@ def _reply(rest: int, work, boards, ratings) -> int:
                 line = rest >> 2
                 tiles = (job & 1) + 1 << (rest << 2 & 12)
             tiles |= words[line]
+            # Slide the line.
             rest = tiles
             slid = 0
             shift = -4
@@ -107,8 +122,10 @@ def _reply(rest: int, work, boards, ratings) -> int:
                         slid += 1 << shift
                         mergeable = 0
                 rest >>= 4
-            table = (line + 1 & 2) << 12
-            own = tables[table + (slid & 0xFFF)] + tables[table + 0x1000 + (slid >> 4)]
+            # Rate it from both ends. Lines 1 and 2 use the inner tables.
+            table = (line + 1 & 2) << 8
+            rest = finder[table + (slid & 255)] + finder[table + 256 + (slid >> 8)]
+            own = weights[rest & 0xFFFF] + weights[rest >> 16]
             rating = unspawned + own - words[_RATINGS + 4 + line]
             changes = slid ^ words[_SLID + line]
             force = 0
@@ -117,16 +134,18 @@ def _reply(rest: int, work, boards, ratings) -> int:
                 words[_RATINGS + 4 + line] = own
                 moving |= (slid ^ tiles) and 1 << line
                 force = 0xFFFF if job == -1 else 0  # The last one rates every cross line.
+            # Redo the cross line through each place at which the line has changed.
             place = 0
             while changes | force:
                 if (changes | force) & 15:
                     rest = words[_CROSS + place] ^ (changes & 15) << (line << 2)
-                    if job >= -1:
-                        table = (place + 1 & 2) << 12
-                        own = tables[table + (rest & 0xFFF)] + tables[table + 0x1000 + (rest >> 4)]
-                        rating += own - words[_RATINGS + place]
                     if job < 0:
                         words[_CROSS + place] = rest
+                    if job >= -1:
+                        table = (place + 1 & 2) << 8
+                        rest = finder[table + (rest & 255)] + finder[table + 256 + (rest >> 8)]
+                        own = weights[rest & 0xFFFF] + weights[rest >> 16]
+                        rating += own - words[_RATINGS + place]
                     if force:
                         words[_RATINGS + place] = own
                 changes >>= 4
@@ -135,6 +154,7 @@ def _reply(rest: int, work, boards, ratings) -> int:
             if job < 0:
                 unspawned = rating
                 continue
+            # Keep this reply if it is a legal move, and the best so far for its spawn.
             rest = _REPLIES + job * _REPLY
             if not direction:
                 words[rest] = 0
@@ -152,9 +172,11 @@ def _reply(rest: int, work, boards, ratings) -> int:
 class Adviser:
     """Searches in short slices, and calls `poll` between them."""
 
-    def __init__(self, poll: "Callable[[], None]") -> None:
+    def __init__(self, poll: "Callable[[], None]", finder: bytearray | None = None) -> None:
+        """`finder` is 4 KiB to work in, from a caller that had to set it aside early."""
         self._poll = poll
-        _expand(_tables, WEIGHTS)
+        self._finder = finder or bytearray(_FINDER_BYTES)
+        _make_finder(self._finder)
         self._workspaces = [array("H", bytearray(2 * _WORDS)) for _ in range(_DEEPEST)]
         self._trial = Board()
 
@@ -175,7 +197,11 @@ class Adviser:
                 break
             rated = []
             for _, direction, lines in moves:  # Best first, in case the work runs out.
-                outlook = self._outlook(lines, 0, depth)
+                heap_lock()  # Calls are quicker so, as `app.pacing.locked` explains.
+                try:
+                    outlook = self._outlook(lines, 0, depth)
+                finally:
+                    heap_unlock()
                 if self._work >= 0:
                     rated.append((outlook, direction, lines))
             if len(rated) < 2:
@@ -189,7 +215,7 @@ class Adviser:
         if self._work < 0:
             return 0
         work = self._workspaces[depth]
-        total: int = _reply(start, work, boards, _tables) << 4
+        total: int = _reply(start, work, boards, self._finder, WEIGHTS) << 4
         empties = work[_EMPTIES]
         before = self._work
         self._work -= _BOARD_WORK + empties

@@ -1,31 +1,30 @@
 """What an RP2040 handheld does differently. Only the rp2 build carries this file."""
 
-import ujson as json
-from micropython import const
-from umachine import PWM, Pin, mem32
-from uos import rename
-from utime import ticks_add, ticks_diff, ticks_ms
+import json
+from os import rename
+from time import ticks_add, ticks_diff, ticks_ms
 
-from pinmap import KEYS, PATH, pin_number, read_table
-from savefile import SaveFile
+from machine import PWM, Pin, mem32
+from micropython import const
+
+from hardware.pinmap import KEYS, PATH, read_table
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from _mpy_shed.time_mp import _TicksMs
 
-__all__ = ("PwmVoice", "SaveFile", "rescue_table", "voice")
+    from hardware.dpad import Direct, Dpad
 
-_JACK_SND = const(65)
 _FLASH = const(0x10000000)
 _TABLE_BYTES = const(4096)
 _DUTIES = const((0, 2048, 8192, 32768))  # A narrower pulse is quieter.
 
 
 class PwmVoice:
-    """Plays notes as square waves. It has the methods of `buzzer.DacVoice`."""
+    """Plays notes as square waves. It has the methods of `dac.DacVoice`."""
 
-    def __init__(self, pwm: PWM) -> None:
-        self._pwm = pwm
+    def __init__(self, pin: Pin) -> None:
+        self._pwm = PWM(pin)
         self._duty = 0
         self._until: _TicksMs | None = None
         self.close()
@@ -33,6 +32,9 @@ class PwmVoice:
     def set_volume(self, volume: int) -> None:
         """Set the loudness, from 0 to 3."""
         self._duty = _DUTIES[volume]
+
+    def open(self) -> None:
+        """Do nothing: between notes the pin is low already."""
 
     def start(self, hertz: int, duration_ms: int) -> None:
         """Begin a note. It ends when `busy` finds its time up."""
@@ -52,10 +54,18 @@ class PwmVoice:
         self._until = None
 
 
-def voice(table: dict[int, int]) -> PwmVoice | None:
-    """Return the handheld's voice, if it has a speaker."""
-    number = pin_number(table, _JACK_SND)
-    return None if number is None else PwmVoice(PWM(Pin(number)))
+def catch_presses(dpad: "Dpad", buttons: "Direct") -> None:
+    """Have each button's edge interrupt tell `dpad` of its presses.
+
+    A file write holds the CPU for up to 90 ms, which is longer than a tap. The interrupt
+    stays pending meanwhile. Its handler is hard, because a soft one could swallow Ctrl-C.
+    """
+    for bit, pin, level in buttons:
+
+        def caught(pin: Pin, bit: int = bit) -> None:
+            dpad.caught |= bit
+
+        pin.irq(caught, Pin.IRQ_RISING if level else Pin.IRQ_FALLING, hard=True)
 
 
 def rescue_table(overrides: dict[int, int]) -> dict[int, int]:

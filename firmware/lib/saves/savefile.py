@@ -4,11 +4,12 @@ That port's littlefs blocks are whole erase sectors, so a rename is atomic there
 previous file is kept to fall back on. To spare the flash, records wait a few seconds.
 """
 
-from micropython import const
-from uos import rename
-from utime import ticks_diff, ticks_ms
+from os import rename
+from time import ticks_diff, ticks_ms
 
-from saves import VERSION, seal, unseal
+from micropython import const
+
+from saves.records import VERSION, seal, unseal
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _CURRENT = const("/2048.sav")
 _PREVIOUS = const("/2048.bak")
 _DRAFT = const("/2048.new")
 _LONGEST_BYTES = const(4096)
-_DELAY_MS = const(3000)  # Of the promised five seconds, two are left for the game to call `tend`.
+_DELAY_MS = const(3000)  # Of the promised five seconds, two are left for a moment to write in.
 
 
 def _read(path: str) -> bytes:
@@ -32,9 +33,11 @@ def _read(path: str) -> bytes:
 
 
 class SaveFile:
-    """Has the methods of `saves.Journal`, and its `ok` and `newer`."""
+    """Has the methods of `Journal`, and its `ok` and `newer`."""
 
-    def __init__(self) -> None:
+    def __init__(self, before_writing: "Callable[[], None]") -> None:
+        """`before_writing` is called before each step of a save, as any may hold the CPU."""
+        self._before_writing = before_writing
         self._files = (_read(_CURRENT), _read(_PREVIOUS))
         self._latest: dict[bytes, bytes] = {}
         self._unsaved_since: _TicksMs | None = None
@@ -55,26 +58,34 @@ class SaveFile:
         self._latest[kind] = payload
         if self._unsaved_since is None:
             self._unsaved_since = ticks_ms()
-        self.tend(0)
 
     def tend(self, idle_ms: int) -> None:
         """Write what has waited long enough, whether or not the player has paused."""
-        since = self._unsaved_since
-        if since is not None and ticks_diff(ticks_ms(), since) >= _DELAY_MS:
-            self.flush()
+        self.flush(_DELAY_MS)
 
-    def flush(self) -> None:
-        """Write what is waiting."""
-        if self.ok and self._unsaved_since is not None:
+    def flush(self, after_ms: int = 0) -> None:
+        """Write what is waiting, if it has waited this long."""
+        since = self._unsaved_since
+        if since is None or ticks_diff(ticks_ms(), since) < after_ms:
+            return
+        if self.ok:
             data = b"".join([seal(kind, self._latest[kind]) for kind in sorted(self._latest)])
             try:
-                with open(_DRAFT, "wb") as file:
-                    file.write(data)
-                self.ok = _read(_DRAFT) == data
-                if self.ok:
-                    if _read(_CURRENT):
-                        rename(_CURRENT, _PREVIOUS)
-                    rename(_DRAFT, _CURRENT)
+                self.ok = self._replace(data)
             except OSError:
                 self.ok = False
         self._unsaved_since = None
+
+    def _replace(self, data: bytes) -> bool:
+        self._before_writing()
+        with open(_DRAFT, "wb") as file:
+            self._before_writing()
+            file.write(data)
+        if _read(_DRAFT) != data:
+            return False
+        if _read(_CURRENT):
+            self._before_writing()
+            rename(_CURRENT, _PREVIOUS)
+        self._before_writing()
+        rename(_DRAFT, _CURRENT)
+        return True

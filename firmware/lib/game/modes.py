@@ -1,0 +1,28 @@
+"""The eight ways to play: four sizes of board, each under two sets of rules."""
+
+SIZES = (3, 4, 5, 6)
+RULES = ("Arcade", "Classic")
+
+
+class Mode:
+    """`number` is the mode's place in `MODES`, and `rules` its place in `RULES`."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.size = SIZES[number // len(RULES)]
+        self.rules = number % len(RULES)
+        self.goal = 256 if self.size == 3 else 2048
+        classic = self.rules == 1
+        self.opening_tiles = 2 if classic else 1
+        self.odds = 9 if classic else 4  # Of a 2 against a 4.
+
+
+MODES = [Mode(number) for number in range(len(SIZES) * len(RULES))]
+
+
+def mode_of(size: int, rules: int) -> Mode:
+    """Return the mode with a size from `SIZES`, and the rules at a place in `RULES`."""
+    return MODES[SIZES.index(size) * len(RULES) + rules]
+
+
+DEFAULT_MODE = mode_of(4, 0)

@@ -1,0 +1,77 @@
+"""Works out from the pin table how each button is wired (pxt, game/controllerbuttons.cpp)."""
+
+import sys
+
+from machine import ADC, Pin
+from micropython import const
+
+from hardware.dpad import MENU, Dpad
+from hardware.pinmap import pin_number
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hardware.pins import Pins
+
+# Keys of the pin table. The buttons' are in `dpad`'s order: left, right, up, down, A, B and
+# menu. Then come the second menu button and Start, which open the menu too.
+_BUTTON_KEYS = const((47, 48, 49, 50, 4, 5, 51, 74, 69))
+_LATCH = const(71)
+_CLOCK = const(72)
+_DATA = const(73)
+_THRESHOLD = const(213)
+
+# An entry's number is a pin, or else one of these plus a bit of the register or a stick's pin.
+_REGISTER_HIGH = const(1000)
+_REGISTER_LOW = const(1050)
+_STICK_HIGH = const(1100)
+_STICK_LOW = const(1200)
+_STICK_END = const(1300)
+
+# The flags of a button on a pin: its level when pressed, and its pull.
+_ACTIVE_HIGH = const(0x01)
+_PULL_MASK = const(0xF0)
+_PULL_DOWN = const(0x10)
+_PULL_UP = const(0x20)
+
+
+def wire_buttons(table: dict[int, int], pins: "Pins") -> Dpad:
+    """Return the buttons' driver. Raises ValueError for an entry that is no kind of button."""
+    direct = []
+    shifted = [[0, 0] for _ in range(8)]  # For each bit, the buttons that a 0 and a 1 stand for.
+    axes: dict[int, list[int]] = {}  # For each analog pin, the buttons at its high and low ends.
+    for index, key in enumerate(_BUTTON_KEYS):
+        button = 1 << min(index, MENU)
+        number = pin_number(table, key)
+        if number is None:
+            continue
+        if number < _REGISTER_HIGH:
+            flags = table[key] >> 16 & 0xFF or _PULL_UP
+            pulls: Any = {_PULL_DOWN: Pin.PULL_DOWN, _PULL_UP: Pin.PULL_UP}  # The stubs omit None.
+            pin = pins.take(number)
+            pin.init(Pin.IN, pulls.get(flags & _PULL_MASK))
+            direct.append((button, pin, flags & _ACTIVE_HIGH))
+        elif number < _STICK_HIGH and (bit := number % 50) < 8:
+            level = 1 if number < _REGISTER_LOW else 0
+            shifted[7 - bit][level] |= button  # Bit 7 comes out first.
+        elif _STICK_HIGH <= number < _STICK_END:
+            end = 0 if number < _STICK_LOW else 1
+            axes.setdefault(number % 100, [0, 0])[end] |= button
+        else:
+            raise ValueError(f"{number} is not a button")
+    register = None
+    if any(map(any, shifted)):
+        data = pins.take(table[_DATA])
+        data.init(Pin.IN, Pin.PULL_DOWN)
+        latch, clock = (pins.output(pin_number(table, key), 1) for key in (_LATCH, _CLOCK))
+        register = (latch, clock, data, shifted)
+    # On a SAMD51, measure against the supply as MakeCode does.
+    options: Any = {} if sys.platform == "rp2" else {"vref": 1}
+    sticks = [(ADC(pins.take(number), **options), ends) for number, ends in axes.items()]
+    dpad = Dpad(direct, register, sticks, table.get(_THRESHOLD, 300))
+    if sys.platform == "rp2":
+        from hardware.rp2 import catch_presses
+
+        catch_presses(dpad, direct)
+    return dpad

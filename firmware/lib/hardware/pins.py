@@ -1,0 +1,33 @@
+"""Hands out the chip's pins, each to one part only."""
+
+from machine import Pin
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Output = Callable[[int], object]
+
+
+class Pins:
+    """A table may give a pin two roles, as the PewPew M4's does with its speaker and amplifier.
+
+    The first part to ask has the pin. To an output that asks later, the pin is absent.
+    """
+
+    def __init__(self) -> None:
+        self._taken: list[int] = []
+
+    def take(self, entry: int) -> Pin:
+        """Return the pin of a table's entry, not yet set up."""
+        self._taken.append(entry & 0xFFFF)
+        return Pin(entry & 0xFFFF)
+
+    def output(self, number: int | None, level: int, active_low: bool = False) -> "Output":
+        """Drive a pin to `level`, and return what sets it. An absent pin ignores its levels."""
+        if number is None or number in self._taken:
+            return lambda level: None
+        pin = self.take(number)
+        pin.init(Pin.OUT, value=level ^ active_low)
+        return (lambda level: pin(not level)) if active_low else pin

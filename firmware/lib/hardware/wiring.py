@@ -1,0 +1,111 @@
+"""Builds the drivers from a pin table. It runs once, and the game then lets go of it."""
+
+import sys
+
+from machine import SPI, mem32
+from micropython import const
+
+from hardware.buttons import wire_buttons
+from hardware.buzzer import Buzzer
+from hardware.handheld import Handheld
+from hardware.lcd import Lcd
+from hardware.pinmap import REMEDY, combine, display_config, pin_number, read_overrides, read_table
+from hardware.pins import Pins
+
+if sys.platform == "rp2":
+    from hardware import rp2
+else:
+    from hardware.dac import dac_voice
+    from hardware.flash import Flash
+    from hardware.supply import Supply
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from hardware.buzzer import Voice
+    from hardware.pins import Output
+
+# Keys of the pin table, which docs/boards.md explains.
+_SPEAKER_AMP = const(26)
+_SCK = const(32)
+_MOSI = const(34)
+_CS = const(35)
+_DC = const(36)
+_WIDTH = const(37)
+_HEIGHT = const(38)
+_CFG1 = const(40)
+_CFG2 = const(41)
+_RESET = const(43)
+_BACKLIGHT = const(44)
+_VOLUME = const(59)
+_JACK_SND = const(65)
+_VIBRATION = const(76)
+_POWER = const(77)
+
+_ACTIVE_LOW = const(0x10000)  # A flag in the amplifier's entry.
+_DAC_PIN = const(2)  # PA02. MakeCode plays there on any SAMD51, whatever the table says.
+_TABLE_POINTER = const(0x3FF0)
+_BOOTLOADER_END = const(0x4000)
+
+
+def _spi(table: dict[int, int], pins: Pins) -> SPI:
+    megahertz = table.get(_CFG2, 0) & 0xFF or 15
+    # The samd port rounds a request up, so ask for a rate that 24 MHz divides down to.
+    baudrate = 24_000_000 // ((23 + megahertz) // megahertz)
+    sck, mosi = pins.take(table[_SCK]), pins.take(table[_MOSI])
+    for unit in range(6):  # The port accepts some higher units that this chip lacks.
+        try:  # Both ports start in mode 0, high bit first.
+            return SPI(unit, baudrate, sck=sck, mosi=mosi, miso=None)
+        except ValueError:
+            pass
+    raise ValueError("no SPI on the display's pins")
+
+
+def wire(table: dict[int, int]) -> Handheld:
+    """Return the drivers that a pin table describes."""
+    handheld, pins = Handheld(), Pins()
+
+    def output(key: int, level: int, active_low: bool = False) -> "Output":
+        return pins.output(pin_number(table, key), level, active_low)
+
+    # Parts take their pins in order of need, in case the table gives a pin to two of them.
+    output(_POWER, 1)  # It may feed the buttons, which are read at once.
+    handheld.dpad = dpad = wire_buttons(table, pins)
+    spi, select, command = _spi(table, pins), output(_CS, 1), output(_DC, 0)
+    voice: Voice | None = None
+    if sys.platform == "rp2":
+        if pin_number(table, _JACK_SND) is not None:
+            voice = rp2.PwmVoice(pins.take(table[_JACK_SND]))
+    else:
+        handheld.flash, handheld.supply = Flash(dpad.poll, handheld.still), Supply()
+        voice = dac_voice(pins.take(_DAC_PIN))
+    reset, backlight = output(_RESET, 1), output(_BACKLIGHT, 0)
+    amplifier = output(_SPEAKER_AMP, 0, bool(table.get(_SPEAKER_AMP, 0) & _ACTIVE_LOW))
+    handheld.buzzer = Buzzer(voice, amplifier, output(_VIBRATION, 0))
+    handheld.volume = min(3, (abs(table.get(_VOLUME, 128)) + 99) // 100)  # From 0 to 255.
+    handheld.lcd = Lcd(
+        spi,
+        select,
+        command,
+        reset,
+        backlight,
+        table.get(_WIDTH, 160),
+        table.get(_HEIGHT, 128),
+        display_config(table),
+        table.get(_CFG1, 0x000603),
+        dpad.poll,
+    )
+    return handheld
+
+
+def wire_this_board() -> Handheld | None:
+    """Return the drivers by this board's own table, or print what is wrong and return None."""
+    try:
+        overrides = read_overrides()
+        if sys.platform == "rp2":
+            factory = rp2.rescue_table(overrides)
+        else:
+            factory = read_table(lambda at: mem32[at], mem32[_TABLE_POINTER], _BOOTLOADER_END)
+        return wire(combine(factory, overrides))
+    except ValueError as error:
+        print("arcade2048:", error, REMEDY)
+        return None

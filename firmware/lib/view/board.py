@@ -1,0 +1,196 @@
+"""The board, at rest and in motion. Time comes in as a `share` of an animation, from 1 to 256.
+
+A whole frame takes 15 ms on the wire alone, so there is no frame buffer. Sprites go straight
+to the panel, and only the strips that they uncover are drawn again. No pixel is sent twice
+in a frame, so nothing flickers, and no frame allocates.
+"""
+
+from micropython import const
+
+from view.pixels import crop, warp
+from view.tiles import draw_sprite
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from board2048 import Board
+    from view.painter import Painter
+
+_AREA = const(124)  # The square that the board may fill.
+_STALE = const(255)  # In `_shown`, a cell that holds something other than its plain sprite.
+_FULL = const(256)
+_POP = const(64)  # How far a merged tile swells, in 256ths.
+_NUDGE_PIXELS = const(3)
+
+
+class BoardView:
+    """An animation is a `begin_` call, then frames, then `rest`."""
+
+    def __init__(self, painter: "Painter", atlas: bytearray, poll: "Callable[[], None]") -> None:
+        """The sprites are kept in `atlas`, and `poll` is called after each is drawn."""
+        self._painter = painter
+        self._blit = painter.blit
+        self._doubled = painter.doubled
+        self._atlas = memoryview(atlas)
+        self._poll = poll
+        self._look: object = None
+
+    def attach(self, board: "Board") -> None:
+        """Get ready to show a board in the painter's theme, whatever is on the panel now."""
+        self._board = board
+        size = board.size
+        painter = self._painter
+        if self._look != (size, painter.theme):
+            self._look = (size, painter.theme)
+            self._pitch = pitch = min(_AREA, painter.height) // size
+            self._span = pitch * size
+            self._left = (_AREA - self._span) // 2
+            self._top = (painter.height - self._span) // 2
+            self._sprites: list[memoryview] = []
+            # The scratch buffer, cut to each length of a strip that is one cell wide.
+            self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
+        self._shown = bytearray([_STALE] * size * size)
+        self._before = bytearray(board.cells)
+        self._stock()
+
+    def _stock(self) -> None:
+        """Draw the sprites up to the board's highest tile. Higher ones can wait."""
+        sprites = self._sprites
+        for exponent in range(len(sprites), max(self._board.cells) + 1):
+            sprites.append(draw_sprite(self._atlas, exponent, self._pitch, self._painter.theme))
+            self._poll()
+
+    def clear_margins(self) -> None:
+        """Cover all that lies between the board and the screen's edges or the sidebar."""
+        clear, left, top, span = self._painter.clear, self._left, self._top, self._span
+        clear(0, 0, _AREA + 1, top)
+        clear(0, top + span, _AREA + 1, self._painter.height - top - span)
+        clear(0, top, left, span)
+        clear(left + span, top, _AREA + 1 - left - span, span)
+
+    def rest(self) -> None:
+        """Draw every cell that is not as the board has it."""
+        cells, shown = self._board.cells, self._shown
+        for cell in range(len(cells)):
+            if shown[cell] != cells[cell]:
+                shown[cell] = cells[cell]
+                self._put(cell, self._sprites[cells[cell]])
+
+    def before_move(self) -> bool:
+        """Note the board just before a move, and return whether the panel shows it at rest."""
+        self._before[:] = self._board.cells
+        return self._shown == self._before
+
+    def begin_move(self, direction: int, moved: bool) -> None:
+        """Plan a `slide` if the board has moved, or else a `nudge`."""
+        board, pitch = self._board, self._pitch
+        self._done = 0
+        upright, backwards = divmod(direction, 2)
+        across, wall = (self._left, self._top) if upright else (self._top, self._left)
+        self._course = (self._blit, pitch, wall + self._span * backwards, backwards, upright)
+        self._plan = []  # Each lane's place, and its movers from the back: sprite, start, distance.
+        paths, sprites, before, shown = board.paths, self._sprites, self._before, self._shown
+        for lane in board.lanes(direction) if moved else ():
+            movers = []
+            step = lane[0] - lane[1]
+            start = reach = self._span
+            for cell in reversed(lane):
+                start -= pitch
+                if distance := paths[cell] - cell:
+                    distance = distance // step * pitch
+                    reach = start - distance
+                    movers.append((sprites[before[cell]], start, distance))
+                if start >= reach:  # A tile crosses this cell, and a press may stop it there.
+                    shown[cell] = _STALE
+            self._plan.append((across, movers))
+            across += pitch
+
+    def slide(self, share: int) -> None:
+        """Draw a frame of the tiles on their way. Places are in pixels from the wall."""
+        done = share + (share * share * (_FULL - share) >> 16)  # Ease to a stop.
+        last, self._done = self._done, done
+        pitch, empty = self._pitch, self._sprites[0]
+        for across, movers in self._plan:
+            covered = _AREA  # From here outwards, the tile behind has been drawn.
+            for sprite, start, distance in movers:
+                front = start - (distance * done >> 8)
+                back = front + pitch
+                if back <= covered:
+                    self._piece(sprite, across, front, pitch, 0)
+                elif front < covered:
+                    self._piece(sprite, across, front, covered - front, 0)
+                if back < covered:  # Uncover the empty cells that it has left.
+                    end = min(covered, start + pitch - (distance * last >> 8))
+                    while back < end:
+                        skip = back % pitch
+                        self._piece(empty, across, back, min(end - back, pitch - skip), skip)
+                        back += pitch - skip
+                covered = front
+
+    def _piece(self, pixels: memoryview, across: int, place: int, length: int, skip: int) -> None:
+        """Send `length` pixels of a lane, from `skip` pixels into a sprite."""
+        blit, pitch, wall, backwards, upright = self._course
+        if backwards:
+            place = -place - length
+            skip = pitch - skip - length
+        place += wall
+        if self._doubled:  # Each pixel costs four, so the lane's margins of ground are left out.
+            if upright:
+                blit(across + 1, place, pitch - 2, length, pixels, skip * pitch + 1, pitch)
+            else:
+                blit(place, across + 1, length, pitch - 2, pixels, skip + pitch, pitch)
+            return
+        strip = pixels if length == pitch else self._strips[length]
+        if upright:
+            if length != pitch:
+                crop(strip, pixels, skip * pitch, length * pitch, length * pitch, 1)  # type: ignore[arg-type]
+            blit(across, place, pitch, length, strip)
+        else:
+            if length != pitch:
+                crop(strip, pixels, skip, pitch, length, pitch)  # type: ignore[arg-type]
+            blit(place, across, length, pitch, strip)
+
+    def begin_pop(self, newest: int | None) -> int:
+        """Note the merges and the new tile, and return the highest merge's exponent, or 0."""
+        cells, before, paths = self._board.cells, self._before, self._board.paths
+        self._stock()
+        self._newest = newest
+        self._merged = bytes(
+            {paths[at] for at in range(len(cells)) if 0 < before[at] < cells[paths[at]]}
+        )
+        return max([0] + [cells[cell] for cell in self._merged])
+
+    def pop(self, share: int) -> None:
+        """Draw a frame of merged tiles swelling and settling, and of the new one growing."""
+        swell = _POP * share * (_FULL - share) >> 14
+        for cell in self._merged:
+            self._warp(cell, _FULL + swell, 0, 0)
+        if self._newest is not None:
+            self._warp(self._newest, _FULL - ((_FULL - share) ** 2 >> 8), 0, 0)
+
+    def nudge(self, share: int) -> None:
+        """Draw a frame of the tiles leaning on the wall that blocks them, and easing off."""
+        lean = _NUDGE_PIXELS - share * _NUDGE_PIXELS // _FULL
+        if lean != self._done:
+            self._done = lean
+            _, _, _, backwards, upright = self._course
+            lean = lean if backwards else -lean
+            for cell in range(len(self._before)):
+                if self._before[cell]:
+                    self._warp(cell, _FULL, lean * (1 - upright), lean * upright)
+
+    def _warp(self, cell: int, scale: int, right: int, down: int) -> None:
+        exponent = self._board.cells[cell]
+        pixels = self._sprites[exponent]
+        if scale != _FULL or right or down:
+            strip = self._strips[self._pitch]
+            warp(strip, pixels, self._sprites[0], self._pitch, scale, right, down)
+            pixels, exponent = strip, _STALE
+        self._shown[cell] = exponent
+        self._put(cell, pixels)
+
+    def _put(self, cell: int, pixels: memoryview) -> None:
+        pitch, size = self._pitch, self._board.size
+        x, y = self._left + cell % size * pitch, self._top + cell // size * pitch
+        self._blit(x, y, pitch, pitch, pixels)

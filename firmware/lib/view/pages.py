@@ -1,0 +1,93 @@
+"""Screens of text: whole pages, and cards that lie over the board.
+
+A row is a style and a string, in which tabs part the columns.
+"""
+
+from micropython import const
+
+from view.painter import WIDTH, rounded
+from view.text import END, START, text
+from view.themes import ink_on
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from view.painter import Painter
+
+    Row = tuple[int, str]
+
+PLAIN = const(0)
+TITLE = const(1)
+FAINT = const(2)
+CHOSEN = const(3)
+BLANK = (PLAIN, "")
+
+_ROWS = const(10)
+_ROW_HEIGHT = const(12)
+_MARGIN = const(8)
+_TABLE_STOPS = const((71, 104, 133, 158))  # Where the right ends of four figures fall.
+_CARD_LEFT = const(9)
+_CARD_WIDTH = const(106)
+_TRIM_HEIGHT = const(6)
+_LIGHTS = const(17)
+
+
+class Pages:
+    """Draws only the rows that differ from those on the panel, and calls `poll` between words."""
+
+    def __init__(self, painter: "Painter", poll: "Callable[[], None]") -> None:
+        self._painter = painter
+        self._poll = poll
+        self._shown = [BLANK] * _ROWS
+
+    def begin(self) -> None:
+        """Clear the screen for a page."""
+        self._painter.clear(0, 0, WIDTH, self._painter.height)
+        self._shown = [BLANK] * _ROWS
+
+    def show(self, rows: "list[Row]") -> None:
+        """Show a page of up to ten rows."""
+        top = (self._painter.height - _ROWS * _ROW_HEIGHT) // 2
+        for index, row in enumerate(rows + [BLANK] * (_ROWS - len(rows))):
+            if row != self._shown[index]:
+                self._shown[index] = row
+                self._row(row, 0, top + index * _ROW_HEIGHT, WIDTH)
+
+    def card(self, rows: "list[Row]") -> None:
+        """Show a few rows in a frame over the middle of the board."""
+        self._card_top = top = (self._painter.height - len(rows) * _ROW_HEIGHT) // 2
+        self.trim(0)
+        for index, row in enumerate(rows):
+            self._row(row, _CARD_LEFT, top + index * _ROW_HEIGHT, _CARD_WIDTH)
+
+    def trim(self, step: int) -> None:
+        """Draw the card's top and bottom: plain for step 0, and then with lights that chase."""
+        painter = self._painter
+        theme, top = painter.theme, self._card_top
+        for y, edge in ((top - _TRIM_HEIGHT, 0), (painter.height - top, 1)):
+            canvas = painter.begin(_CARD_WIDTH, _TRIM_HEIGHT)
+            canvas.rect(0, -edge, _CARD_WIDTH, _TRIM_HEIGHT + 1, theme.accent)
+            for light in range(_LIGHTS if step else 0):
+                canvas.fill_rect(3 + 6 * light, 2 - edge, 4, 3, theme.fill((light + step) % 10 + 2))
+            painter.send(_CARD_LEFT, y)
+
+    def _row(self, row: "Row", x: int, y: int, width: int) -> None:
+        theme = self._painter.theme
+        canvas = self._painter.begin(width, _ROW_HEIGHT)
+        style, words = row
+        ink = (theme.ink, theme.accent, theme.faint, ink_on(theme.accent))[style]
+        if style == CHOSEN:
+            rounded(canvas, 2, 0, width - 4, _ROW_HEIGHT, theme.accent)
+        if width == _CARD_WIDTH:
+            canvas.rect(0, -1, width, _ROW_HEIGHT + 2, theme.accent)
+        first, *others = words.split("\t")
+        is_table = len(others) > 1
+        if others:
+            text(canvas, first, 3 if is_table else _MARGIN, 2, ink, START)
+        else:
+            text(canvas, first, width // 2, 2, ink)
+        for stop, column in zip(_TABLE_STOPS if is_table else (width - _MARGIN,), others):
+            self._poll()
+            text(canvas, column, stop, 2, ink, END)
+        self._painter.send(x, y)

@@ -1,0 +1,68 @@
+"""A scratch canvas that carries drawings to the panel, which has the only frame buffer."""
+
+from framebuf import RGB565, FrameBuffer
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    from view.themes import Theme
+
+    class Panel(Protocol):
+        height: int
+        doubled: bool
+
+        def blit(
+            self,
+            x: int,
+            y: int,
+            width: int,
+            height: int,
+            pixels: memoryview,
+            start: int = 0,
+            stride: int = 0,
+        ) -> None: ...
+
+
+WIDTH = const(160)
+_SCRATCH_ROWS = const(12)  # A row of text, which is more than the largest tile.
+
+
+def rounded(canvas: FrameBuffer, x: int, y: int, width: int, height: int, colour: int) -> None:
+    """Fill a rectangle, all but its corners."""
+    canvas.fill_rect(x + 2, y, width - 4, height, colour)
+    canvas.fill_rect(x + 1, y + 1, width - 2, height - 2, colour)
+    canvas.fill_rect(x, y + 2, width, height - 4, colour)
+
+
+class Painter:
+    """Draws on the panel a rectangle at a time: `begin`, draw on the canvas, then `send`."""
+
+    def __init__(self, lcd: "Panel", theme: "Theme") -> None:
+        self.blit = lcd.blit
+        self.height = lcd.height
+        self.doubled = lcd.doubled
+        self.theme = theme
+        self.scratch = memoryview(bytearray(2 * WIDTH * _SCRATCH_ROWS))
+
+    def begin(self, width: int, height: int) -> FrameBuffer:
+        """Return a canvas of bare ground."""
+        self._size = (width, height)
+        canvas = FrameBuffer(self.scratch, width, height, RGB565)
+        canvas.fill(self.theme.ground)
+        return canvas
+
+    def send(self, x: int, y: int) -> None:
+        """Show the canvas."""
+        width, height = self._size
+        self.blit(x, y, width, height, self.scratch[: 2 * width * height])
+
+    def clear(self, x: int, y: int, width: int, height: int) -> None:
+        """Cover a rectangle with ground."""
+        if width:
+            rows = WIDTH * _SCRATCH_ROWS // width
+            self.begin(width, rows)
+            for top in range(y, y + height, rows):
+                self._size = (width, min(rows, y + height - top))
+                self.send(x, top)

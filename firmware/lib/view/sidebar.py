@@ -1,0 +1,117 @@
+"""The strip beside the board: figures, a passing note, and what A and B do."""
+
+from micropython import const
+
+from view.font import TINY
+from view.painter import rounded
+from view.text import MIDDLE, START, shorten, text
+from view.themes import ink_on
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from framebuf import FrameBuffer
+
+    from game.play import Game
+    from view.painter import Painter
+
+_LEFT = const(125)
+_WIDTH = const(35)
+_CENTRE = const(17)
+_HEIGHT = const(120)
+_NOTE_Y = const(73)
+_NOTE_HEIGHT = const(23)
+
+FIRST_CHEER = const(3)  # The exponent of the tile that gets the first of these words.
+_CHEERS = const("Warm Tidy! Neat! Sharp! Bold! Slick! Huge! Epic! Wow! Wild! Giant! Titan!")
+
+
+class Sidebar:
+    """Draws only what differs from what is on the panel.
+
+    `gain`, `cheer` (a tile's exponent) and `hint` (a direction) are passing notes, which
+    the owner sets and `show` draws.
+    """
+
+    def __init__(self, painter: "Painter") -> None:
+        self._painter = painter
+        self._top = (painter.height - _HEIGHT) // 2
+        self._shown: dict[int, object] = {}
+        self.drop_notes()
+
+    def drop_notes(self) -> None:
+        """Leave the passing notes out of the next `show`."""
+        self.gain = self.cheer = 0
+        self.hint: int | None = None
+
+    def begin(self) -> None:
+        """Clear the strip of whatever was there, and draw the headings."""
+        self._shown.clear()
+        painter = self._painter
+        painter.clear(_LEFT, 0, _WIDTH, painter.height)
+        for y, heading in ((1, "SCORE"), (31, "BEST"), (52, "MOVES")):
+            text(painter.begin(_WIDTH, 5), heading, _CENTRE, 0, painter.theme.faint, MIDDLE, TINY)
+            self._send(y)
+
+    def show(self, game: "Game", status: str, a_does: str, b_does: str) -> None:
+        """Bring the strip up to date. `status` is words to show when there is no other note."""
+        theme = self._painter.theme
+        self._figure(9, game.board.score, theme.ink, "")
+        self._figure(19, self.gain or None, theme.gain, "+")
+        self._figure(39, game.stats.best, theme.accent, "")
+        self._figure(60, game.moves, theme.ink, "")
+        self._note(status)
+        self._key(99, "A", a_does)
+        self._key(110, "B", b_does)
+
+    def _figure(self, y: int, number: int | None, ink: int, sign: str) -> None:
+        if canvas := self._field(y, 7, number):
+            if number is not None:
+                text(canvas, sign + shorten(number, 7 - len(sign)), _CENTRE, 0, ink)
+            self._send(y)
+
+    def _note(self, status: str) -> None:
+        theme = self._painter.theme
+        if canvas := self._field(_NOTE_Y, _NOTE_HEIGHT, (self.hint, self.cheer, status)):
+            if self.hint is not None:
+                _arrow(canvas, self.hint, theme.accent)
+            elif self.cheer:
+                fill = theme.fill(self.cheer)
+                cheers = _CHEERS.split()
+                word = cheers[min(self.cheer - FIRST_CHEER, len(cheers) - 1)]
+                rounded(canvas, 0, 0, _WIDTH - 1, _NOTE_HEIGHT, fill)
+                text(canvas, shorten(1 << self.cheer, 6), _CENTRE, 3, ink_on(fill))
+                text(canvas, word, _CENTRE, 12, ink_on(fill))
+            else:
+                for line, words in enumerate(status.split("\n")):
+                    text(canvas, words, _CENTRE, 2 + 10 * line, theme.accent)
+            self._send(_NOTE_Y)
+
+    def _key(self, y: int, button: str, action: str) -> None:
+        theme = self._painter.theme
+        if canvas := self._field(y, 9, action):
+            if action:
+                rounded(canvas, 2, 0, 9, 9, theme.faint)
+                text(canvas, button, 5, 2, theme.ground, START, TINY)
+                text(canvas, action, 14, 2, theme.faint, START, TINY)
+            self._send(y)
+
+    def _field(self, y: int, height: int, content: object) -> "FrameBuffer | None":
+        """Return a canvas for the field at `y`, unless it shows `content` already."""
+        if self._shown.get(y) == content:
+            return None
+        self._shown[y] = content
+        return self._painter.begin(_WIDTH, height)
+
+    def _send(self, y: int) -> None:
+        self._painter.send(_LEFT, self._top + y)
+
+
+def _arrow(canvas: "FrameBuffer", direction: int, ink: int) -> None:
+    upright, backwards = divmod(direction, 2)
+    for step in range(21):  # From the tip: a head of 11 slices, then the shaft.
+        half = step if step < 11 else 3
+        along = 10 - step if backwards else step - 10
+        if upright:
+            canvas.fill_rect(_CENTRE - half, 11 + along, 2 * half + 1, 1, ink)
+        else:
+            canvas.fill_rect(_CENTRE + along, 11 - half, 1, 2 * half + 1, ink)

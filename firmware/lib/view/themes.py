@@ -1,0 +1,105 @@
+"""The colour schemes. To add one, add it to the end of `THEMES`; the menu then offers it."""
+
+from micropython import const
+
+BLACK = const(0)
+WHITE = const(0xFFFF)
+
+
+def rgb565(colour: int) -> int:
+    """Convert 0xRRGGBB, swapping the bytes: framebuf stores low first, and panels want high."""
+    red, green, blue = colour >> 16, colour >> 8 & 0xFF, colour & 0xFF
+    return red & 0xF8 | green >> 5 | (green & 0x1C) << 11 | (blue & 0xF8) << 5
+
+
+def ink_on(colour: int) -> int:
+    """Return black or white, whichever contrasts more with a converted colour."""
+    red, green, blue = colour >> 3 & 31, (colour & 7) << 2 | colour >> 14, colour >> 8 & 31
+    return BLACK if 3 * red * red + 10 * green * green + blue * blue > 2800 else WHITE
+
+
+class Theme:
+    """Takes colours as 0xRRGGBB, and holds them ready to draw with."""
+
+    def __init__(
+        self,
+        name: str,
+        ground: int,
+        ink: int,
+        faint: int,
+        accent: int,
+        gain: int,
+        empty: int,
+        tiles: list[int],
+    ) -> None:
+        self.name = name
+        self.ground, self.ink, self.faint, self.accent, self.gain, self._empty = map(
+            rgb565, (ground, ink, faint, accent, gain, empty)
+        )
+        self._tiles = tiles
+
+    def fill(self, exponent: int) -> int:
+        """Return a tile's colour, or for 0 an empty cell's. Past the last they go round again."""
+        return rgb565(self._tiles[(exponent - 1) % len(self._tiles)]) if exponent else self._empty
+
+
+# Small panels wash colours out, so in Night and Warm neighbouring values alternate between
+# light and dark.
+THEMES = [
+    Theme(
+        "Night",
+        ground=0x000008,
+        ink=0xF8F8F8,
+        faint=0xA8B0D0,
+        accent=0xF8E800,
+        gain=0x60E098,
+        empty=0x282838,
+        tiles=[
+            0xF8F8F0,  # 2
+            0xF8C860,  # 4
+            0xE87010,  # 8
+            0xA81018,  # 16
+            0xF8A8C8,  # 32
+            0x501088,  # 64
+            0x90D8F8,  # 128
+            0x1868E8,  # 256
+            0x60E098,  # 512
+            0x006048,  # 1024
+            0xF8E800,  # 2048
+            0xB80870,  # 4096
+            0x50D8E0,  # 8192
+            0x884810,  # 16384
+            0xB098F8,  # 32768
+            0x202880,  # 65536
+            0x000000,  # 131072
+        ],
+    ),
+    Theme(
+        "Warm",
+        ground=0xF8F0E0,
+        ink=0x382010,
+        faint=0x705840,
+        accent=0xA83008,
+        gain=0x186830,
+        empty=0xE0D0B8,
+        tiles=[
+            0xF8D068,  # 2
+            0xE89040,  # 4
+            0xB84018,  # 8
+            0xF8A098,  # 16
+            0x881830,  # 32
+            0xC8C850,  # 64
+            0x486820,  # 128
+            0x88D0B8,  # 256
+            0x186070,  # 512
+            0xD8A8E0,  # 1024
+            0xF8B800,  # 2048
+            0x682878,  # 4096
+            0x98C0F0,  # 8192
+            0x704018,  # 16384
+            0xF07858,  # 32768
+            0x283878,  # 65536
+            0x201008,  # 131072
+        ],
+    ),
+]
