@@ -4,17 +4,8 @@ import pygame
 from pygame._sdl2 import controller
 
 from host_sim.window.case import Case
+from host_sim.window.keyboard import Key, is_shortcut
 
-_KEYS = {
-    "left": (pygame.K_LEFT, pygame.K_a),
-    "right": (pygame.K_RIGHT, pygame.K_d),
-    "up": (pygame.K_UP, pygame.K_w),
-    "down": (pygame.K_DOWN, pygame.K_s),
-    "a": (pygame.K_x, pygame.K_SPACE, pygame.K_RETURN),
-    "b": (pygame.K_z, pygame.K_BACKSPACE),
-    "menu": (pygame.K_m, pygame.K_ESCAPE),
-}
-_BY_KEY = {key: name for name, keys in _KEYS.items() for key in keys}
 _BY_PAD_BUTTON = {
     pygame.CONTROLLER_BUTTON_DPAD_LEFT: "left",
     pygame.CONTROLLER_BUTTON_DPAD_RIGHT: "right",
@@ -55,8 +46,13 @@ class Controls:
                 hold((source, axis), _AXES[axis][value > 0] if abs(value) > _TILT else None)
 
         kind = event.type
-        if kind in (pygame.KEYDOWN, pygame.KEYUP):
-            hold(event.key, _BY_KEY.get(event.key) if kind == pygame.KEYDOWN else None)
+        if kind == pygame.KEYDOWN:
+            if not is_shortcut(event):
+                hold(key := Key.of(event), key.button())
+        elif kind == pygame.KEYUP:
+            for source in list(self._sources):
+                if isinstance(source, Key) and source.same_as(Key.of(event)):
+                    hold(source, None)
         elif kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == 1:
             hold("mouse", case.button_at(event.pos) if kind == pygame.MOUSEBUTTONDOWN else None)
         elif kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
