@@ -1,10 +1,13 @@
 """Turns keys, clicks and gamepads into held buttons."""
 
+from collections import defaultdict
+
 import pygame
 from pygame._sdl2 import controller
 
 from host_sim.window.case import Case
 from host_sim.window.keyboard import Key, is_shortcut
+from host_sim.window.stick import Stick
 
 _BY_PAD_BUTTON = {
     pygame.CONTROLLER_BUTTON_DPAD_LEFT: "left",
@@ -16,8 +19,7 @@ _BY_PAD_BUTTON = {
     pygame.CONTROLLER_BUTTON_START: "menu",
     pygame.CONTROLLER_BUTTON_BACK: "menu",
 }
-_AXES = {0: ("left", "right"), 1: ("up", "down")}
-_TILT, _LEVEL = 0.6, 0.4  # A stick presses beyond the first and lets go inside the second.
+_AXES = (0, 1)  # The first stick. The rest are other sticks, triggers and throttles.
 _SHORTEST_MS = 25  # The firmware polls, so a tap inside one batch of events is stretched to this.
 
 
@@ -28,10 +30,12 @@ class Controls:
         self._at_least_until: dict[str, float] = {}
         self._devices: list[object] = []  # A gamepad sends events only while it is held open.
         self._plain_sticks: set[int] = set()
+        self._sticks: dict[object, Stick] = defaultdict(lambda: Stick(_SHORTEST_MS))
 
     def held(self, now_ms: float) -> set[str]:
         stretched = {name for name, until in self._at_least_until.items() if now_ms < until}
-        return stretched | set(self._sources.values())
+        pushed = (stick.held(now_ms) for stick in self._sticks.values())
+        return stretched.union(self._sources.values(), *pushed)
 
     def handle(self, event: pygame.Event, case: Case, now_ms: float) -> None:
         def hold(source: object, name: str | None) -> None:
@@ -41,11 +45,11 @@ class Controls:
                 self._sources[source] = name
                 self._at_least_until[name] = now_ms + _SHORTEST_MS
 
-        def tilt(source: object, axis: int, value: float) -> None:
-            if axis in _AXES and not _LEVEL <= abs(value) <= _TILT:
-                hold((source, axis), _AXES[axis][value > 0] if abs(value) > _TILT else None)
+        def tilt(value: float) -> None:
+            if event.axis in _AXES:
+                self._sticks[device].move_axis(event.axis, value, now_ms)
 
-        kind = event.type
+        kind, device = event.type, getattr(event, "instance_id", None)
         if kind == pygame.KEYDOWN:
             if not is_shortcut(event):
                 hold(key := Key.of(event), key.button())
@@ -59,18 +63,20 @@ class Controls:
             down = kind == pygame.CONTROLLERBUTTONDOWN
             hold(("pad", event.button), _BY_PAD_BUTTON.get(event.button) if down else None)
         elif kind == pygame.CONTROLLERAXISMOTION:
-            tilt("pad stick", event.axis, event.value / 32768)
+            tilt(event.value / 32768)
         elif kind == pygame.JOYDEVICEADDED:
             self._open(event.device_index)
         elif kind in (pygame.JOYDEVICEREMOVED, pygame.WINDOWFOCUSLOST):
             self._sources.clear()
-        elif getattr(event, "instance_id", None) not in self._plain_sticks:
+            for stick in self._sticks.values():
+                stick.release(now_ms)
+        elif device not in self._plain_sticks:
             return
         elif kind == pygame.JOYAXISMOTION:
-            tilt("stick", event.axis, event.value)
+            tilt(event.value)
         elif kind == pygame.JOYHATMOTION:
-            tilt("hat", 0, event.value[0])
-            tilt("hat", 1, -event.value[1])
+            x, y = event.value
+            self._sticks[device, getattr(event, "hat", 0)].move_hat(x, -y, now_ms)
         elif kind in (pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP):
             name = ("a", "b", "menu")[min(event.button, 2)]
             hold(("button", event.button), name if kind == pygame.JOYBUTTONDOWN else None)

@@ -1,5 +1,8 @@
 """Which buttons the window holds for the events of a keyboard or a gamepad."""
 
+import math
+from types import SimpleNamespace
+
 import pytest
 
 from host_sim.window import loop
@@ -8,6 +11,8 @@ from host_sim.window.controls import Controls
 
 pygame = loop.pygame
 DOWN, UP = pygame.KEYDOWN, pygame.KEYUP
+PLAIN = 7  # A joystick for which SDL knows no layout.
+PAUSE = [[]] * 5
 
 
 @pytest.fixture
@@ -19,9 +24,14 @@ def presses(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     pygame.display.init()
     pygame.font.init()
+    monkeypatch.setattr("host_sim.window.controls.controller.is_controller", lambda index: False)
+    monkeypatch.setattr(
+        pygame, "Joystick", lambda index: SimpleNamespace(get_instance_id=lambda: index)
+    )
 
     def run(*batches):
         controls, case = Controls(), Case((WIDTH, HEIGHT))
+        controls.handle(pygame.Event(pygame.JOYDEVICEADDED, device_index=PLAIN), case, 0)
         pending, pressed, held = list(batches), [], set()
         for now_ms in range(0, 16 * len(batches) + 100, 4):
             pressed += sorted(controls.held(now_ms) - held)
@@ -88,3 +98,104 @@ def test_shift_and_the_locks_change_nothing(presses):
 )
 def test_a_key_lets_go_whatever_changed_while_it_was_down(presses, release):
     assert presses([key(DOWN, "W", "w"), key(DOWN, "X", "x")], [release]) == "a up A"
+
+
+def pad_axis(axis, value, device=1):
+    details = {"instance_id": device, "axis": axis, "value": int(value * 32767)}
+    return pygame.CONTROLLERAXISMOTION, details
+
+
+def plain_axis(axis, value):
+    return pygame.JOYAXISMOTION, {"instance_id": PLAIN, "axis": axis, "value": value}
+
+
+@pytest.fixture(params=[pad_axis, plain_axis])
+def axis(request):
+    return request.param
+
+
+@pytest.fixture(params=[(0, 1), (1, 0)], ids=["x first", "y first"])
+def stick(request, presses, axis):
+    """Moves a stick from point to point, with each axis in a frame of its own."""
+
+    def run(*points):
+        batches = []
+        for point in points:
+            batches += [[axis(index, point[index])] for index in request.param] + PAUSE
+        return presses(*batches)
+
+    return run
+
+
+def test_a_push_at_any_slant_is_one_move_along_its_longer_axis(stick):
+    for degrees in range(2, 360, 5):
+        point = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        expected = ["right", "down", "left", "up"][round(degrees / 90) % 4]
+        assert stick(point, (0, 0)) == expected, degrees
+
+
+@pytest.mark.parametrize(
+    ("points", "expected"),
+    [
+        ([(0.4, 0.3)], ""),
+        ([(0.5, 0.45)], "right RIGHT"),
+        ([(0.72, 0.68), (0.66, 0.75), (0.75, 0.66), (0.3, 0.9)], "right RIGHT"),
+        ([(0.65, 0), (0.5, 0), (0.65, 0)], "right RIGHT"),
+        ([(1, 0), (0, 0), (-0.5, 0), (0, 0)], "right"),
+        ([(1, 0), (0.2, 0), (1, 0), (0, 0), (0, -1)], "right right up UP"),
+        ([(1, 0), (-1, 0)], "right left LEFT"),
+        ([(0.75, 0.65), (-0.75, 0.65)], "right left LEFT"),
+        ([(0.75, 0.65), (-0.75, -0.65)], "right left LEFT"),
+        ([(0.75, 0.65), (-0.6, -0.8)], "right up UP"),
+    ],
+    ids=[
+        "nudge",
+        "light slant",
+        "wobble",
+        "tremble",
+        "spring back",
+        "again",
+        "across",
+        "across and low",
+        "across at a slant",
+        "across to the other axis",
+    ],
+)
+def test_a_push_lasts_until_the_stick_comes_back_or_crosses_over(stick, points, expected):
+    assert stick(*points) == expected
+
+
+def test_the_briefest_push_counts(presses, axis):
+    assert presses([axis(0, 0.62), axis(1, 0.75), axis(1, 0), axis(0, 0)]) == "down"
+
+
+def test_a_full_push_does_not_wait_for_the_other_axis(presses, axis):
+    assert presses([axis(0, 1)], [key(DOWN, "X", "x")]) == "right a A RIGHT"
+
+
+def test_other_axes_and_other_gamepads_do_not_disturb_a_push(presses):
+    others = [pad_axis(0, 0, device=2), pad_axis(2, -1)]
+    assert presses([pad_axis(0, 1)], others, *PAUSE, [pad_axis(0, 0.9)]) == "right RIGHT"
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([(1, 1), (0, 1), (0, 0)], "right"),
+        ([(0, 1), (1, 1), (1, 0), (0, 0)], "up"),
+        ([(1, 0), (0, -1)], "right down DOWN"),
+        ([(1, 1), (-1, -1)], "right left LEFT"),
+    ],
+)
+def test_one_push_of_a_hat_is_one_move(presses, values, expected):
+    batches = []
+    for value in values:
+        details = {"instance_id": PLAIN, "hat": 0, "value": value}
+        batches += [[(pygame.JOYHATMOTION, details)], *PAUSE]
+    assert presses(*batches) == expected
+
+
+@pytest.mark.parametrize("kind", [pygame.WINDOWFOCUSLOST, pygame.JOYDEVICEREMOVED])
+def test_losing_the_focus_or_a_gamepad_lets_go_of_a_push_for_good(presses, axis, kind):
+    lost = [(kind, {"instance_id": 3})]
+    assert presses([axis(0, 1)], *PAUSE, lost, *PAUSE, [axis(0, 0.95)]) == "right"
