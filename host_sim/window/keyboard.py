@@ -1,4 +1,4 @@
-"""Which button a key stands for, on any layout."""
+"""Which button a key stands for, and what is printed on the key, on any layout."""
 
 from typing import NamedTuple
 
@@ -32,6 +32,9 @@ _BY_MEANING = {
     pygame.K_ESCAPE: "menu",
 }
 _SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_MODE | pygame.KMOD_GUI  # MODE: AltGr.
+_PLACE_COUNT = 512
+# Latin, Greek and Cyrillic. pygame's font has little else, so other keys keep their US letters.
+_PRINTABLE = (*range(0x21, 0x7F), *range(0xA1, 0x180), *range(0x3B1, 0x3CA), *range(0x430, 0x460))
 
 
 class Key(NamedTuple):
@@ -59,3 +62,23 @@ class Key(NamedTuple):
 def is_shortcut(event: pygame.Event) -> bool:
     """Return whether a key came with Ctrl, Alt or Super, and so is meant for the desktop."""
     return bool(getattr(event, "mod", 0) & _SHORTCUT)
+
+
+def labels() -> dict[str, str]:
+    """Return what is on each letter key for the present layout, by its letter on a US one."""
+    # pygame has no call that gives a key's place. But what `get_pressed` returns is a tuple in
+    # order of place that is indexed by meaning, so a tuple of the places themselves tells.
+    place_of = pygame.key.ScancodeWrapper(range(_PLACE_COUNT))  # type: ignore[arg-type]
+    keys = [Key(place, code) for code in _PRINTABLE if (place := place_of[code])]
+    typed = {key.place: chr(key.code) for key in keys}
+    found = {letter: _capital(typed.get(place, letter)) for letter, place in _PLACES.items()}
+    for key in keys:
+        if key.code in _BY_INITIAL and key.button() == _BY_INITIAL[key.code]:
+            initial = chr(key.code).upper()
+            found[initial] = initial
+    return found
+
+
+def _capital(char: str) -> str:
+    """Leave alone the likes of ß, whose capital would name another key."""
+    return char.upper() if char.upper().lower() == char else char

@@ -96,7 +96,9 @@ class Window:
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 self._open = False
-            elif event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED):
+            elif event.type == pygame.WINDOWEXPOSED:
+                self._drawn = None
+            elif event.type in (pygame.WINDOWSIZECHANGED, pygame.KEYMAPCHANGED):
                 self._case, self._drawn = Case(pygame.display.get_window_size()), None
             self._controls.handle(event, self._case, now_ms)
 

@@ -6,7 +6,7 @@ from PIL import Image
 from host_sim import simulator
 from host_sim.models.sound import Sound
 from host_sim.simulator import savedgame
-from host_sim.window import loop
+from host_sim.window import keyboard, loop
 from host_sim.window.case import BUTTONS, HEIGHT, WIDTH
 from support.player import Player, handheld
 from support.scenarios import saved
@@ -67,6 +67,14 @@ def test_the_window_plays_the_same_game_with_crisp_pixels(window, left):
     assert image.size == (2 * WIDTH, 2 * HEIGHT)
     expected = simulator.picture(headless.panel).resize((320, 256), Image.Resampling.NEAREST)
     assert image.crop((128, 28, 448, 284)).tobytes() == expected.tobytes()
+
+
+def test_the_case_follows_a_change_of_layout(window, monkeypatch):
+    def switch():
+        monkeypatch.setattr(keyboard, "labels", lambda: dict.fromkeys("WASDXZBM", "Q"))
+        yield pygame.KEYMAPCHANGED, {}
+
+    assert window(handheld(), []).tobytes() != window(handheld(), switch()).tobytes()
 
 
 def test_with_no_audio_device_it_plays_on(window, monkeypatch, capsys):
