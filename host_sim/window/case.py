@@ -12,7 +12,8 @@ _SCREEN = pygame.Rect(64, 14, 160, 128)
 _RIGHT_OF_SCREEN = pygame.Rect(230, 0, 53, HEIGHT)
 _DESK, _BODY, _RIM, _BEZEL = "#14141c", "#f0b429", "#b87d12", "#23232d"
 _BUTTON, _PRESSED, _LEGEND, _PRINT = "#30303c", "#e8590c", "#f4f4f4", "#4a3200"
-_WELL, _KEYCAP = "#d6981c", "#fbdc8e"
+_WELL, _KEYCAP, _FAINT = "#d6981c", "#fbdc8e", "#9a9ab0"
+_ASLEEP = "Asleep\nPress a button to wake it"
 
 # Each button's middle, radius, face, and the caption beneath it, as for a US keyboard.
 BUTTONS = {
@@ -41,8 +42,8 @@ class Case:
             (size[0] - WIDTH * scale) // 2, (size[1] - HEIGHT * scale) // 2
         )
         self._small = pygame.font.Font(None, max(10, 8 * scale))
-        self._small.align = pygame.FONT_CENTER
         self._large = pygame.font.Font(None, 14 * scale)
+        self._small.align = self._large.align = pygame.FONT_CENTER
         self._body = pygame.Surface((WIDTH * scale, HEIGHT * scale))
         self._paint_body()
         self._paint_captions()
@@ -57,7 +58,12 @@ class Case:
         return next(hits, None)
 
     def draw(
-        self, surface: pygame.Surface, picture: Image.Image, held: set[str], shake: int
+        self,
+        surface: pygame.Surface,
+        picture: Image.Image,
+        held: set[str],
+        shake: int,
+        asleep: bool = False,
     ) -> None:
         origin = self._origin + pygame.Vector2(shake, 0)
         surface.fill(_DESK)
@@ -71,6 +77,8 @@ class Case:
         screen = self._scaled(_SCREEN).move(origin)
         zoom = min(screen.w / picture.width, screen.h / picture.height)
         _centre(surface, pygame.transform.scale_by(glass, int(zoom) or zoom), screen.center)
+        if asleep:
+            _centre(surface, self._large.render(_ASLEEP, True, _FAINT), screen.center)
 
     def _at(self, point: tuple[int, int]) -> pygame.Vector2:
         return pygame.Vector2(point) * self._scale

@@ -38,6 +38,7 @@ def _open_display(scale: int | None) -> None:
             ' a window: arcade2048 play --keys "left down" --screenshot out.png'
         ) from None
     pygame.display.set_caption("arcade2048")
+    pygame.display.set_allow_screensaver(True)
     pygame.font.init()
 
 
@@ -65,6 +66,7 @@ class Window:
         self._controls = Controls()
         self._case = Case(pygame.display.get_window_size())
         self._drawn: object = None
+        self._has_lit = False
         self._open = True
 
     def script(self, keys: list[str]) -> Iterator[float]:
@@ -111,12 +113,14 @@ class Window:
     def _draw(self, now_ms: int) -> None:
         handheld = self._handheld
         shake = (now_ms // _FRAME_MS % 2 * 4 - 2) * handheld.rumbling()
-        state = (handheld.panel.lit(), set(handheld.held), shake)
+        self._has_lit |= handheld.panel.lit()
+        asleep = self._has_lit and not handheld.panel.awake  # A panel also powers up asleep.
+        state = (handheld.panel.lit(), asleep, set(handheld.held), shake)
         surface = pygame.display.get_surface()
         if surface and (handheld.panel.windows or state != self._drawn):
             handheld.panel.windows.clear()
             self._drawn = state
-            self._case.draw(surface, picture(handheld.panel), handheld.held, shake)
+            self._case.draw(surface, picture(handheld.panel), handheld.held, shake, asleep)
             pygame.display.flip()
 
 

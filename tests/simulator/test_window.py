@@ -1,5 +1,7 @@
 """`arcade2048 play` in a window."""
 
+from itertools import groupby
+
 import pytest
 from PIL import Image
 
@@ -16,11 +18,17 @@ pygame = loop.pygame
 
 
 @pytest.fixture
-def window(monkeypatch):
-    """Plays in an unseen window, posting one batch of events every 400 ms of the game's time."""
+def unseen(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     monkeypatch.setattr(loop.time, "sleep", lambda seconds: None)
+    yield
+    pygame.quit()
+
+
+@pytest.fixture
+def window(unseen):
+    """Plays in an unseen window, posting one batch of events every 400 ms of the game's time."""
 
     def play(made, *batches):
         def script(window):
@@ -75,6 +83,33 @@ def test_the_case_follows_a_change_of_layout(window, monkeypatch):
         yield pygame.KEYMAPCHANGED, {}
 
     assert window(handheld(), []).tobytes() != window(handheld(), switch()).tobytes()
+
+
+def test_the_screensaver_may_start(unseen):
+    loop.Window(handheld(), 1)
+    assert pygame.display.get_allow_screensaver()
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_a_dark_screen_has_words_on_it_only_while_the_handheld_sleeps(unseen, monkeypatch, board):
+    made, shown = handheld(board), []
+
+    def look():
+        screen = pygame.display.get_surface().subsurface(64, 18, 160, 120)
+        dark = "words" if any(pygame.image.tobytes(screen, "RGB")) else "blank"
+        shown.append("game" if made.panel.lit() else dark)
+
+    def script(window):
+        for step, wait_ms in enumerate(window.script([])):
+            if step == 125_000 // wait_ms:
+                pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_LEFT))
+            elif step == 126_000 // wait_ms:
+                return
+            yield wait_ms
+
+    monkeypatch.setattr(pygame.display, "flip", look)
+    made.run(script(loop.Window(made, 1)))
+    assert [seen for seen, _ in groupby(shown)] == ["blank", "game", "words", "blank", "game"]
 
 
 def test_with_no_audio_device_it_plays_on(window, monkeypatch, capsys):
