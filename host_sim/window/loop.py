@@ -1,5 +1,6 @@
 """Runs a handheld in step with the real clock, showing its panel and playing its sounds."""
 
+import contextlib
 import os
 import sys
 import time
@@ -20,11 +21,30 @@ _FRAME_MS = 16
 _LONGEST_LAG_S = 0.05  # After a longer stall, time is lost and not raced through.
 _SAMPLE_RATE = 44100
 _KEY_GAP_MS = 700
+_STDERR = 2
+
+
+class NoDisplay(Problem):
+    """No window can be opened. The handheld has not been run, so it can be played another way."""
+
+
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """Discard what C libraries print as errors, which does not pass through `sys.stderr`."""
+    with open(os.devnull, "wb") as nowhere:
+        kept = os.dup(_STDERR)
+        os.dup2(nowhere.fileno(), _STDERR)
+        try:
+            yield
+        finally:
+            os.dup2(kept, _STDERR)
+            os.close(kept)
 
 
 def _open_display(scale: int | None) -> None:
     try:
-        pygame.display.init()
+        with _hushed():  # SDL tries each driver, and their libraries complain as they fail.
+            pygame.display.init()
         # Without a display, SDL quietly falls back on one that nobody can see.
         unseen = pygame.display.get_driver() in ("offscreen", "dummy")
         if unseen and not os.environ.get("SDL_VIDEODRIVER"):
@@ -33,7 +53,7 @@ def _open_display(scale: int | None) -> None:
         scale = scale or max(1, min(4, width * 9 // 10 // WIDTH, height * 9 // 10 // HEIGHT))
         pygame.display.set_mode((WIDTH * scale, HEIGHT * scale), pygame.RESIZABLE)
     except pygame.error as error:
-        raise Problem(
+        raise NoDisplay(
             f"There is no display for the window ({error}). Run this on a desktop, or without"
             ' a window: arcade2048 play --keys "left down" --screenshot out.png'
         ) from None

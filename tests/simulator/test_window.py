@@ -1,5 +1,6 @@
 """`arcade2048 play` in a window."""
 
+import os
 from itertools import groupby
 
 import pytest
@@ -7,6 +8,7 @@ from PIL import Image
 
 from host_sim import simulator
 from host_sim.models.sound import Sound
+from host_sim.problem import Problem
 from host_sim.simulator import savedgame
 from host_sim.window import keyboard, loop
 from host_sim.window.case import BUTTONS, HEIGHT, WIDTH
@@ -110,6 +112,23 @@ def test_a_dark_screen_has_words_on_it_only_while_the_handheld_sleeps(unseen, mo
     monkeypatch.setattr(pygame.display, "flip", look)
     made.run(script(loop.Window(made, 1)))
     assert [seen for seen, _ in groupby(shown)] == ["blank", "game", "words", "blank", "game"]
+
+
+@pytest.mark.parametrize("driver", ["none-such", "dummy"], ids=["none", "only an unseen one"])
+def test_with_no_display_nothing_is_run_or_printed(monkeypatch, capfd, driver):
+    def grumble_and_init(init=pygame.display.init):
+        os.write(2, b"A driver's library complains.")
+        monkeypatch.setenv("SDL_VIDEODRIVER", driver)
+        init()
+        monkeypatch.delenv("SDL_VIDEODRIVER")  # It was SDL's choice, and not the user's.
+
+    monkeypatch.setattr(pygame.display, "init", grumble_and_init)
+    made = handheld()
+    with pytest.raises(Problem, match="There is no display for the window") as raised:
+        loop.play(made, [], None)
+    os.write(2, b"Later errors are heard.")
+    assert capfd.readouterr() == ("", "Later errors are heard.")
+    assert raised.type is loop.NoDisplay and made.clock.now_us == handheld().clock.now_us
 
 
 def test_with_no_audio_device_it_plays_on(window, monkeypatch, capsys):
