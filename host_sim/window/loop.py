@@ -1,5 +1,6 @@
 """Runs a handheld in step with the real clock, showing its panel and playing its sounds."""
 
+import contextlib
 import os
 import sys
 import time
@@ -20,11 +21,30 @@ _FRAME_MS = 16
 _LONGEST_LAG_S = 0.05  # After a longer stall, time is lost and not raced through.
 _SAMPLE_RATE = 44100
 _KEY_GAP_MS = 700
+_STDERR = 2
+
+
+class NoDisplay(Problem):
+    """No window can be opened. The handheld has not been run, so it can be played another way."""
+
+
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """Discard what C libraries print as errors, which does not pass through `sys.stderr`."""
+    with open(os.devnull, "wb") as nowhere:
+        kept = os.dup(_STDERR)
+        os.dup2(nowhere.fileno(), _STDERR)
+        try:
+            yield
+        finally:
+            os.dup2(kept, _STDERR)
+            os.close(kept)
 
 
 def _open_display(scale: int | None) -> None:
     try:
-        pygame.display.init()
+        with _hushed():  # SDL tries each driver, and their libraries complain as they fail.
+            pygame.display.init()
         # Without a display, SDL quietly falls back on one that nobody can see.
         unseen = pygame.display.get_driver() in ("offscreen", "dummy")
         if unseen and not os.environ.get("SDL_VIDEODRIVER"):
@@ -33,11 +53,12 @@ def _open_display(scale: int | None) -> None:
         scale = scale or max(1, min(4, width * 9 // 10 // WIDTH, height * 9 // 10 // HEIGHT))
         pygame.display.set_mode((WIDTH * scale, HEIGHT * scale), pygame.RESIZABLE)
     except pygame.error as error:
-        raise Problem(
+        raise NoDisplay(
             f"There is no display for the window ({error}). Run this on a desktop, or without"
             ' a window: arcade2048 play --keys "left down" --screenshot out.png'
         ) from None
     pygame.display.set_caption("arcade2048")
+    pygame.display.set_allow_screensaver(True)
     pygame.font.init()
 
 
@@ -65,6 +86,7 @@ class Window:
         self._controls = Controls()
         self._case = Case(pygame.display.get_window_size())
         self._drawn: object = None
+        self._has_lit = False
         self._open = True
 
     def script(self, keys: list[str]) -> Iterator[float]:
@@ -96,7 +118,9 @@ class Window:
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 self._open = False
-            elif event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED):
+            elif event.type == pygame.WINDOWEXPOSED:
+                self._drawn = None
+            elif event.type in (pygame.WINDOWSIZECHANGED, pygame.KEYMAPCHANGED):
                 self._case, self._drawn = Case(pygame.display.get_window_size()), None
             self._controls.handle(event, self._case, now_ms)
 
@@ -109,12 +133,14 @@ class Window:
     def _draw(self, now_ms: int) -> None:
         handheld = self._handheld
         shake = (now_ms // _FRAME_MS % 2 * 4 - 2) * handheld.rumbling()
-        state = (handheld.panel.lit(), set(handheld.held), shake)
+        self._has_lit |= handheld.panel.lit()
+        asleep = self._has_lit and not handheld.panel.awake  # A panel also powers up asleep.
+        state = (handheld.panel.lit(), asleep, set(handheld.held), shake)
         surface = pygame.display.get_surface()
         if surface and (handheld.panel.windows or state != self._drawn):
             handheld.panel.windows.clear()
             self._drawn = state
-            self._case.draw(surface, picture(handheld.panel), handheld.held, shake)
+            self._case.draw(surface, picture(handheld.panel), handheld.held, shake, asleep)
             pygame.display.flip()
 
 

@@ -1,12 +1,16 @@
 """`arcade2048 play` in a window."""
 
+import os
+from itertools import groupby
+
 import pytest
 from PIL import Image
 
 from host_sim import simulator
 from host_sim.models.sound import Sound
+from host_sim.problem import Problem
 from host_sim.simulator import savedgame
-from host_sim.window import loop
+from host_sim.window import keyboard, loop
 from host_sim.window.case import BUTTONS, HEIGHT, WIDTH
 from support.player import Player, handheld
 from support.scenarios import saved
@@ -16,11 +20,17 @@ pygame = loop.pygame
 
 
 @pytest.fixture
-def window(monkeypatch):
-    """Plays in an unseen window, posting one batch of events every 400 ms of the game's time."""
+def unseen(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     monkeypatch.setattr(loop.time, "sleep", lambda seconds: None)
+    yield
+    pygame.quit()
+
+
+@pytest.fixture
+def window(unseen):
+    """Plays in an unseen window, posting one batch of events every 400 ms of the game's time."""
 
     def play(made, *batches):
         def script(window):
@@ -67,6 +77,58 @@ def test_the_window_plays_the_same_game_with_crisp_pixels(window, left):
     assert image.size == (2 * WIDTH, 2 * HEIGHT)
     expected = simulator.picture(headless.panel).resize((320, 256), Image.Resampling.NEAREST)
     assert image.crop((128, 28, 448, 284)).tobytes() == expected.tobytes()
+
+
+def test_the_case_follows_a_change_of_layout(window, monkeypatch):
+    def switch():
+        monkeypatch.setattr(keyboard, "labels", lambda: dict.fromkeys("WASDXZBM", "Q"))
+        yield pygame.KEYMAPCHANGED, {}
+
+    assert window(handheld(), []).tobytes() != window(handheld(), switch()).tobytes()
+
+
+def test_the_screensaver_may_start(unseen):
+    loop.Window(handheld(), 1)
+    assert pygame.display.get_allow_screensaver()
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_a_dark_screen_has_words_on_it_only_while_the_handheld_sleeps(unseen, monkeypatch, board):
+    made, shown = handheld(board), []
+
+    def look():
+        screen = pygame.display.get_surface().subsurface(64, 18, 160, 120)
+        dark = "words" if any(pygame.image.tobytes(screen, "RGB")) else "blank"
+        shown.append("game" if made.panel.lit() else dark)
+
+    def script(window):
+        for step, wait_ms in enumerate(window.script([])):
+            if step == 125_000 // wait_ms:
+                pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_LEFT))
+            elif step == 126_000 // wait_ms:
+                return
+            yield wait_ms
+
+    monkeypatch.setattr(pygame.display, "flip", look)
+    made.run(script(loop.Window(made, 1)))
+    assert [seen for seen, _ in groupby(shown)] == ["blank", "game", "words", "blank", "game"]
+
+
+@pytest.mark.parametrize("driver", ["none-such", "dummy"], ids=["none", "only an unseen one"])
+def test_with_no_display_nothing_is_run_or_printed(monkeypatch, capfd, driver):
+    def grumble_and_init(init=pygame.display.init):
+        os.write(2, b"A driver's library complains.")
+        monkeypatch.setenv("SDL_VIDEODRIVER", driver)
+        init()
+        monkeypatch.delenv("SDL_VIDEODRIVER")  # It was SDL's choice, and not the user's.
+
+    monkeypatch.setattr(pygame.display, "init", grumble_and_init)
+    made = handheld()
+    with pytest.raises(Problem, match="There is no display for the window") as raised:
+        loop.play(made, [], None)
+    os.write(2, b"Later errors are heard.")
+    assert capfd.readouterr() == ("", "Later errors are heard.")
+    assert raised.type is loop.NoDisplay and made.clock.now_us == handheld().clock.now_us
 
 
 def test_with_no_audio_device_it_plays_on(window, monkeypatch, capsys):
