@@ -28,7 +28,7 @@ class Board:
                 given = len(values)
             except TypeError:
                 given = 0
-            if given != count:
+            if given != count or isinstance(values, (set, frozenset, dict)):  # Those have no order.
                 raise ValueError(f"size {size} needs a flat sequence of {count} values")
             self.cells = bytearray([_exponent(value) for value in values])
         rows = [range(start, start + size) for start in range(0, count, size)]
@@ -37,15 +37,30 @@ class Board:
             [bytes(line[::step]) for line in lines] for lines in (rows, columns) for step in (1, -1)
         ]
 
+    def __repr__(self) -> str:
+        return f"Board({self.values()}, size={self.size})"
+
+    def copy(self) -> "Board":
+        """Return a board with the same tiles and score, which no move of this one changes."""
+        twin = object.__new__(type(self))
+        for name, value in self.__dict__.items():
+            setattr(twin, name, bytearray(value) if type(value) is bytearray else value)
+        return twin
+
+    __copy__ = copy
+
     def values(self) -> list[int]:
         """Return the tile values, row by row, with 0 for empty."""
         return [tile and 1 << tile for tile in self.cells]
 
     def lanes(self, direction: int) -> list[bytes]:
         """Return the lines along which tiles slide, each as cell numbers from the wall outwards."""
-        if direction not in (0, 1, 2, 3):
-            raise ValueError("direction must be LEFT, RIGHT, UP or DOWN")
-        return self._lanes[direction]
+        try:
+            if direction in (0, 1, 2, 3):
+                return self._lanes[direction]
+        except TypeError:  # 1.0 equals a direction, but is none.
+            pass
+        raise ValueError("direction must be LEFT, RIGHT, UP or DOWN")
 
     def can_move(self, direction: int) -> bool:
         """Return whether `move(direction)` would change the board."""
@@ -101,10 +116,11 @@ class Board:
         empty = cells.count(b"\0")
         if not empty:
             return None
+        place, roll = _checked(randrange(empty), empty), _checked(randrange(odds + 1), odds + 1)
         cell = -1
-        for _ in range(randrange(empty) + 1):
+        for _ in range(place + 1):
             cell = cells.find(b"\0", cell + 1)
-        cells[cell] = 2 if randrange(odds + 1) == odds else 1
+        cells[cell] = 2 if roll == odds else 1
         return cell
 
     def game_over(self) -> bool:
@@ -114,6 +130,15 @@ class Board:
     def won(self) -> bool:
         """Return whether there is a tile of 2048 or more; on 3x3, of 256 or more."""
         return max(self.cells) >= (8 if self.size == 3 else 11)
+
+
+def _checked(roll: int, stop: int) -> int:
+    try:
+        if roll >= 0:
+            return range(stop)[roll]
+    except (TypeError, IndexError):
+        pass
+    raise ValueError(f"randrange({stop}) must give 0 to {stop - 1}, not {roll!r}")
 
 
 def _exponent(value: int) -> int:

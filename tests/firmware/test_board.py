@@ -1,5 +1,7 @@
 """The rules, against cases worked by hand and against a naive reference."""
 
+import copy
+import enum
 import random
 from collections import Counter
 
@@ -86,10 +88,12 @@ def test_anything_else_is_refused_with_the_reason(values, size, reason):
         Board(values, size)
 
 
-@pytest.mark.parametrize("direction", [-1, 4, "left", None])
+@pytest.mark.parametrize("direction", [-1, 4, "left", None, 1.0, [0]])
 def test_an_unknown_direction_is_refused(direction):
+    board = Board([2] + [0] * 15)
     with pytest.raises(ValueError, match="direction"):
-        Board().move(direction)
+        board.move(direction)
+    assert board.values() == [2] + [0] * 15
 
 
 @pytest.mark.parametrize(("size", "goal"), [(3, 256), (4, 2048), (5, 2048), (6, 2048)])
@@ -123,11 +127,51 @@ def test_the_same_file_checks_its_input_on_micropython(micropython):
     program = """
 from host_sim.models.seam import Seam
 Board = Seam({}).load("board2048").Board
-for values in ([2, 2] + [0] * 14, (2, 2) + (0,) * 14, [3] * 16, 5):
+for values in ([2, 2] + [0] * 14, (2, 2) + (0,) * 14, [3] * 16, 5, {2 << n for n in range(16)}):
     try:
         board = Board(values)
-        print(board.move(0), board.values()[0])
+        print(board.copy().move(0), board.move(0), board.values()[0])
+        board.move(1.0)
     except ValueError:
         print("refused")
 """
-    assert micropython("-c", program).split() == ["True", "4", "True", "4", "refused", "refused"]
+    assert (
+        micropython("-c", program).split() == ["True", "True", "4", "refused"] * 2 + ["refused"] * 3
+    )
+
+
+@pytest.mark.parametrize("duplicate", [Board.copy, copy.copy, copy.deepcopy])
+def test_a_copy_is_independent(duplicate):
+    board = Board([2, 2, 4, 0, 0, 0, 0, 0, 8], 3)
+    board.move(LEFT)
+    before = (board.values(), board.score, bytes(board.paths))
+    twin = duplicate(board)
+    assert (twin.values(), twin.score, bytes(twin.paths)) == before
+    assert twin.move(RIGHT) and twin.spawn(random.randrange) is not None
+    assert (board.values(), board.score, bytes(board.paths)) == before
+
+
+def test_repr_shows_the_tiles():
+    assert repr(Board([2, 0, 2048] * 3, 3)) == f"Board({[2, 0, 2048] * 3}, size=3)"
+
+
+@pytest.mark.parametrize("kind", [set, frozenset, dict.fromkeys])
+def test_values_in_no_order_are_refused(kind):
+    with pytest.raises(ValueError, match="flat sequence"):
+        Board(kind(2 << power for power in range(16)))
+
+
+@pytest.mark.parametrize(
+    "rolls", [(-1, 0), (15, 0), (0, 5), (0, -1), (0.5, 0), (None, 0), (0, "1")]
+)
+def test_a_randrange_that_answers_out_of_range_changes_nothing(rolls):
+    board, answers = Board([2] + [0] * 15), iter(rolls)
+    with pytest.raises(ValueError, match="randrange"):
+        board.spawn(lambda stop: next(answers))
+    assert board.values() == [2] + [0] * 15
+
+
+def test_other_kinds_of_whole_number_are_directions_and_rolls():
+    one = enum.IntEnum("Way", "RIGHT").RIGHT
+    board = Board([2] + [0] * 15)
+    assert board.move(one) and board.spawn(lambda stop: one) == 1
