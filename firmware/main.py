@@ -5,14 +5,12 @@ import sys
 import app
 import hardware
 
-buffers = app.reserve()
 if handheld := hardware.build():
     try:
-        app.load(handheld, buffers).play()
+        app.load(handheld).play()
     except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
         handheld.buzzer.hush()
         sys.print_exception(error)
-        buffers.clear()  # If memory ran out, the error screen needs theirs.
         from app.error import apologise
 
         apologise(handheld, error)

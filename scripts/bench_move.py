@@ -24,7 +24,7 @@ ROUNDS = 30
 def positions(seam: Seam) -> list[bytes]:
     found = []
     for seed in range(1, 11):
-        mode, stats = seam.load("game.modes").DEFAULT_MODE, seam.load("game.stats").Stats()
+        mode, stats = seam.load("game.modes").DEFAULT_MODE, seam.load("game.modes").Stats()
         game = seam.load("game.play").Game(mode, stats, seed * 99991)
         while not game.board.game_over():
             if game.slide(game.randrange(4)):

@@ -1,5 +1,6 @@
 """Pack scripts/glyphs.txt into firmware/lib/view/font.py."""
 
+import textwrap
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -8,7 +9,10 @@ HEAD = '''"""Bitmap fonts, generated from scripts/glyphs.txt by scripts/make_fon
 
 A font is its height above the baseline, its full height, its characters, their widths, and
 their bits. Glyphs are in framebuf's MONO_VLSB format, each padded to the widest's width.
+A font may end with a box, which has no character.
 """
+
+# fmt: off
 '''
 
 Glyphs = dict[str, list[str]]
@@ -23,7 +27,7 @@ def read_fonts(text: str) -> dict[str, Glyphs]:
         if words[0] == "font":
             glyphs = fonts[words[1]] = {}
         elif words[0] == "chars":
-            characters = words[1].replace("_", " ")
+            characters = words[1].replace("␣", " ")
         else:
             for character, row in zip(characters, words, strict=True):
                 glyphs.setdefault(character, []).append(row)
@@ -46,8 +50,11 @@ def _pack(name: str, glyphs: Glyphs) -> str:
         for page in range(0, height, 8)
         for x in range(max(widths))
     )
+    characters = "".join(glyphs).removesuffix("□")
+    lines = textwrap.wrap(characters, 72, drop_whitespace=False, break_on_hyphens=False)
+    quoted = "\n".join(f"    {line.encode()!r}" for line in lines)
     return (
-        f'\n{name} = (\n    {ascent},\n    {height},\n    "{"".join(glyphs)}",\n'
+        f"\n{name} = (\n    {ascent},\n    {height},\n{quoted},\n"
         f"{bytes_literal(widths)},\n{bytes_literal(bits)},\n)\n"
     )
 

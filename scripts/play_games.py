@@ -17,7 +17,7 @@ def main(stop_at: int, seeds: list[int]) -> None:
     mode = seam.load("game.modes").DEFAULT_MODE
     for seed in seeds:
         dice = seed * 0x2545F491 % 0x3FFFFFFF  # Spread small seeds over the generator's states.
-        game = seam.load("game.play").Game(mode, seam.load("game.stats").Stats(), dice)
+        game = seam.load("game.play").Game(mode, seam.load("game.modes").Stats(), dice)
         while (
             1 << game.stats.best_tile < stop_at
             and (move := adviser.best_move(game.board)) is not None

@@ -1,6 +1,7 @@
 """The SAMD51's CPU cache, CMCC (asf4, cmcc.h). It does not see the flash change under it."""
 
 from host_sim.models import require
+from host_sim.models.clock import Clock
 
 _CTRL, _SR, _MAINT0 = 0x41006008, 0x4100600C, 0x41006020
 
@@ -12,9 +13,10 @@ class Cache:
 
     def __init__(self) -> None:
         self.on_at_boot = self.stuck = False
-        self.power_on()
+        self.power_on(Clock())
 
-    def power_on(self) -> None:
+    def power_on(self, clock: Clock) -> None:
+        self._clock = clock
         self.on = self._wanted = self.on_at_boot
         self._stale = False
 
@@ -25,6 +27,8 @@ class Cache:
     def load(self, address: int) -> int:
         """The cache is seen on once more after it is told to stop."""
         require(address == _SR, "only the cache's status can be read")
+        if self.stuck:
+            self._clock.advance(1000)
         was_on, self.on = self.on, self._wanted or (self.on and self.stuck)
         return int(was_on)
 

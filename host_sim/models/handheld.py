@@ -93,7 +93,7 @@ class Handheld:
         reset = self.resets[-1] if clock.resetting else None
         if reset != "soft":
             self.supply.power_on(BROWN_OUT if reset else POWER_ON, lambda: self._reset("brown-out"))
-            self.cache.power_on()
+            self.cache.power_on(clock)
         self.at_prompt = self._interrupt_sent = False
         self.chip = chip = Chip(self.port, clock)
         self.panel = Panel(chip, wiring)
@@ -132,7 +132,7 @@ class Handheld:
         load = self.power_on().load
         samd = self.port == "samd"
         flash = load("hardware.flash").Flash(lambda: None, lambda: None) if samd else None
-        open_store = load("saves").open_store
+        open_store = load("saves.progress").open_store
         themes = [theme.name for theme in load("view.themes").THEMES]
         settings, loader = load("game.settings").Settings(2, themes), load("saves.progress")
         with self.seam:

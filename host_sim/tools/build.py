@@ -12,7 +12,14 @@ Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
 
 MARK = b"arcade2048"  # In main.py's first line, and in the source name inside a .mpy.
 LOADER = "lib/_pack.mpy"  # It sorts first, so that any stub that is copied can import it.
-_MAIN = b"# " + MARK + b"\nimport _pack\n\n_pack.start()\n"
+_MAIN = b"""# arcade2048: this starts firmware/main.py, which is in the pack.
+import sys
+
+sys.path.insert(0, "/lib")
+import _pack
+
+_pack.start()
+"""
 _ARCHITECTURES = {"samd": "armv7emsp", "rp2": "armv6m"}
 _ONLY_FOR = {
     "hardware/dac": "samd",
@@ -66,10 +73,8 @@ def make(port: str, overrides: cf2.Table | None = None, architecture: str | None
         if _ONLY_FOR.get(name, port) == port and not _is_needless(name, sources)
     }
     early = compiler.start_up_order(sources)
-    modules = {
-        name: compiler.compile_module(f"{name}.py", sources[name], architecture)
-        for name in early + sorted(set(sources) - set(early))
-    }
+    order = early + sorted(set(sources) - set(early))
+    modules = compiler.compile_all({name: sources[name] for name in order}, architecture)
     room_left, slowed_by = None, 0
     tree = _small_files(port, {name.split("/")[0] for name in modules}, architecture)
     if port == "samd":

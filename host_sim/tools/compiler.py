@@ -3,7 +3,6 @@
 import ast
 import codecs
 import functools
-import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -13,9 +12,12 @@ import mpy_cross
 
 from host_sim.models.seam import firmware_folder
 from host_sim.problem import Problem
+from host_sim.tools import trimming
 
 # An import inside a function waits until after start-up, except in these, which main.py calls.
 _CALLED_AT_START_UP = ("hardware/__init__", "app/__init__")
+_INTERNAL = ("app", "game", "hardware", "hint", "saves", "view")
+_DRIVERS = ("hardware/buzzer", "hardware/dpad", "hardware/lcd")  # Their methods are public.
 
 
 def sources() -> dict[str, bytes]:
@@ -35,7 +37,7 @@ def compile_module(name: str, source: bytes, architecture: str) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         # Relative names keep mpy-cross away from folder names outside Windows' code page.
         Path(scratch, "module.py").write_bytes(
-            _without_idle_names(source.removeprefix(codecs.BOM_UTF8))
+            trimming.without_idle_imports(source.removeprefix(codecs.BOM_UTF8), _parse(source))
         )
         options = [f"-march={architecture}", "-s", name, "-o", "module.mpy", "module.py"]
         compiler = mpy_cross.run(*options, cwd=scratch, stderr=subprocess.PIPE, text=True)
@@ -46,21 +48,22 @@ def compile_module(name: str, source: bytes, architecture: str) -> bytes:
         return Path(scratch, "module.mpy").read_bytes()
 
 
-def _without_idle_names(source: bytes) -> bytes:
-    """Drop two names that only the compiler and mypy read. Every line keeps its number.
+def compile_all(modules: dict[str, bytes], architecture: str) -> dict[str, bytes]:
+    """Compile modules by their paths. The game's own lose the names that only they use."""
+    trees = {name: _parse(source) for name, source in modules.items()}
+    used = trimming.keywords(trees.values())
+    sealed = not trimming.reaches_into_others(trees.values())
+    compiled = {}
+    for name, source in modules.items():
+        compiled[name] = compile_module(f"{name}.py", source, architecture)
+        if name.partition("/")[0] in _INTERNAL:
+            unused = trimming.unnamed_parameters(trees[name], name in _DRIVERS) - used
+            private = trimming.private_attributes(trees[name]) if sealed else set()
+            compiled[name] = trimming.without_names(compiled[name], unused, private)
+    return compiled
 
-    Nearly every module has them, and together they cost the board 1 KB and 12 ms at start-up.
-    """
-    nodes = list(ast.walk(_parse(source)))
-    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == "const"]
-    folded = [getattr(node.value, "func", None) for node in nodes if isinstance(node, ast.Assign)]
-    if all(use in folded for use in uses):
-        source = re.sub(rb"(?m)^from micropython import const(?=\r?$)", b"", source)
-    if b"TYPE_CHECKING = const(False)" in source:  # A private constant leaves no trace.
-        source = re.sub(rb"\bTYPE_CHECKING\b", b"_TYPE_CHECKING", source)
-    return source
 
-
+@functools.cache
 def _parse(source: bytes) -> ast.Module:
     try:
         return ast.parse(source)

@@ -5,7 +5,10 @@ import zlib
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from host_sim.problem import Problem
+
 PART_BYTES = 4092  # Two of the SAMD51's blocks, less littlefs's pointer from one to the other.
+_LARGEST_MODULE = 0xFFFF
 _WINDOW_BITS = 11  # The board needs a buffer of this size to inflate.
 
 
@@ -45,11 +48,13 @@ def lay_out(modules: dict[str, bytes]) -> Pack:
     files = {f"/{name}.mpy": module for name, module in modules.items()}
     for path, module in (files | {"/.": b""}).items():  # The last entry is only a checksum.
         places |= {str(folder): (0, 0) for folder in PurePosixPath(path).parents[:-1]}
+        if len(checked(module)) > _LARGEST_MODULE:
+            raise Problem(f"{path[1:]} is over the limit of 64 KiB for one module. Split it.")
         places[path] = (len(body), len(checked(module)))
         body += checked(module)
     index = checked(
         b"".join(
-            struct.pack("<III", zlib.crc32(path.encode()) >> 2, *place)
+            struct.pack("<IIH", zlib.crc32(path.encode()) >> 2, *place)
             for path, place in places.items()
         )
     )

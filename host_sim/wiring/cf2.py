@@ -18,6 +18,11 @@ SAMD_POINTER, SAMD_BOOTLOADER_END = 0x3FF0, 0x4000
 RP2_TABLES = [0x10000000 + (0x100000 << power) - 4096 for power in range(5)]
 
 _RESERVED = {2: "the speaker", 24: "USB", 25: "USB"}  # On the SAMD51.
+# Roles that the firmware lets one pin have at once.
+_MAY_SHARE = (
+    {"PIN_BTN_MENU", "PIN_BTN_MENU2", "PIN_BTN_SOFT_RESET"},
+    {"PIN_PWREN", "PIN_DISPLAY_BL", "PIN_SPEAKER_AMP"},
+)
 _RANGES = {
     "DISPLAY_WIDTH": (160, 480),
     "DISPLAY_HEIGHT": (120, 480),
@@ -77,6 +82,7 @@ def describe(port: str, table: Table) -> Iterator[tuple[str, str]]:
 def faults(port: str, table: Table, suspects: Iterable[int] | None = None) -> Iterator[str]:
     """Yield what is impossible in a table, or in those of its entries that are `suspects`."""
     judged = set(table if suspects is None else suspects)
+    speaker = 2 if port == "samd" else pin_of(table, KEYS["PIN_JACK_SND"])
     users: dict[object, tuple[str, str]] = {}
     for name, key in KEYS.items():
         if key in judged and name in _RANGES:
@@ -85,6 +91,8 @@ def faults(port: str, table: Table, suspects: Iterable[int] | None = None) -> It
                 yield f"{name} is {table[key]}, but must be from {low} to {high}"
         number = pin_of(table, key) if name.startswith("PIN_") else None
         if number is None or (port, name) == ("samd", "PIN_JACK_SND"):  # That one is fixed.
+            continue
+        if name == "PIN_SPEAKER_AMP" and number == speaker:  # As on the PewPew M4: there is none.
             continue
         place, pin = _place(port, name, number)
         if key in judged and pin is not None:
@@ -97,7 +105,8 @@ def faults(port: str, table: Table, suspects: Iterable[int] | None = None) -> It
         for spot in {place, place if pin is None else pin}:
             other, other_place = users.setdefault(spot, (name, place))
             two_ends = place != other_place and place[:5] == other_place[:5] == "stick"
-            if other != name and not two_ends and judged & {key, KEYS[other]}:
+            shared = two_ends or any({name, other} <= roles for roles in _MAY_SHARE)
+            if other != name and not shared and judged & {key, KEYS[other]}:
                 yield f"{name} and {other} both use {place}"
                 break
     bus = (KEYS["PIN_DISPLAY_SCK"], KEYS["PIN_DISPLAY_MOSI"])

@@ -1,10 +1,11 @@
 """The search, the hint and the demo."""
 
+import itertools
 import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rate_hint
@@ -39,19 +40,6 @@ def rating(board):
     return total
 
 
-@given(exponents.filter(lambda cells: 0 in cells))
-def test_the_incremental_search_agrees_with_a_plain_one(cells):
-    total = 0
-    for cell in (cell for cell in range(16) if not cells[cell]):
-        for tile, weight in ((1, 4), (2, 1)):
-            replies = [board_of([*cells[:cell], tile, *cells[cell + 1 :]]) for _ in range(4)]
-            ratings = [rating(reply) for way, reply in enumerate(replies) if reply.move(way)]
-            total += weight * max(ratings, default=0)
-    lines = [sum(cells[4 * row + place] << 4 * place for place in range(4)) for row in range(4)]
-    adviser._work = 100
-    assert adviser._outlook(hint.array("H", lines), 0, 0) == 16 * total // (5 * cells.count(0))
-
-
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from([0, 1, 2, 3, 14, 15, 16, 17]), min_size=16, max_size=16))
 def test_the_move_is_legal_on_any_board_and_the_board_is_unchanged(cells):
@@ -78,7 +66,7 @@ def test_both_interpreters_choose_the_same_moves(micropython):
     program = """
 from host_sim.models.seam import Seam
 seam = Seam({})
-mode, stats = seam.load("game.modes").DEFAULT_MODE, seam.load("game.stats").Stats()
+mode, stats = seam.load("game.modes").DEFAULT_MODE, seam.load("game.modes").Stats()
 game = seam.load("game.play").Game(mode, stats, 77)
 adviser = seam.load("hint.search").Adviser(lambda: None)
 game.board.cells[:] = bytes([10, 9, 8, 7, 3, 4, 5, 6, 2, 1, 0, 0, 0, 0, 0, 0])
@@ -102,7 +90,7 @@ def test_wilson_intervals():
 
 
 @pytest.mark.parametrize("turns", range(4))
-def test_a_shows_an_arrow_beside_the_board_and_changes_nothing(turns):
+def test_a_shows_an_arrow_beside_the_board_and_moves_nothing(turns):
     values = [2, 4, 8, 16, 32, 64, 128, 256, 2, 4, 8, 16, 0, 0, 0, 0]  # Only down is possible.
     for _ in range(turns):  # Clockwise, so the way goes down, left, up, right.
         values = [values[12 - 4 * x + y] for y in range(4) for x in range(4)]
@@ -111,7 +99,7 @@ def test_a_shows_an_arrow_beside_the_board_and_changes_nothing(turns):
     player.tap("a", then_ms=2000)
     image = player.image()
     assert image.crop((0, 0, 125, 128)).tobytes() == board.tobytes()
-    assert len(player.handheld.flash.operations) == operations
+    assert len(player.handheld.flash.operations) == operations + 3  # The game is now aided.
     dx, dy = [(0, 1), (-1, 0), (0, -1), (1, 0)][turns]
     barbs = [
         image.getpixel((142 + 2 * dx * way + 6 * dy, 88 + 2 * dy * way + 6 * dx)) for way in (1, -1)
@@ -150,3 +138,54 @@ def test_the_demo_plays_until_a_press_and_leaves_everything_alone(values):
     player.tap("left", then_ms=1000)
     assert not player.handheld.flash.operations
     assert (player.picture(), whole_state(player.saved())) == (before, state)
+
+
+def plain_outlook(cells, depth):
+    """The search as docs/hints.md describes it, in 16ths."""
+    total = 0
+    for cell in (cell for cell in range(16) if not cells[cell]):
+        for tile, weight in ((1, 4), (2, 1)):
+            replies = [board_of([*cells[:cell], tile, *cells[cell + 1 :]]) for _ in range(4)]
+            legal = [reply for way, reply in enumerate(replies) if reply.move(way)]
+            ratings = sorted(map(rating, legal))
+            if depth and legal:
+                assume(ratings.count(ratings[-1]) == 1)  # Either of two equals would do.
+                total += weight * plain_outlook(list(max(legal, key=rating).cells), depth - 1)
+            elif legal:
+                total += weight * 16 * ratings[-1]
+    return total // (5 * cells.count(0))
+
+
+crowded = st.lists(st.integers(1, 11), min_size=14, max_size=14).flatmap(
+    lambda cells: st.permutations([0, 0, *cells])
+)
+
+
+@given(
+    st.tuples(exponents.filter(lambda cells: 0 in cells), st.just(0))
+    | st.tuples(crowded, st.integers(1, 2))
+)
+def test_the_incremental_search_agrees_with_a_plain_one(case):
+    cells, depth = case
+    expected = plain_outlook(cells, depth)
+    lines = [sum(cells[4 * row + place] << 4 * place for place in range(4)) for row in range(4)]
+    adviser._work = 10_000
+    assert adviser._outlook(hint.array("H", lines), 0, depth) == expected
+
+
+def test_the_search_polls_the_buttons_all_through_its_work():
+    work_left = []
+    polling = hint.Adviser(lambda: work_left.append(polling._work))
+    polling.best_move(Board(MIDGAME))
+    marks = [450, *work_left, polling._work]
+    assert polling._work < 100 and max(a - b for a, b in itertools.pairwise(marks)) < 40
+
+
+def test_the_game_gives_the_search_the_buttons_to_poll():
+    player = start(MIDGAME)
+    searching = player.handheld.seam.modules["hint.search"].Adviser
+    outlook, clock = searching._outlook, player.handheld.clock
+    searching._outlook = lambda *arguments: clock.advance(1500) or outlook(*arguments)
+    player.tap("a", 10, 0)
+    player.tap("left", 25, 500)
+    assert player.saved().game.moves == 8

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.player import new_game, start, whole_state
+from support.player import new_game, start
 from support.scenarios.screens import MIDGAME, NEARLY_LOST
 
 
@@ -12,17 +12,6 @@ def test_leaving_the_menu_resumes(leave):
     before = player.picture()
     player.tap(f"menu {leave}")
     assert player.picture() == before
-
-
-@pytest.mark.parametrize(("item", "then"), [("new", "a"), ("size", "right b"), ("rules", "a b")])
-def test_whatever_ends_a_game_asks_first_with_no_selected(item, then):
-    player = start(MIDGAME)
-    player.choose(item, then)
-    assert player.sees("End this game?")
-    player.tap("a b")
-    assert player.tiles() == MIDGAME
-    player.choose(item, then + " down a")
-    assert player.saved().game.moves == 0
 
 
 def test_a_finished_game_is_replaced_without_a_question():
@@ -92,15 +81,3 @@ def test_animation_is_normal_fast_or_off():
 
 def test_theme():
     assert min(changed("theme").image().getpixel((0, 0))) > 200
-
-
-def test_statistics_are_kept_for_each_mode():
-    player = start(MIDGAME, score=1000)
-    player.tap("left")
-    player.choose("size", "left b down a")
-    player.tap("left right")
-    player.power_cycle()
-    _, _, stats = whole_state(player.saved())
-    assert stats[2] == [1156, 7, 1, 0] and stats[0][2] == 1 and stats[3] == [0] * 4
-    player.choose("statistics")
-    assert player.sees("1156") and player.sees("128")

@@ -73,15 +73,6 @@ def test_a_win_that_was_not_dismissed_survives_the_power_switch():
     assert not player.sees("You made 2048!")
 
 
-def test_starting_again_after_a_win_asks_first():
-    player = start(NEARLY_WON)
-    player.tap("left", then_ms=1000)
-    player.tap("b")
-    assert player.sees("End this game?")
-    player.tap("down a")
-    assert count(player) == 1
-
-
 def test_a_loss_shows_at_once_with_the_score_and_the_best():
     player = start(NEARLY_LOST, score=4321)
     player.tap("left", then_ms=210)

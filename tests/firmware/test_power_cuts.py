@@ -8,15 +8,19 @@ import pytest
 from host_sim.models import PowerOff
 from host_sim.models.flash import BLOCK, TEARS, Flash
 from support.journal import Stack
-from support.player import start, whole_state
+from support.player import every_entry, start, whole_state
 from support.scenarios.screens import MIDGAME
 
 
 def act(progress, modes, dice, idle):
     """Do one thing that a player might. Returns what saves it."""
     game, roll = progress.game, dice.random()
-    if roll < 0.01 or game.board.game_over():
-        return lambda: progress.new_game(dice.choice(modes))
+    if roll < 0.003 or game.board.game_over():
+        return progress.new_game
+    if roll < 0.009:
+        return lambda: progress.switch(dice.choice(modes))
+    if roll < 0.01 or (game.replaced and roll > 0.7):
+        return progress.take_back
     if roll < 0.02:
         progress.settings.volume.value = dice.randrange(4)
         return progress.save_profile
@@ -55,18 +59,18 @@ def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
 
     def probe():
         recovered = survivor.boot()
-        found.append(whole_state(recovered))
+        found.append(every_entry(recovered))
         recovered.game.moves += 1  # It must be able to go on saving, too.
         recovered.save_game()
-        assert whole_state(survivor.boot()) == whole_state(recovered)
+        assert every_entry(survivor.boot()) == every_entry(recovered)
 
     progress.save_game()
     flash.probe = probe
     erases = 0
     while erases <= 2 * blocks + 1:
-        before, done = whole_state(progress), len(flash.operations)
+        before, done = every_entry(progress), len(flash.operations)
         act(progress, stack.modes, dice, idle)()
-        assert all(state in (before, whole_state(progress)) for state in found)
+        assert all(state in (before, every_entry(progress)) for state in found)
         assert len(found) == len(flash.operations) - done
         found.clear()
         erases += sum(kind == "erase" for _, kind, _ in flash.operations[done:])
@@ -83,11 +87,11 @@ def test_cut_after_cut_including_in_recovery(blocks, most_operations):
         stack.flash.cut_at(dice.randint(1, most_operations), dice.choice(TEARS))
         with pytest.raises(PowerOff):
             while True:
-                before = whole_state(progress)
+                before = every_entry(progress)
                 act(progress, stack.modes, dice, 0.05)()
                 assert progress.store.ok
-        intended, progress = whole_state(progress), stack.boot()
-        assert whole_state(progress) in (before, intended)
+        intended, progress = every_entry(progress), stack.boot()
+        assert every_entry(progress) in (before, intended)
 
 
 @pytest.mark.parametrize("idle", [0, 0.02])

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from host_sim.models.flash import BLOCK, SIZE, Flash
 from support.journal import Stack, block, game, record, romfs
-from support.paths import FIXTURES
 from support.player import Player, handheld, start, whole_state
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME, ladder
@@ -22,16 +21,6 @@ def on_flash(image):
     made = handheld()
     made.flash = Flash(image.ljust(SIZE, b"\xff"))
     return Player(made)
-
-
-@pytest.mark.parametrize("port", ["samd", "rp2"])
-def test_format_1_opens_whole(port):
-    made = handheld("pico" if port == "rp2" else None)
-    if port == "rp2":
-        made.files.contents["/2048.sav"] = (FIXTURES / "format1-rp2.bin").read_bytes()
-    else:
-        made.flash = Flash((FIXTURES / "format1-flash.bin").read_bytes())
-    assert repr(whole_state(Player(made).saved())) == (FIXTURES / "format1.txt").read_text().strip()
 
 
 @pytest.mark.parametrize("size", [3, 4, 5, 6])
@@ -110,9 +99,9 @@ def test_any_one_damaged_byte_costs_at_most_its_own_record():
 @pytest.mark.parametrize(
     "image",
     [
-        block(1, record(b"G", game())) + block(2, record(b"G", b"?", 2), version=2),
-        block(1, record(b"G", game()), record(b"G", b"?", 2)),
-        block(1, record(b"G", game()), record(b"X", b"?", 2)),
+        block(1, record(b"G", game())) + block(2, record(b"G", b"?", 3), version=3),
+        block(1, record(b"G", game()), record(b"G", b"?", 3)),
+        block(1, record(b"G", game()), record(b"X", b"?", 3)),
     ],
     ids=["block", "record", "kind"],
 )
@@ -130,7 +119,7 @@ def test_rp2_keeps_a_newer_file_and_falls_back_from_a_damaged_one():
     }
     player = Player(made)
     assert player.tiles()[:3] == [2, 4, 8] and player.saved().game.moves == 5
-    made.files.contents["/2048.sav"] = record(b"G", b"?", 2)
+    made.files.contents["/2048.sav"] = record(b"G", b"?", 3)
     player.power_cycle()
     player.tap("right", then_ms=5000)
     assert player.sees("saving") and made.files.commits == 0
@@ -206,7 +195,7 @@ def test_the_driver_writes_a_quad_word_once_and_restores_the_controller():
 
 kinds = st.sampled_from([b"G", b"P", b"H", b"\xa7"])
 payloads = st.binary(max_size=60) | st.binary(min_size=112, max_size=112) | st.just(game())
-pieces = st.binary(max_size=200) | st.builds(record, kinds, payloads, st.integers(0, 1))
+pieces = st.binary(max_size=200) | st.builds(record, kinds, payloads, st.integers(0, 2))
 contents = st.lists(pieces, max_size=5)
 blocks = st.one_of(
     st.builds(lambda number, parts: block(number, *parts), st.integers(0, 2**40), contents),
@@ -223,3 +212,16 @@ def test_whatever_the_flash_holds_the_game_starts_and_saves(parts):
     progress.save_game()
     assert progress.store.ok
     assert whole_state(stack.boot()) == whole_state(progress)
+
+
+def test_an_rp2040_keeps_its_old_file_if_the_new_one_does_not_read_back():
+    player = start(MIDGAME, "pico")
+    contents, before = player.handheld.files.contents, whole_state(player.saved())
+
+    def spoil():
+        contents["/2048.new"] = contents["/2048.new"][:-1]
+
+    player.handheld.files.on_change = spoil
+    player.tap("left", then_ms=5000)
+    player.tap("up")
+    assert player.sees("saving") and whole_state(player.saved()) == before

@@ -1,5 +1,6 @@
 """What the panel shows: against references, on both interpreters and ports, and in motion."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -23,6 +24,14 @@ from support.scenarios.screens import MIDGAME
 HERE = Path(__file__).parent
 SCENARIOS = ROOT / "tests" / "support" / "scenarios"
 THEMES = Seam({}).load("view.themes")
+# Weights of red, green and blue in brightness. The others are estimates for an eye that lacks one
+# kind of cone: without the long-wave kind red is dim, and without the middle one it is bright.
+VISIONS = {
+    "usual": (0.2126, 0.7152, 0.0722),
+    "protan": (0.11, 0.78, 0.11),
+    "deutan": (0.28, 0.67, 0.05),
+    "tritan": (0.21, 0.70, 0.09),
+}
 # Pictures in motion depend on the speed of the port's SPI.
 UNLIKE_ON_RP2 = ("-slide", "-pop", "-demo")
 
@@ -166,23 +175,44 @@ def test_every_reachable_tile_has_its_own_label_on_every_panel():
             assert size > 4 or labels == [str(2 << tile) for tile in range(len(labels))]
 
 
+def luminance(colour, weights=VISIONS["usual"]):
+    rgb = (colour >> 3 & 31) / 31, ((colour & 7) << 3 | colour >> 13) / 63, (colour >> 8 & 31) / 31
+    linear = [((c + 0.055) / 1.055) ** 2.4 if c > 0.04045 else c / 12.92 for c in rgb]
+    return sum(weight * part for weight, part in zip(weights, linear, strict=True))
+
+
 @pytest.mark.parametrize("theme", THEMES.THEMES, ids=lambda theme: theme.name)
 def test_digits_and_text_have_contrast(theme):
-    def luminance(colour):
-        rgb = (
-            (colour >> 3 & 31) / 31,
-            ((colour & 7) << 3 | colour >> 13) / 63,
-            (colour >> 8 & 31) / 31,
-        )
-        linear = [((c + 0.055) / 1.055) ** 2.4 if c > 0.04045 else c / 12.92 for c in rgb]
-        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
-
     pairs = [(fill, THEMES.ink_on(fill)) for fill in [*map(theme.fill, range(1, 18)), theme.accent]]
     pairs += [(theme.ground, ink) for ink in (theme.ink, theme.faint, theme.gain)]
     for pair in pairs:
         dark, light = sorted(map(luminance, pair))
-        assert light / dark >= 4.5, pair
+        assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
 
 
 def test_the_font_is_what_its_script_makes():
     assert make_font.TARGET.read_text() == make_font.source()
+
+
+@pytest.mark.parametrize("vision", VISIONS)
+def test_the_heat_theme_darkens_with_every_tile_for_any_colour_vision(vision):
+    heat = next(theme for theme in THEMES.THEMES if theme.name == "Heat")
+    steps = [luminance(heat.fill(tile), VISIONS[vision]) ** (1 / 3) for tile in range(1, 14)]
+    assert min(116 * (a - b) for a, b in itertools.pairwise(steps)) >= 1
+
+
+def test_6x6_labels_are_at_least_eleven_pixels_tall_up_to_65536():
+    label = Seam({}).load("view.tiles").label
+    assert min(label(tile, 16)[1][0] for tile in range(1, 17)) >= 11
+
+
+def drawn(string):
+    text, pixels = Seam({}).load("view.text"), bytearray(2 * 20 * 9)
+    text.text(text.FrameBuffer(pixels, 20, 9, text.RGB565), string, 0, 0, 1, text.START)
+    return bytes(pixels)
+
+
+def test_every_printable_character_has_its_own_glyph_and_any_other_is_a_box():
+    glyphs = {drawn(chr(code)) for code in range(32, 127)}
+    others = {drawn(character) for character in "é€😀\t\x7f"}
+    assert len(glyphs) == 95 and len(others) == 1 and any(*others) and not glyphs & others

@@ -33,7 +33,7 @@ def assert_plays(made):
         player.tap(f"b {direction}")
         assert player.tiles().count(0) < 16 and player.sees("8")
     player.tap("menu up a")
-    assert player.sees("Two alike merge into one.") and not made.errors
+    assert player.sees("Matching tiles merge.") and not made.errors
     return player
 
 

@@ -150,4 +150,8 @@ def test_closing_the_window_keeps_the_game(window, board):
     with savedgame.attached(first):
         window(first, key(pygame.K_LEFT), key(pygame.K_UP), key(pygame.K_RIGHT), [], [], [])
     with savedgame.attached(second):
-        assert Player(second).picture() == first.panel.picture()
+        resumed = Player(second)
+        assert sum(resumed.tiles()) > 4 and not resumed.sees("Menu")  # It is no first start.
+        assert (
+            resumed.tiles() == saved.read(first.flash, first.files, first.port).game.board.values()
+        )

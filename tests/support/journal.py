@@ -50,6 +50,7 @@ class Stack:
         self._handheld.clock.powered = True
         self.flash.power_on(self._handheld.clock)
         store = self._journal.Journal(self._driver.Flash(lambda: None, lambda: None))
-        return self._progress.Progress(
-            store, self._settings.Settings(2, self._themes), lambda: 12345
-        )
+        with self._handheld.seam:  # An older format's reader is imported when it is met.
+            return self._progress.Progress(
+                store, self._settings.Settings(2, self._themes), lambda: 1
+            )

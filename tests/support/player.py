@@ -11,7 +11,7 @@ from host_sim.wiring import boardfile
 from support.scenarios import saved
 
 RULES = Seam({})
-TEXT = make_font.read_fonts(Path(make_font.HERE, "glyphs.txt").read_text())["TEXT"]
+TEXT = make_font.read_fonts(Path(make_font.HERE, "glyphs.txt").read_text("utf-8"))["TEXT"]
 COLOURS = (
     "282838 F8F8F0 F8C860 E87010 A81018 F8A8C8 501088 90D8F8 1868E8 60E098 006048 F8E800 B80870"
 )
@@ -143,14 +143,27 @@ def figures(stats):
     return [stats.best, stats.best_tile, stats.games, stats.wins]
 
 
+def game_state(game):
+    board = game.board
+    return (game.mode.number, game.phase, game.dice, game.moves, board.score, board.values())
+
+
 def whole_state(progress):
-    game, board = progress.game, progress.game.board
-    played = (game.mode.number, game.phase, game.dice, game.moves, board.score, board.values())
+    """Return the game, the settings and every mode's statistics, as format 1 knew them."""
     settings = bytes(setting.value for setting in progress.settings.all).ljust(8, b"\0")
-    return played, settings, [figures(stats) for stats in progress.stats]
+    modes = type(progress).switch.__globals__["MODES"]
+    return game_state(progress.game), settings, [figures(progress.stats_of(mode)) for mode in modes]
+
+
+def every_entry(progress):
+    """Return all that is saved: the mode in play, the settings, and each mode's bytes."""
+    game, shelf = progress.game, list(progress._shelf)
+    encode = type(progress).switch.__globals__["encode"]
+    shelf[game.mode.number] = encode(game.mode, game.stats, game)
+    return game.mode.number, [setting.value for setting in progress.settings.all], shelf
 
 
 def new_game(seed, classic=False):
     """Return a 4x4 game on its own, with no handheld."""
     mode = RULES.load("game.modes").mode_of(4, int(classic))
-    return RULES.load("game.play").Game(mode, RULES.load("game.stats").Stats(), seed)
+    return RULES.load("game.play").Game(mode, RULES.load("game.modes").Stats(), seed)

@@ -50,7 +50,7 @@ def test_each_fault_has_its_remedy(cli, board):
     for path in ("lib/app.mpy", "lib/app.py", "board.json"):
         copy(board.fs, path, b"?")
     board.handheld.table = board.handheld.wiring | {34: 5, 51: -1}
-    board.handheld.flash = Flash(block(1, record(b"G", b"?", 2)).ljust(SIZE, b"\xff"))
+    board.handheld.flash = Flash(block(1, record(b"G", b"?", 3)).ljust(SIZE, b"\xff"))
     faults = [line for line in cli("doctor", status=1).splitlines() if line.startswith("FAULT")]
     causes = ["cannot read its board.json", "no SPI unit", "buttons: menu", "Missing: pack2048.03"]
     causes += ["this build: lib/app.mpy", "lib/app.py", "newer version"]

@@ -4,9 +4,8 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
-from game.modes import DEFAULT_MODE
+from game.modes import DEFAULT_MODE, Stats
 from game.play import Game
-from game.stats import Stats
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from micropython import const
 
 from app import tunes
 from game.play import WON
-from hardware.dpad import A, B
-from view.pages import FAINT, PLAIN, TITLE, Pages
+from hardware.dpad import MENU, A, B
+from view.pages import CHOSEN, FAINT, PLAIN, TITLE, Pages
 from view.text import shorten
 
 TYPE_CHECKING = const(False)
@@ -27,20 +27,20 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
         rows.append((TITLE, f"You made {game.mode.goal}!"))
     if lost:
         rows.append((TITLE, "No moves left"))
+        if game.beat_best and game.board.score == game.stats.best:
+            rows.append((CHOSEN, "New best!"))
     rows.append((PLAIN, "Score\t" + shorten(game.board.score, 10)))
     rows.append((PLAIN, "Best\t" + shorten(game.stats.best, 10)))
     rows.append((FAINT, "A: new game" if lost else "A: keep playing"))
-    if not lost:
-        rows.append((FAINT, "B: new game"))
     if can_undo:
         rows.append((FAINT, "B: undo"))
-    return rows
+    return rows + [(FAINT, "Pad: see the board")]
 
 
-def conclude(
+def _show_card(
     waiter: "Waiter", painter: "Painter", stage: "Stage", game: "Game", can_undo: bool
-) -> int:
-    """Show the card, with a fanfare if it has only just happened, and return the answer."""
+) -> None:
+    """Show the card, with a fanfare if it has only just happened, until it is ready for a press."""
     won, lost = game.phase == WON, game.lost()
     stage.rest()
     pages = Pages(painter, waiter.poll)
@@ -56,7 +56,24 @@ def conclude(
             pages.trim(step)
         waiter.ignore(_GUARD_MS // _LIGHT_STEPS)
     stage.drop_notes()
+
+
+def conclude(
+    waiter: "Waiter", painter: "Painter", stage: "Stage", game: "Game", can_undo: bool
+) -> int:
+    """Show how the game stands, and return the button that answers it.
+
+    Any button dismisses a win. After a loss a direction only hides the card, and the answer
+    is A, Menu, or B if there is a move to undo.
+    """
+    status, _, _ = stage.captions()
+    stage.captions = lambda: (status, "", "")
+    _show_card(waiter, painter, stage, game, can_undo)
+    hidden = False
     while True:
         button = waiter.press()
-        if button >= A and (button != B or can_undo or not lost):
+        if not game.lost() or button in (A, MENU) or (button == B and can_undo):
             return button
+        if button < A and not hidden:
+            hidden = True
+            stage.open(game, lambda: (status, "NEW", "UNDO" if can_undo else ""))

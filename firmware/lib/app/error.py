@@ -8,7 +8,7 @@ from hardware.dpad import A
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from hardware.handheld import Handheld
+    from hardware import Handheld
 
 # RGB565 with its bytes swapped, as `view.themes` would give them.
 _GROUND = const(0x0100)
@@ -25,8 +25,10 @@ def apologise(handheld: "Handheld", error: Exception) -> None:
     """Own up to an error, and wait for A."""
     lines = [
         (24, "Something went wrong", _YELLOW),
-        (36, "The details went to USB.", _WHITE),
+        (36, type(error).__name__, _WHITE),
         (60, "A: restart", _GREY),
+        (84, "If it happens again, plug in", _GREY),
+        (96, "and run arcade2048 doctor.", _GREY),
     ]
     try:
         from view.text import text

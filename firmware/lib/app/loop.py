@@ -7,53 +7,73 @@ from app.stage import Stage
 from app.waiting import Waiter
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
-from hardware.dpad import MENU, A, B
-from saves import open_store
-from saves.progress import Progress
+from hardware.dpad import MENU, A
+from saves.progress import Progress, open_store
 from view.painter import Painter
 from view.themes import THEMES
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from app.menu import Menu
-    from hardware.handheld import Handheld
-    from hint.search import Adviser
+    from collections.abc import Callable
 
+    from hardware import Handheld
+
+_FINDER_BYTES = const(4096)
+_LATE_BYTES = const(12288)
 _NOTE_MS = const(1200)  # How long a gain or a cheer stays.
+_TIP_MOVES = const(10)  # How long the first start points to the menu.
 _OVERDUE_MS = const(4000)  # For a player who never pauses, an RP2040 saves in mid-move after this.
 
 # A move needs none of these, so they are imported where they are used, and the game starts
 # sooner. The first pause loads them all, so that their use is quick too.
-_LATE_MODULES = ("hint.search", "view.pages", "app.endings", "app.menu")
+_LATE_MODULES = (
+    "hint.search",
+    "view.pages",
+    "app.endings",
+    "app.statistics",
+    "app.menu",
+    "app.demo",
+)
 
 
 class App:
     """One run of the game, from loading the saves until an error or Ctrl-C."""
 
-    def __init__(self, handheld: "Handheld", buffers: list[bytearray]) -> None:
-        """Load the saves and light the panel. Nothing is written until `play`."""
+    def __init__(self, handheld: "Handheld", on_loaded: "Callable[[], None]") -> None:
+        """Load the saves and light the panel. Nothing is written until `play`.
+
+        `on_loaded` is called once the late modules are in too.
+        """
         lcd = handheld.lcd
         self._handheld = handheld
-        self._buffers = buffers
-        _, atlas, self._finder = buffers
-        self._adviser: Adviser | None = None
+        self._on_loaded = on_loaded
+        self._finder = bytearray(_FINDER_BYTES)  # Taken now, while there is a piece so large.
         self._unloaded = list(_LATE_MODULES)
         self._settings = Settings(handheld.volume, [theme.name for theme in THEMES])
+        lcd.advance()
         store = open_store(handheld.flash, handheld.still)
         self.progress = Progress(store, self._settings, handheld.seed)
+        self._menu_is_known = self.progress.resumed
         self._waiter = Waiter(handheld, self._chores)
-        self._painter = Painter(lcd, THEMES[0])
-        self.stage = Stage(handheld, self._waiter, self._painter, self._settings, atlas)
+        self._painter = Painter(lcd, THEMES[self._settings.theme.value])
+        self.stage = Stage(handheld, self._waiter, self._painter, self._settings)
+        # Drawing litters the whole heap, and the late modules need one large piece of it.
+        kept_clear = [bytearray(_LATE_BYTES)]
+        lcd.advance()
         self.stage.prepare(self.progress.game)
         lcd.configure()
         self._guard_supply()
         self._open()
         lcd.light()
+        self.stage.apply_settings()
+        kept_clear.clear()
 
     def play(self) -> None:
         """Never returns."""
         progress = self.progress
-        if not progress.resumed:
+        if progress.outdated:
+            progress.save_profile()
+        if progress.outdated or not progress.resumed:
             progress.save_game()
         try:
             while True:
@@ -79,11 +99,24 @@ class App:
             self.stage.move(button, self._settings.animation.value, self.progress.save_game)
         elif button == MENU:
             self._open_menu()
-        elif button == B:
+        elif button == A:
+            self._hint()
+        elif self.progress.take_back():
+            self.stage.play(tunes.UNDO)
+            self._open()
+        else:
             self._undo()
-        elif self._hints_are_on():
-            self.stage.sidebar.drop_notes()
-            self.stage.sidebar.hint = self.adviser().best_move(self.progress.game.board)
+
+    def _hint(self) -> None:
+        game, sidebar = self.progress.game, self.stage.sidebar
+        if self._hints_are_on():
+            self.load_the_rest()
+            sidebar.drop_notes()
+            sidebar.hint = self.adviser.best_move(game.board)
+            if not game.aided:
+                game.aided = True
+                self.stage.refresh()
+                self.progress.save_game()
 
     def _hints_are_on(self) -> bool:
         return bool(self._settings.hints.value) and self.progress.game.mode.size == 4
@@ -99,68 +132,65 @@ class App:
         self.stage.open(self.progress.game, self._captions)
 
     def _captions(self) -> tuple[str, str, str]:
-        status = ""
-        if not self.progress.store.ok:
-            status = "Not\nsaving"
-        elif self._handheld.supply and self._handheld.supply.low:
-            status = "Low\nbattery"
         a_does = "HINT" if self._hints_are_on() else ""
-        return status, a_does, "UNDO" if self._settings.undo.value else ""
+        b_does = "UNDO" if self._settings.undo.value else ""
+        return self._status(), a_does, "BACK" if self.progress.game.replaced else b_does
 
-    def _menu(self) -> "Menu":
-        from app.menu import Menu
-
-        return Menu(self._waiter, self._painter, self.stage, self.progress)
+    def _status(self) -> str:
+        if not self.progress.store.ok:
+            return "Not\nsaving"
+        if self._handheld.supply and self._handheld.supply.low:
+            return "Low\nbattery"
+        if not self._menu_is_known and self.progress.game.moves < _TIP_MOVES:
+            return "Try the\nMenu"
+        return ""
 
     def _open_menu(self) -> None:
-        if self._menu().run():
-            from app.demo import run_demo
+        self.load_the_rest()
+        from app.demo import run_demo
+        from app.menu import Menu
 
+        self._menu_is_known = True
+        watched = True
+        if Menu(self._waiter, self._painter, self.stage, self.progress).run():
             self.progress.store.flush()
-            watched = run_demo(self._waiter, self.stage, self.adviser(), self._handheld.seed)
-            self._open()
-            if not watched:
-                self._waiter.sleep()
-        else:
-            self._open()
+            watched = run_demo(self._waiter, self.stage, self.adviser, self._handheld.seed)
+        self._open()
+        if not watched:
+            self._waiter.sleep()
 
     def _end(self) -> None:
         """Show the win, the loss or both, and do what the player chooses."""
+        self.load_the_rest()
         from app.endings import conclude
 
         game = self.progress.game
         won, lost = game.phase == WON, game.lost()
         can_undo = bool(lost and game.undoable and self._settings.undo.value)
-        status = self._captions()[0]
-        self.stage.captions = lambda: (status, "", "")
         button = conclude(self._waiter, self._painter, self.stage, game, can_undo)
         if won:
             game.phase = PLAYING_ON
             self.progress.save_game()
         if button == MENU:
             return self._open_menu()
-        if button == (A if lost else B):
-            self._menu().new_game(game.mode)
+        if lost and button == A:
+            self.progress.new_game()
         elif lost:
             self._undo()
         self._open()
 
-    def adviser(self) -> "Adviser":
-        """Return the search, which is set up when it is first wanted."""
-        if not self._adviser:
-            from hint.search import Adviser
-
-            self._adviser = Adviser(self._waiter.poll, self._finder)
-        return self._adviser
-
-    def load_the_rest(self) -> None:
-        """Import the late modules one by one, stopping if a press is waiting."""
-        while self._unloaded and not self._waiter.presses:
+    def load_the_rest(self, yielding: bool = False) -> None:
+        """Import the late modules one by one. If `yielding`, stop when a press is waiting."""
+        while self._unloaded and not (yielding and self._waiter.presses):
             self.stage.collect()
+            if yielding and self._waiter.presses:
+                return
             __import__(self._unloaded.pop(0))
             if not self._unloaded:
-                self.adviser()
-                self._buffers.clear()  # This opens the gap.
+                from hint.search import Adviser
+
+                self.adviser = Adviser(self._waiter.poll, self._finder)
+                self._on_loaded()
                 self.stage.collect()
 
     def _guard_supply(self) -> None:
@@ -168,7 +198,7 @@ class App:
             self._handheld.supply.guard()
 
     def _chores(self, idle_ms: int) -> None:
-        self.load_the_rest()
+        self.load_the_rest(yielding=True)
         self._guard_supply()
         if not self._waiter.presses:
             self.progress.store.tend(idle_ms)

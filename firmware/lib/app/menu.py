@@ -1,20 +1,20 @@
-"""The menu, and the pages behind it."""
+"""The menu."""
 
 from micropython import const
 
 from app import tunes
+from app.question import confirm
+from app.statistics import show_statistics
 from board2048 import DOWN, LEFT, RIGHT, UP
 from game.modes import RULES, SIZES, mode_of
 from game.settings import Setting
 from hardware.dpad import A
-from view.pages import BLANK, CHOSEN, FAINT, PLAIN, TITLE, Pages
-from view.text import shorten
+from view.pages import CHOSEN, FAINT, PLAIN, TITLE, Pages
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from app.stage import Stage
     from app.waiting import Waiter
-    from game.modes import Mode
     from saves.progress import Progress
     from view.pages import Row
     from view.painter import Painter
@@ -29,14 +29,14 @@ _HOW_TO_PLAY = const("How to play")
 _VISIBLE = const(8)
 _SAMPLE_RUMBLE_MS = const(60)
 _HELP = const(
-    "The pad slides all the tiles.\n"
-    "Two alike merge into one.\n"
-    "Each move adds a 2 or a 4.\n"
-    "Make 2048 to win, 256 on 3x3.\n"
-    "A hints on 4x4. B undoes.\n"
-    "Classic deals two tiles,\n"
-    "and fewer 4s than Arcade.\n"
-    "Switch off whenever you like."
+    "Slide the tiles with the pad.\n"
+    "Matching tiles merge.\n"
+    "Make 2048 to win (256 on 3x3).\n"
+    "A: hint (4x4 only). B: undo.\n"
+    "Classic starts with two tiles\n"
+    "and deals fewer 4s.\n"
+    "Each size keeps its own game.\n"
+    "Every move is saved."
 )
 
 
@@ -70,13 +70,14 @@ class Menu:
                 self._change(item, -1 if button == LEFT else 1)
             elif button in (LEFT, RIGHT):
                 pass
-            elif button != A or item in (_RESUME, _NEW_GAME):
-                if self._leave(button == A and item == _NEW_GAME):
+            elif button != A or item in (_RESUME, _DEMO):
+                self._switch()
+                return button == A and item == _DEMO
+            elif item == _NEW_GAME:
+                if self._switch() or self._new_game():
                     return False
-            elif item == _DEMO:
-                return True
             elif item == _STATISTICS:
-                self._ask(self._statistics())
+                show_statistics(self._waiter, self._pages, self._progress, self._size.value)
             else:
                 lines = [(PLAIN, line) for line in _HELP.split("\n")]
                 self._ask([(TITLE, _HOW_TO_PLAY)] + lines + [(FAINT, "B: back")])
@@ -86,9 +87,6 @@ class Menu:
         if not self._waiter.presses:
             self._pages.show(rows)
         return self._waiter.press()
-
-    def _mode(self) -> "Mode":
-        return mode_of(SIZES[self._size.value], self._rules.value)
 
     def _rows(self) -> "list[Row]":
         rows: list[Row] = [(TITLE, f"2048\t{self._chosen + 1} of {len(self._items)}")]
@@ -101,8 +99,7 @@ class Menu:
             else:
                 words = item + "\t"
             rows.append((CHOSEN if chosen else PLAIN, words))
-        same = self._mode() == self._progress.game.mode
-        return rows + [(FAINT, "A: choose\tB: " + ("back" if same else "start new game"))]
+        return rows + [(FAINT, "A: choose\tB: back")]
 
     def _step(self, step: int) -> None:
         """Move the highlight, round the ends, and scroll to keep it in sight."""
@@ -122,41 +119,17 @@ class Menu:
         elif setting is settings.theme:
             self._pages.begin()
 
-    def _leave(self, for_new_game: bool) -> bool:
-        """Return whether the player does leave, after any question about the game."""
-        playing = self._progress.game.mode
-        if (self._mode() == playing and not for_new_game) or self.new_game(self._mode()):
-            return True
-        self._size.value, self._rules.value = SIZES.index(playing.size), playing.rules
-        return False
+    def _switch(self) -> bool:
+        """Take up the game of the size and rules that are chosen. Returns whether it is new."""
+        return self._progress.switch(mode_of(SIZES[self._size.value], self._rules.value))
 
-    def new_game(self, mode: "Mode") -> bool:
+    def _new_game(self) -> bool:
         """Start a game, asking first if one is in progress, and return whether it was started."""
         game = self._progress.game
         if game.moves and not game.lost():
-            self._pages.begin()
-            rows = [BLANK, (TITLE, "End this game?"), (FAINT, f"It stands at {game.board.score}.")]
-            yes, button = False, UP
-            while button < A:
-                answers = [
-                    (PLAIN if yes else CHOSEN, "No, keep it"),
-                    (CHOSEN if yes else PLAIN, "Yes, start anew"),
-                ]
-                button = self._ask(rows + [BLANK] + answers)
-                if button < A:
-                    yes = not yes
-            if not (yes and button == A):
+            detail = f"Your score is {game.board.score}."
+            answers = ("No, keep playing", "Yes, new game")
+            if not confirm(self._waiter, self._pages, "End this game?", detail, *answers):
                 return False
-        self._progress.new_game(mode)
+        self._progress.new_game()
         return True
-
-    def _statistics(self) -> "list[Row]":
-        rows: list[Row] = []
-        for rules, name in enumerate(RULES):
-            rows.append((TITLE, name + "\tBest\tTile\tPlays\tWins"))
-            for size in SIZES:
-                stats = self._progress.stats[mode_of(size, rules).number]
-                tile = 1 << stats.best_tile if stats.best_tile else 0
-                figures = map(shorten, (stats.best, tile, stats.games, stats.wins), (7, 6, 4, 4))
-                rows.append((PLAIN, f"{size}x{size}\t" + "\t".join(figures)))
-        return rows

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from app.waiting import Waiter
     from game.play import Game
     from game.settings import Settings
-    from hardware.handheld import Handheld
+    from hardware import Handheld
     from view.painter import Painter
 
     Captions = Callable[[], tuple[str, str, str]]  # The sidebar's status, and what A and B do.
@@ -38,17 +38,15 @@ class Stage:
         waiter: "Waiter",
         painter: "Painter",
         settings: "Settings",
-        atlas: bytearray,
     ) -> None:
         self._dpad = handheld.dpad
         self._buzzer = handheld.buzzer
         self._waiter = waiter
         self._painter = painter
         self._settings = settings
-        self.view = BoardView(painter, atlas, handheld.dpad.poll)
+        self.view = BoardView(painter, handheld.dpad.poll)
         self.sidebar = Sidebar(painter)
         self._uncollected = 0
-        self.apply_settings()
 
     def apply_settings(self) -> None:
         """Put the volume and the theme into effect."""
@@ -77,18 +75,18 @@ class Stage:
         self.captions = captions
         self.view.clear_margins()
         self.sidebar.begin()
-        self._refresh()
+        self.refresh()
         self._uncollected = _COLLECT_IN_A_HURRY
 
     def rest(self) -> None:
-        """Bring the screen up to date."""
-        self._refresh()
+        """Bring the screen up to date, at a pause in which garbage may be collected."""
+        self.refresh()
         self._tidy(_COLLECT_AT_REST)
 
     def drop_notes(self) -> None:
         """Rub out the gain and the cheer."""
         self.sidebar.drop_notes()
-        self._refresh()
+        self.refresh()
 
     def move(self, direction: int, speed: int, save: "Callable[[], None] | None") -> None:
         """Play a move. A press cuts the motion short, and the move is made all the same.
@@ -98,7 +96,7 @@ class Stage:
         waiter, view, game = self._waiter, self.view, self._game
         board = game.board
         if not view.before_move() and not waiter.presses:  # The last move was cut short.
-            self._refresh()
+            self.refresh()
         score, highest = board.score, max(board.cells)
         self.sidebar.drop_notes()
         moved = game.slide(direction)
@@ -126,7 +124,8 @@ class Stage:
         if felt and exponent >= _FIRST_RUMBLE:
             self.rumble(min(80, 20 + 5 * exponent))
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
+        """Draw whatever differs from the game, and nothing more."""
         self.view.rest()
         self.sidebar.show(self._game, *self.captions())
 

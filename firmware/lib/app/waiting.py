@@ -8,7 +8,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hardware.handheld import Handheld
+    from hardware import Handheld
 
 _POLL_MS = const(4)
 _CHORE_MS = const(500)

@@ -1,4 +1,4 @@
-"""The eight ways to play: four sizes of board, each under two sets of rules."""
+"""The eight ways to play, four sizes of board under two sets of rules, and their statistics."""
 
 SIZES = (3, 4, 5, 6)
 RULES = ("Arcade", "Classic")
@@ -26,3 +26,19 @@ def mode_of(size: int, rules: int) -> Mode:
 
 
 DEFAULT_MODE = mode_of(4, 0)
+
+
+class Stats:
+    """What a player has achieved in one mode. A game counts from its first move.
+
+    `unaided` is the best score reached before any undo or hint. `best_tile` is an exponent.
+    """
+
+    def __init__(
+        self, best_tile: int = 0, games: int = 0, wins: int = 0, best: int = 0, unaided: int = 0
+    ) -> None:
+        self.best_tile = best_tile
+        self.games = games
+        self.wins = wins
+        self.best = best
+        self.unaided = unaided

@@ -6,10 +6,9 @@ from board2048 import Board
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from game.modes import Mode
-    from game.stats import Stats
+    from game.modes import Mode, Stats
 
-# A game's phase only rises, so undo can count neither a game nor a win twice.
+# In play a game's phase only rises, so undo can count neither a game nor a win twice.
 _DEALT = const(0)
 _BEGUN = const(1)
 WON = const(2)
@@ -19,7 +18,11 @@ _UNDO_SLOTS = const(32)
 
 
 class Game:
-    """A game in a mode. `dice` is the whole state of its random generator, from 1 to 2**30 - 1."""
+    """A game in a mode. `dice` is the whole state of its random generator, from 1 to 2**30 - 1.
+
+    It is `aided` from its first undo or hint, and has `beat_best` once it has topped every other.
+    Until its first move, `replaced` may hold the game that it was dealt in place of.
+    """
 
     def __init__(self, mode: "Mode", stats: "Stats", seed: int) -> None:
         """Deal the opening tiles. `stats` is updated in place as the game goes."""
@@ -28,6 +31,8 @@ class Game:
         self.dice = seed or 1
         self.moves = 0
         self.phase = _DEALT
+        self.aided = self.beat_best = False
+        self.replaced: Game | None = None
         self.board = Board(None, mode.size)
         self.undoable = 0
         # The history is a ring, with a slot for the cells, score and dice before each move.
@@ -76,7 +81,11 @@ class Game:
         self._spawn()
         self.moves += 1
         self.undoable = min(self.undoable + 1, _UNDO_SLOTS)
-        stats.best = max(stats.best, board.score)
+        self.replaced = None
+        if board.score > stats.best:
+            stats.best, self.beat_best = board.score, True
+        if not self.aided:
+            stats.unaided = max(stats.unaided, board.score)
         stats.best_tile = max(stats.best_tile, max(board.cells))
         if self.phase == _DEALT:
             self.phase = _BEGUN
@@ -85,10 +94,19 @@ class Game:
             self.phase = WON
             stats.wins += 1
 
+    def count_afresh(self, stats: "Stats") -> None:
+        """Add to new statistics, from the next move on."""
+        self.stats, self.beat_best = stats, False
+        if self.phase == _BEGUN:
+            self.phase = _DEALT
+        if self.replaced:
+            self.replaced.count_afresh(stats)
+
     def undo(self) -> bool:
         """Take back a move, dice included, and return whether there was one."""
         if not self.undoable:
             return False
+        self.aided = True
         self.undoable -= 1
         self.moves -= 1
         slot, cells = self.moves % _UNDO_SLOTS, self.board.cells

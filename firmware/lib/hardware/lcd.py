@@ -9,8 +9,6 @@ from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
 
-from hardware.doubling import Doubler
-
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -72,10 +70,13 @@ class Lcd:
         self._cs = cs
         self._backlight = backlight
         self._columns = self._rows = self._polled = -1
-        self._doubler = Doubler(spi.write, poll) if scale == 2 else None
         self._steps: Iterator[int] | None = self._start(reset, width, height, config, frame_rate)
         self._due = ticks_ms()  # The panel must be left alone until then.
         self.advance()
+        if self.doubled:
+            from hardware.doubling import Doubler
+
+            self._doubler = Doubler(spi.write, poll)
 
     def _start(
         self, reset: "Output", width: int, height: int, config: int, frame_rate: int
@@ -182,7 +183,7 @@ class Lcd:
         dc(0)
         write(_RAMWR)
         dc(1)
-        if self._doubler and scale == 2:
+        if scale == 2:
             self._doubler.send(pixels, start, stride or width, width, height)
         else:
             write(pixels)

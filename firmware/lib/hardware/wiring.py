@@ -7,9 +7,8 @@ from micropython import const
 
 from hardware.buttons import wire_buttons
 from hardware.buzzer import Buzzer
-from hardware.handheld import Handheld
 from hardware.lcd import Lcd
-from hardware.pinmap import REMEDY, combine, display_config, pin_number, read_overrides, read_table
+from hardware.pinmap import combine, display_config, pin_number, read_overrides, read_table
 from hardware.pins import Pins
 
 if sys.platform == "rp2":
@@ -21,8 +20,15 @@ else:
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from hardware.buzzer import Voice
+    from hardware.dpad import Dpad
+    from hardware.flash import Flash
     from hardware.pins import Output
+    from hardware.supply import Supply
+
+    Drivers = tuple[Lcd, Dpad, Buzzer, Flash | None, Supply | None]
 
 # Keys of the pin table, which docs/boards.md explains.
 _SPEAKER_AMP = const(26)
@@ -60,29 +66,29 @@ def _spi(table: dict[int, int], pins: Pins) -> SPI:
     raise ValueError("no SPI on the display's pins")
 
 
-def wire(table: dict[int, int]) -> Handheld:
-    """Return the drivers that a pin table describes."""
-    handheld, pins = Handheld(), Pins()
+def wire(table: dict[int, int], before_writing: "Callable[[], None]") -> "Drivers":
+    """Return the drivers. The flash calls `before_writing` ahead of each change."""
+    pins = Pins()
 
     def output(key: int, level: int, active_low: bool = False) -> "Output":
         return pins.output(pin_number(table, key), level, active_low)
 
     # Parts take their pins in order of need, in case the table gives a pin to two of them.
     output(_POWER, 1)  # It may feed the buttons, which are read at once.
-    handheld.dpad = dpad = wire_buttons(table, pins)
+    dpad = wire_buttons(table, pins)
     spi, select, command = _spi(table, pins), output(_CS, 1), output(_DC, 0)
     voice: Voice | None = None
+    flash = supply = None
     if sys.platform == "rp2":
         if pin_number(table, _JACK_SND) is not None:
             voice = rp2.PwmVoice(pins.take(table[_JACK_SND]))
     else:
-        handheld.flash, handheld.supply = Flash(dpad.poll, handheld.still), Supply()
+        flash, supply = Flash(dpad.poll, before_writing), Supply()
         voice = dac_voice(pins.take(_DAC_PIN))
     reset, backlight = output(_RESET, 1), output(_BACKLIGHT, 0)
     amplifier = output(_SPEAKER_AMP, 0, bool(table.get(_SPEAKER_AMP, 0) & _ACTIVE_LOW))
-    handheld.buzzer = Buzzer(voice, amplifier, output(_VIBRATION, 0))
-    handheld.volume = min(3, (abs(table.get(_VOLUME, 128)) + 99) // 100)  # From 0 to 255.
-    handheld.lcd = Lcd(
+    buzzer = Buzzer(voice, amplifier, output(_VIBRATION, 0))
+    lcd = Lcd(
         spi,
         select,
         command,
@@ -94,18 +100,19 @@ def wire(table: dict[int, int]) -> Handheld:
         table.get(_CFG1, 0x000603),
         dpad.poll,
     )
-    return handheld
+    return lcd, dpad, buzzer, flash, supply
 
 
-def wire_this_board() -> Handheld | None:
-    """Return the drivers by this board's own table, or print what is wrong and return None."""
-    try:
-        overrides = read_overrides()
-        if sys.platform == "rp2":
-            factory = rp2.rescue_table(overrides)
-        else:
-            factory = read_table(lambda at: mem32[at], mem32[_TABLE_POINTER], _BOOTLOADER_END)
-        return wire(combine(factory, overrides))
-    except ValueError as error:
-        print("arcade2048:", error, REMEDY)
-        return None
+def first_volume(table: dict[int, int]) -> int:
+    """Return the table's volume, which runs to 255 or beyond, as one from 0 to 3."""
+    return min(3, (abs(table.get(_VOLUME, 128)) + 99) // 100)
+
+
+def find_table() -> dict[int, int]:
+    """Return this board's pin table. Raises ValueError if it has none that will do."""
+    overrides = read_overrides()
+    if sys.platform == "rp2":
+        factory = rp2.rescue_table(overrides)
+    else:
+        factory = read_table(lambda at: mem32[at], mem32[_TABLE_POINTER], _BOOTLOADER_END)
+    return combine(factory, overrides)

@@ -10,12 +10,13 @@ make a cut harmless (docs/saves.md has the format):
 
 from micropython import const
 
-from saves.records import VERSION, seal, unseal
+from saves.records import VERSION, offer, seal, unseal
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Protocol
+
+    from saves.records import Taker
 
     class Flash(Protocol):
         blocks: int
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 _HEADER = const(b"H")
 _BLOCK = const(8192)
 _HEADER_BYTES = const(32)  # Two copies, so that one damaged quad-word cannot cost a block.
+_PROBE_BYTES = const(256)  # Blocks fill from the front, so one that is blank this far is spare.
 _FEWEST_BLOCKS = const(3)  # One for each kind of record to keep, and one to erase.
 _ERASE_AFTER_MS = const(3000)
 
@@ -38,7 +40,7 @@ class Journal:
 
     def __init__(self, flash: "Flash") -> None:
         self._flash = flash
-        self._latest: dict[bytes, tuple[int, bytes]] = {}  # For each kind: block and payload.
+        self._latest: dict[bytes, tuple[int, bytes]] = {}  # For each kind: block and record.
         self._used: list[int] = []  # Oldest first. The last is being filled, from `_offset`.
         self._spare: list[int] = []  # Erased and numbered, in the order that they will be filled.
         self._offset = _BLOCK
@@ -55,31 +57,32 @@ class Journal:
             self._number = max(self._number, number)
         for number, block in sorted(numbered, reverse=True):
             if number and not self._ours:
-                filled = flash.filled(block)
-                if filled <= _HEADER_BYTES:
+                if flash.read(block, _PROBE_BYTES, _HEADER_BYTES) == b"\xff" * _PROBE_BYTES:
                     self._spare.insert(0, block)
                     continue
-                self._offset = filled
+                self._offset = filled = flash.filled(block)
                 self.newer |= next(unseal(flash.read(block, filled)))[0] > VERSION
             if number:
                 self._ours.append(block)
             self._used.insert(0, block)
         self.ok = flash.blocks >= _FEWEST_BLOCKS and not self.newer
 
-    def load(self, kind: bytes, take: "Callable[[bytes], bool]") -> bool:
+    def load(self, kind: bytes, take: "Taker") -> bool:
         """Offer `take` each payload of a kind, newest first, and return whether it took one."""
         for block in self._ours:
             for version, payload in unseal(self._flash.read(block, _BLOCK), kind):
                 if version > VERSION:
                     self.newer, self.ok = True, False
-                elif version == VERSION and take(payload):
-                    self._latest[kind] = (block, payload)
+                elif record := offer(take, kind, version, payload):
+                    self._latest[kind] = (block, record)
                     return True
         return False
 
     def save(self, kind: bytes, payload: bytes) -> None:
         """Append a record. This waits for an erase only if no erased space is left."""
-        record = seal(kind, payload)
+        self._append(kind, seal(kind, payload))
+
+    def _append(self, kind: bytes, record: bytes) -> None:
         for attempt in range(4):
             if attempt == 2 or self._offset + len(record) > _BLOCK:  # Two failures: leave it.
                 while self.ok and not self._spare:
@@ -92,16 +95,16 @@ class Journal:
             block, offset = self._used[-1], self._offset
             self._offset += len(record)
             if self._flash.write(block, offset, record):
-                self._latest[kind] = (block, payload)
+                self._latest[kind] = (block, record)
                 return
         self.ok = False
 
     def tend(self, idle_ms: int) -> None:
         """Do one piece of housekeeping, if the player has paused for long enough."""
         if self.ok and idle_ms >= _ERASE_AFTER_MS:
-            for kind, (block, payload) in self._latest.items():
+            for kind, (block, record) in self._latest.items():
                 if block != self._used[-1]:  # Copy it forward, so that all blocks wear alike.
-                    self.save(kind, payload)
+                    self._append(kind, record)
                     return
             self._recycle(self._used[:-2])  # The block before this one is kept to fall back on.
 

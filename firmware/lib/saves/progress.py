@@ -1,17 +1,23 @@
-"""What outlives the power switch: the game, the settings and the statistics.
+"""What outlives the power switch: a game and statistics for each mode, and the settings.
 
-They make two kinds of record, laid out in docs/saves.md. A game record carries the
-statistics of its own mode, so a move and what it achieved are saved in one write. The
-profile holds the rest, and is saved only when a setting or the mode changes.
+They make two kinds of record, laid out in docs/saves.md. The game record has the entry of the
+mode in play, so a move and what it achieved are saved in one write. The profile has the settings
+and the shelf, where the other modes' entries wait. It is saved only when one of those changes.
 """
 
-from struct import calcsize, pack, unpack_from
+import sys
 
 from micropython import const
 
-from game.modes import DEFAULT_MODE, MODES
-from game.play import PLAYING_ON, Game
-from game.stats import Stats
+from game.modes import DEFAULT_MODE, MODES, Stats
+from game.play import Game
+from saves.entries import decode, encode
+from saves.records import VERSION
+
+if sys.platform == "rp2":
+    from saves.savefile import SaveFile
+else:
+    from saves.journal import Journal
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -19,104 +25,127 @@ if TYPE_CHECKING:
 
     from game.modes import Mode
     from game.settings import Settings
-    from saves.journal import Journal
+    from saves.journal import Flash, Journal
     from saves.savefile import SaveFile
 
 _GAME = const(b"G")
 _PROFILE = const(b"P")
-_STATS = const("<QBHH")
-_STATS_BYTES = const(13)
-_SETTINGS_BYTES = const(8)
 
 
-def _game_layout(mode: "Mode") -> str:
-    """Mode, phase, dice, moves, score, then statistics. Only 5x5 and 6x6 can outgrow 32 bits."""
-    return "<BBIIIIBHH" if mode.size < 5 else "<BBIIQQBHH"
-
-
-def _figures(stats: Stats) -> tuple[int, int, int, int]:
-    return stats.best, stats.best_tile, min(stats.games, 0xFFFF), min(stats.wins, 0xFFFF)
-
-
-def _plausible(mode: "Mode", stats: Stats) -> bool:
-    largest = mode.size**2 + 1
-    return stats.best_tile <= largest and stats.best >> largest < 64 and stats.wins <= stats.games
+def open_store(flash: "Flash | None", before_writing: "Callable[[], None]") -> "Journal | SaveFile":
+    """Return this chip's store: a journal in a SAMD51's flash, or an RP2040's file."""
+    return Journal(flash) if flash else SaveFile(before_writing)
 
 
 class Progress:
-    """Loads everything from `store`, falling back on defaults. Loading writes nothing."""
+    """Loads everything from `store`, falling back on defaults. Loading writes nothing.
+
+    `resumed` tells whether there was a game, and `outdated` whether an older format was read.
+    """
+
+    game: Game
 
     def __init__(
         self, store: "Journal | SaveFile", settings: "Settings", seed: "Callable[[], int]"
     ) -> None:
         self.store = store
         self.settings = settings
+        self.outdated = False
         self._seed = seed
-        self.stats = [Stats() for _ in MODES]
+        self._shelf = [b""] * len(MODES)  # Games wait as bytes, which take far less heap.
         store.load(_PROFILE, self._take_profile)
         self.resumed = store.load(_GAME, self._take_game)
         if not self.resumed:
-            self.game = Game(DEFAULT_MODE, self.stats[DEFAULT_MODE.number], seed())
+            self._take_down(DEFAULT_MODE)
 
-    def new_game(self, mode: "Mode") -> None:
-        """Replace the player's game."""
-        if mode != self.game.mode:
-            self.save_profile()  # Game records are about to stop carrying these statistics.
-        self.game = Game(mode, self.stats[mode.number], self._seed())
+    def stats_of(self, mode: "Mode") -> Stats:
+        """Return a mode's statistics, to be read only."""
+        return self.game.stats if mode is self.game.mode else self._shelved(mode)[0]
+
+    def switch(self, mode: "Mode") -> bool:
+        """Shelve the game and take up another mode's, and return whether that had to be dealt."""
+        if mode is self.game.mode:
+            return False
+        self.save_profile()  # Game records are about to stop carrying this mode.
+        dealt = self._take_down(mode)
+        self.save_game()
+        return dealt
+
+    def new_game(self) -> None:
+        """Deal again. Until the first move, `take_back` brings back the game last played."""
+        old = self.game
+        self.game = Game(old.mode, old.stats, self._seed())
+        self.game.replaced = old.replaced or old
+        self.save_game()
+
+    def take_back(self) -> bool:
+        """Go back to the game that this one replaced, and return whether there still is one."""
+        if not self.game.replaced:
+            return False
+        self.game = self.game.replaced
+        self.save_game()
+        return True
+
+    def reset_stats(self) -> None:
+        """Start every mode's statistics again. The games stay."""
+        for mode in MODES:
+            game = self.game if mode is self.game.mode else self._shelved(mode)[1]
+            stats = Stats()
+            if game:
+                game.count_afresh(stats)
+            self._shelf[mode.number] = encode(mode, stats, game)
+        self.save_profile()
         self.save_game()
 
     def save_game(self) -> None:
         """Save the game and the statistics of its mode."""
         game = self.game
-        board = game.board
-        fields = (game.mode.number, game.phase, game.dice, game.moves & 0xFFFFFFFF, board.score)
-        head = pack(_game_layout(game.mode), *(fields + _figures(game.stats)))
-        self.store.save(_GAME, head + board.cells)
+        self.store.save(_GAME, bytes((game.mode.number,)) + encode(game.mode, game.stats, game))
 
     def save_profile(self) -> None:
-        """Save the settings and all statistics."""
-        values = bytes([setting.value for setting in self.settings.all]) + bytes(_SETTINGS_BYTES)
-        rows = [pack(_STATS, *_figures(stats)) for stats in self.stats]
-        self.store.save(_PROFILE, values[:_SETTINGS_BYTES] + b"".join(rows))
+        """Save the settings and the shelf: each piece's length, and then its bytes."""
+        game = self.game
+        self._shelf[game.mode.number] = encode(game.mode, game.stats, game)
+        pieces = [bytes([setting.value for setting in self.settings.all])] + self._shelf
+        self.store.save(_PROFILE, b"".join([bytes((len(piece),)) + piece for piece in pieces]))
 
-    def _take_profile(self, data: bytes) -> bool:
-        if len(data) != _SETTINGS_BYTES + len(MODES) * _STATS_BYTES:
-            return False
-        starts = range(_SETTINGS_BYTES, len(data), _STATS_BYTES)
-        stats = [Stats(*unpack_from(_STATS, data, start)) for start in starts]
-        chosen = list(zip(self.settings.all, data))
-        if not all(map(_plausible, MODES, stats)) or any(
-            value >= len(setting.choices) for setting, value in chosen
-        ):
-            return False
-        for setting, value in chosen:
-            setting.value = value
-        self.stats = stats
-        return True
+    def _shelved(self, mode: "Mode") -> tuple[Stats, Game | None]:
+        try:
+            return decode(mode, self._shelf[mode.number])
+        except ValueError:  # An empty entry is for a mode that was never played.
+            return Stats(), None
 
-    def _take_game(self, data: bytes) -> bool:
+    def _take_down(self, mode: "Mode") -> bool:
+        stats, game = self._shelved(mode)
+        self.game = game or Game(mode, stats, self._seed())
+        return not game
+
+    def _take_profile(self, version: int, data: bytes) -> None:
+        if version < VERSION:
+            from saves import format1
+
+            data = format1.profile(data)
+            self.outdated = True
+        pieces = []
+        while data and data[0] < len(data):
+            pieces.append(data[1 : 1 + data[0]])
+            data = data[1 + data[0] :]
+        if data or len(pieces) != 1 + len(MODES):
+            raise ValueError
+        self._shelf = pieces[1:]
+        for setting, value in zip(self.settings.all, pieces[0]):
+            if value < len(setting.choices):  # Else a maker has removed that choice.
+                setting.value = value
+
+    def _take_game(self, version: int, data: bytes) -> None:
         if not data or data[0] >= len(MODES):
-            return False
-        mode = MODES[data[0]]
-        layout = _game_layout(mode)
-        cells = data[calcsize(layout) :]
-        if len(cells) != mode.size**2:
-            return False
-        _, phase, dice, moves, score, *figures = unpack_from(layout, data)
-        total = sum([tile and 1 << tile for tile in cells])
-        stats = Stats(*figures)
-        if not (
-            _plausible(mode, stats)
-            and phase <= PLAYING_ON
-            and 0 < dice <= 0x3FFFFFFF
-            and score <= stats.best
-            and 0 < total < 4 << len(cells)  # No board can hold more.
-        ):
-            return False
-        # Statistics only rise, so whichever record has the larger figure is the later.
-        stats = Stats(*map(max, figures, _figures(self.stats[mode.number])))
-        self.stats[mode.number] = stats
-        self.game = game = Game(mode, stats, 1)
-        game.phase, game.dice, game.moves, game.board.score = phase, dice, moves, score
-        game.board.cells[:] = cells
-        return True
+            raise ValueError
+        mode, entry = MODES[data[0]], data[1:]
+        if version < VERSION:
+            from saves import format1
+
+            entry = format1.game(mode, data, self._shelved(mode)[0])
+            self.outdated = True
+        if not (game := decode(mode, entry)[1]):
+            raise ValueError
+        self.game = game

@@ -2,32 +2,66 @@
 
 from binascii import crc32
 
+import micropython
 from micropython import const
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
-VERSION = const(1)
+    # Is offered a record's version and payload, and raises ValueError to refuse it.
+    Taker = Callable[[int, bytes], None]
+
+VERSION = const(2)
 _MAGIC = const(b"\xa7")  # Odd, so that no torn header can begin like a ROMFS image.
+_LONG = const(255)  # In place of a length, this says that the next two bytes give it.
+_QUAD_WORD = const(16)
 
 
 def _checksum(data: "bytes | bytearray") -> bytes:
     return int.to_bytes(crc32(data), 4, "little")
 
 
-def seal(kind: bytes, payload: bytes) -> bytes:
+def seal(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
     """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last."""
     size = len(payload)
-    body = _MAGIC + kind + bytes((VERSION, size)) + payload + bytes((8 - size) % 16)
+    head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
+    body = _MAGIC + kind + bytes(head) + payload + bytes((10 - len(head) - size) % _QUAD_WORD)
     return body + _checksum(body)
+
+
+@micropython.viper
+def _find(data, start: int, tag: int, mask: int) -> int:
+    """Return the last quad-word before `start` that begins with `tag`, or a negative number.
+
+    `rfind` would take 4 ms for a block, since it tries every byte.
+    """
+    memory = ptr8(data)
+    start -= _QUAD_WORD
+    while start >= 0 and (memory[start] | memory[start + 1] << 8) & mask != tag:
+        start -= _QUAD_WORD
+    return start
 
 
 def unseal(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tuple[int, bytes]]":
     """Yield the version and payload of each intact record of `kind` (or any), last first."""
-    start = len(data) - 8
-    while start > 0 and (start := data.rfind(_MAGIC + kind, 0, start)) >= 0:
-        size = data[start + 3]
-        end = start + 4 + size + (8 - size) % 16
-        if not start % 16 and _checksum(data[start:end]) == data[end : end + 4]:
-            yield data[start + 2], bytes(data[start + 4 : start + 4 + size])
+    tag = int.from_bytes(_MAGIC + kind, "little")
+    start = len(data) // _QUAD_WORD * _QUAD_WORD
+    while (start := _find(data, start, tag, 0xFFFF if kind else 0xFF)) >= 0:
+        at, size = start + 4, data[start + 3]
+        if size == _LONG:
+            at, size = at + 2, data[at] | data[at + 1] << 8
+        end = at + size + (12 - at - size) % _QUAD_WORD
+        if end < len(data) and _checksum(data[start:end]) == data[end : end + 4]:
+            yield data[start + 2], bytes(data[at : at + size])
+
+
+def offer(take: "Taker", kind: bytes, version: int, payload: bytes) -> bytes | None:
+    """Offer a payload in a format that is known. If it is taken, return its record."""
+    try:
+        if 0 < version <= VERSION:
+            take(version, payload)
+            return seal(kind, payload, version)
+    except ValueError:
+        pass
+    return None

@@ -9,13 +9,15 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
-from saves.records import VERSION, seal, unseal
+from saves.records import VERSION, offer, seal, unseal
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from _mpy_shed.time_mp import _TicksMs
+
+    from saves.records import Taker
 
 _CURRENT = const("/2048.sav")
 _PREVIOUS = const("/2048.bak")
@@ -44,18 +46,18 @@ class SaveFile:
         self.newer = any(version > VERSION for data in self._files for version, _ in unseal(data))
         self.ok = not self.newer
 
-    def load(self, kind: bytes, take: "Callable[[bytes], bool]") -> bool:
+    def load(self, kind: bytes, take: "Taker") -> bool:
         """Offer `take` each payload of a kind, newest first, and return whether it took one."""
         for data in self._files:
             for version, payload in unseal(data, kind):
-                if version == VERSION and take(payload):
-                    self._latest[kind] = payload
+                if record := offer(take, kind, version, payload):
+                    self._latest[kind] = record
                     return True
         return False
 
     def save(self, kind: bytes, payload: bytes) -> None:
         """Take a record, to be written within a few seconds."""
-        self._latest[kind] = payload
+        self._latest[kind] = seal(kind, payload)
         if self._unsaved_since is None:
             self._unsaved_since = ticks_ms()
 
@@ -69,7 +71,7 @@ class SaveFile:
         if since is None or ticks_diff(ticks_ms(), since) < after_ms:
             return
         if self.ok:
-            data = b"".join([seal(kind, self._latest[kind]) for kind in sorted(self._latest)])
+            data = b"".join([self._latest[kind] for kind in sorted(self._latest)])
             try:
                 self.ok = self._replace(data)
             except OSError:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from view.painter import Painter
 
 _AREA = const(124)  # The square that the board may fill.
+_ATLAS_BYTES = const(11 * 41 * 41 * 2)  # 3x3 needs the most: eleven sprites, 41 pixels a side.
 _STALE = const(255)  # In `_shown`, a cell that holds something other than its plain sprite.
 _FULL = const(256)
 _POP = const(64)  # How far a merged tile swells, in 256ths.
@@ -27,12 +28,12 @@ _NUDGE_PIXELS = const(3)
 class BoardView:
     """An animation is a `begin_` call, then frames, then `rest`."""
 
-    def __init__(self, painter: "Painter", atlas: bytearray, poll: "Callable[[], None]") -> None:
-        """The sprites are kept in `atlas`, and `poll` is called after each is drawn."""
+    def __init__(self, painter: "Painter", poll: "Callable[[], None]") -> None:
+        """`poll` is called after each sprite is drawn."""
         self._painter = painter
         self._blit = painter.blit
         self._doubled = painter.doubled
-        self._atlas = memoryview(atlas)
+        self._atlas = memoryview(bytearray(_ATLAS_BYTES))
         self._poll = poll
         self._look: object = None
 
@@ -47,7 +48,10 @@ class BoardView:
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
             self._top = (painter.height - self._span) // 2
-            self._sprites: list[memoryview] = []
+            length = 2 * pitch * pitch
+            starts = range(0, (size * size + 2) * length, length)  # For every possible exponent.
+            self._sprites = [self._atlas[start : start + length] for start in starts]
+            self._drawn = bytearray(len(starts))
             # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
         self._shown = bytearray([_STALE] * size * size)
@@ -55,11 +59,12 @@ class BoardView:
         self._stock()
 
     def _stock(self) -> None:
-        """Draw the sprites up to the board's highest tile. Higher ones can wait."""
-        sprites = self._sprites
-        for exponent in range(len(sprites), max(self._board.cells) + 1):
-            sprites.append(draw_sprite(self._atlas, exponent, self._pitch, self._painter.theme))
-            self._poll()
+        """Draw any sprite that the board needs and has not needed before."""
+        for exponent in b"\0" + self._board.cells:
+            if not self._drawn[exponent]:
+                self._drawn[exponent] = True
+                draw_sprite(self._sprites[exponent], exponent, self._pitch, self._painter.theme)
+                self._poll()
 
     def clear_margins(self) -> None:
         """Cover all that lies between the board and the screen's edges or the sidebar."""
@@ -72,6 +77,7 @@ class BoardView:
     def rest(self) -> None:
         """Draw every cell that is not as the board has it."""
         cells, shown = self._board.cells, self._shown
+        self._stock()
         for cell in range(len(cells)):
             if shown[cell] != cells[cell]:
                 shown[cell] = cells[cell]
@@ -80,7 +86,10 @@ class BoardView:
     def before_move(self) -> bool:
         """Note the board just before a move, and return whether the panel shows it at rest."""
         self._before[:] = self._board.cells
-        return self._shown == self._before
+        if self._shown == self._before:
+            return True
+        self._stock()  # An undo may have brought back a tile that has no sprite yet.
+        return False
 
     def begin_move(self, direction: int, moved: bool) -> None:
         """Plan a `slide` if the board has moved, or else a `nudge`."""

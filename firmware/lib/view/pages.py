@@ -26,7 +26,7 @@ BLANK = (PLAIN, "")
 _ROWS = const(10)
 _ROW_HEIGHT = const(12)
 _MARGIN = const(8)
-_TABLE_STOPS = const((71, 104, 133, 158))  # Where the right ends of four figures fall.
+_COLUMN_WIDTH = const(42)  # Columns after the first are set from the right.
 _CARD_LEFT = const(9)
 _CARD_WIDTH = const(106)
 _TRIM_HEIGHT = const(6)
@@ -82,12 +82,11 @@ class Pages:
         if width == _CARD_WIDTH:
             canvas.rect(0, -1, width, _ROW_HEIGHT + 2, theme.accent)
         first, *others = words.split("\t")
-        is_table = len(others) > 1
         if others:
-            text(canvas, first, 3 if is_table else _MARGIN, 2, ink, START)
+            text(canvas, first, _MARGIN, 2, ink, START)
         else:
             text(canvas, first, width // 2, 2, ink)
-        for stop, column in zip(_TABLE_STOPS if is_table else (width - _MARGIN,), others):
+        for index, column in enumerate(reversed(others)):
             self._poll()
-            text(canvas, column, stop, 2, ink, END)
+            text(canvas, column, width - _MARGIN - index * _COLUMN_WIDTH, 2, ink, END)
         self._painter.send(x, y)

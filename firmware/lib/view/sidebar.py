@@ -22,7 +22,7 @@ _NOTE_Y = const(73)
 _NOTE_HEIGHT = const(23)
 
 FIRST_CHEER = const(3)  # The exponent of the tile that gets the first of these words.
-_CHEERS = const("Warm Tidy! Neat! Sharp! Bold! Slick! Huge! Epic! Wow! Wild! Giant! Titan!")
+_CHEERS = const("Nice! Tidy! Neat! Sharp! Bold! Slick! Huge! Epic! Wow! Wild! Giant! Titan!")
 
 
 class Sidebar:

@@ -102,4 +102,33 @@ THEMES = [
             0x201008,  # 131072
         ],
     ),
+    # Each tile is darker than the one before, which shows whatever colours a player can tell apart.
+    Theme(
+        "Heat",
+        ground=0x000000,
+        ink=0xF8F8F8,
+        faint=0xB8B0A8,
+        accent=0xFFB838,
+        gain=0xFFE8A0,
+        empty=0x202020,
+        tiles=[
+            0xFFF8E8,  # 2
+            0xFFE8A0,  # 4
+            0xFFD060,  # 8
+            0xFFB838,  # 16
+            0xF89820,  # 32
+            0xF08018,  # 64
+            0xE86018,  # 128
+            0xD84020,  # 256
+            0xC02030,  # 512
+            0xA81048,  # 1024
+            0x880868,  # 2048
+            0x680880,  # 4096
+            0x480888,  # 8192
+            0x300870,  # 16384
+            0x200850,  # 32768
+            0x100830,  # 65536
+            0x000000,  # 131072
+        ],
+    ),
 ]

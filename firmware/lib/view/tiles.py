@@ -1,9 +1,9 @@
-"""The tiles' sprites: each is drawn once, into one large buffer, ready for the panel."""
+"""The tiles' sprites: a rounded square of the theme's colour, with a label that fits."""
 
 from framebuf import RGB565, FrameBuffer
 from micropython import const
 
-from view.font import HUGE, LARGE, MEDIUM, NARROW, TEXT
+from view.font import HUGE, LARGE, MEDIUM, NARROW, SLIM, TEXT
 from view.painter import rounded
 from view.text import END, measure, text
 from view.themes import ink_on
@@ -13,32 +13,39 @@ if TYPE_CHECKING:
     from view.text import Font
     from view.themes import Theme
 
+_BOLD = (HUGE, LARGE, MEDIUM, NARROW, SLIM)
+_LETTERED = (LARGE, SLIM)  # These have K, M and G.
 _OUTLINED_FROM = const(14)  # 16384
 _ACCENTED_FROM = const(17)  # 131072, the highest tile on 4x4.
 _ROOMY_PITCH = const(30)  # From this size, a tile can spare a pixel more around its label.
 
 
+def _largest(fonts: "tuple[Font, ...]", lines: tuple[str, ...], room: int) -> "Font | None":
+    """Return the first font that fits, taking every character to be as wide as its 0."""
+    length = max(map(len, lines))
+    for font in fonts:
+        if len(lines) * (font[0] + 1) <= room and length * (font[3][0] + 1) <= room + 1:
+            return font
+    return None
+
+
 def label(exponent: int, room: int) -> "tuple[tuple[str, ...], Font]":
     """Return the lines and font for a tile: whole if that fits `room` pixels, else shortened."""
     digits = str(1 << exponent)
+    if len(digits) < 5 and (font := _largest(_BOLD, (digits,), room)):
+        return (digits,), font  # As nearly all do.
     groups = (len(digits) - 1) // 3
     count, unit = digits[: len(digits) - 3 * groups], " KMG"[groups]
-    whole = (digits,) if len(digits) < 5 else (count, digits[len(count) :])
-    for lines in (whole, (count + unit,), (count, unit)):
-        # A 1 is narrower than the other digits, but should not earn a larger font.
-        longest = max(lines, key=len).replace("1", "0")
-        for font in (HUGE, LARGE, MEDIUM, NARROW, TEXT):
-            _, _, characters, _, _ = font
-            fits = len(lines) * (font[0] + 1) <= room and measure(longest, font) <= room
-            if fits and longest[-1] in characters:
-                return lines, font
-    raise ValueError
+    whole = (count, digits[len(count) :])
+    # The text font is thin and small, so a shortened label in any other is easier to read.
+    for lines, fonts in ((whole, _BOLD), ((count + unit,), _LETTERED), (whole, (TEXT,))):
+        if font := _largest(fonts, lines, room):
+            return lines, font
+    return (count, unit), TEXT
 
 
-def draw_sprite(atlas: memoryview, exponent: int, pitch: int, theme: "Theme") -> memoryview:
-    """Draw a tile, or an empty cell, with a margin of one pixel of ground, and return it."""
-    length = 2 * pitch * pitch
-    sprite = atlas[exponent * length : (exponent + 1) * length]
+def draw_sprite(sprite: memoryview, exponent: int, pitch: int, theme: "Theme") -> None:
+    """Draw a tile, or an empty cell, with a margin of one pixel of ground."""
     canvas = FrameBuffer(sprite, pitch, pitch, RGB565)
     canvas.fill(theme.ground)
     fill = theme.fill(exponent)
@@ -53,8 +60,7 @@ def draw_sprite(atlas: memoryview, exponent: int, pitch: int, theme: "Theme") ->
         lines, font = label(exponent, pitch - 4 - 2 * spare)
         leading = font[0] + 1 + spare
         y = (pitch - font[0] - leading * (len(lines) - 1)) // 2
-        right = (pitch + 1 + max(measure(lines[0], font), measure(lines[-1], font))) // 2
+        right = (pitch + 1 + max([measure(line, font) for line in lines])) // 2
         for line in lines:
             text(canvas, line, right, y, ink_on(fill), END, font)
             y += leading
-    return sprite

@@ -7,6 +7,7 @@ import gc
 from time import ticks_diff, ticks_us
 
 import app
+import hardware
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,9 +30,8 @@ def _microseconds(action: "Callable[[], object]") -> int:
 
 
 def _begin(running: "App") -> "Game":
-    from game.modes import DEFAULT_MODE
+    from game.modes import DEFAULT_MODE, Stats
     from game.play import Game
-    from game.stats import Stats
 
     game = Game(DEFAULT_MODE, Stats(), 2048)
     running.stage.open(game, lambda: ("Bench", "", ""))
@@ -64,7 +64,7 @@ def _frames(running: "App", results: "Results") -> None:
 
 
 def _hints(running: "App", results: "Results") -> None:
-    game, adviser = _begin(running), running.adviser()
+    game, adviser = _begin(running), running.adviser
     trial = type(game.board)()
     for _ in range(100):
         trial.cells[:] = game.board.cells
@@ -93,14 +93,11 @@ def _saves(running: "App", results: "Results") -> None:
 
 def measure() -> "Results":
     """Return lists of microseconds, or of bytes, by name."""
-    buffers = app.reserve()
-    import hardware
-
     handheld = hardware.build()
     if not handheld:
         return {}
     try:
-        running = app.load(handheld, buffers)
+        running = app.load(handheld)
         running.load_the_rest()
         results: Results = {"frame": [], "move": [], "hint": [], "save": [], "allocated": [0]}
         running.stage.collect()

@@ -4,11 +4,9 @@ import gc
 from os import urandom
 from time import sleep_ms
 
-import hardware  # noqa: F401  (This mounts the pack.)
+import hardware  # This mounts the pack.
 from game.settings import Settings
-from hardware.wiring import wire
-from saves import open_store
-from saves.progress import Progress
+from saves.progress import Progress, open_store
 from view.painter import Painter
 from view.text import text
 from view.themes import THEMES, WHITE
@@ -21,7 +19,7 @@ class Checks:
     """Runs on the wiring in `table`, which need not be the board's own."""
 
     def __init__(self, table: dict[int, int]) -> None:
-        self._handheld = wire(table)
+        self._handheld = hardware.Handheld(table)
 
     def card(self) -> None:
         """Draw a frame on the outermost pixels, an arrow from the origin, and three colours."""
@@ -78,8 +76,9 @@ class Checks:
         noise = urandom(8)
         store.save(b"T", noise)
         store.flush()
-        reopened = open_store(handheld.flash, handheld.still)
-        return bool(store.ok and reopened.load(b"T", lambda data: data == noise))
+        found: list[bytes] = []
+        open_store(handheld.flash, handheld.still).load(b"T", lambda _, data: found.append(data))
+        return bool(store.ok and found == [noise])
 
 
 _checks: list[Checks] = []

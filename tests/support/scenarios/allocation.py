@@ -6,7 +6,8 @@ from host_sim.models import StandIn
 from host_sim.models.seam import Seam
 
 dac = StandIn(busy=lambda: False, deinit=lambda: None, write_timed=lambda wave, rate: None)
-with Seam({"machine": StandIn(DAC=lambda unit: dac, Pin=StandIn(OUT=1))}):
+seam = Seam({"machine": StandIn(DAC=lambda unit: dac, Pin=StandIn(OUT=1))})
+with seam:
     from board2048 import Board
     from hardware.buzzer import Buzzer
     from hardware.dac import DacVoice
@@ -34,9 +35,10 @@ buzzer = Buzzer(DacVoice(StandIn(init=lambda mode, value: None)), ignore, ignore
 buzzer.set_volume(2)
 frames = moved = progress = 0  # A new global could grow the dictionary under the lock.
 for width, height in ((160, 128), (320, 240)):
-    lcd = Lcd(StandIn(write=ignore), ignore, ignore, ignore, ignore, width, height, 0, 0, dpad.poll)
+    with seam:
+        lcd = Lcd(StandIn(write=ignore), *[ignore] * 4, width, height, 0, 0, dpad.poll)
     lcd.configure()
-    view = BoardView(Painter(lcd, THEMES[0]), bytearray(37000), dpad.poll)
+    view = BoardView(Painter(lcd, THEMES[0]), dpad.poll)
     for size in (3, 4, 5, 6):
         for direction in range(4):
             board = Board([2 * (cell % 7 != 3) for cell in range(size * size)], size)

@@ -7,17 +7,22 @@ from host_sim.models.handheld import Handheld
 _DICE = 123456789
 
 
-def preset(handheld, values, score=0, moves=7, won=False, classic=False, **settings):
+def preset(handheld, values, score=0, moves=7, won=False, classic=False, best=0, **settings):
     """Save a game with these tile values, and any settings."""
     progress = handheld.load_progress(_DICE)
     with handheld.seam:
         size = int(len(values) ** 0.5)
-        progress.new_game(sys.modules["game.modes"].mode_of(size, int(classic)))
+        progress.switch(sys.modules["game.modes"].mode_of(size, int(classic)))
         game = progress.game
         game.board.cells[:] = sys.modules["board2048"].Board(values, size).cells
         game.board.score, game.moves, game.phase = score, moves, 3 if won else 1
         stats = game.stats
-        stats.best, stats.best_tile, stats.games, stats.wins = score, max(game.board.cells), 1, +won
+        stats.best, stats.best_tile, stats.games, stats.wins = (
+            max(score, best),
+            max(game.board.cells),
+            1,
+            +won,
+        )
         for name, value in settings.items():
             getattr(progress.settings, name).value = value
         progress.save_profile()

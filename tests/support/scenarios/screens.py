@@ -19,19 +19,19 @@ def ladder(size):
 
 # A step is a button; "+button" to hold one; a wait in ms; or "=name" for a picture.
 SCENARIOS = {"first": (None, {}, "=start left down right up =moves")}
-for _number, _theme in enumerate(("night", "warm")):
+for _number, _theme in enumerate(("night", "warm", "heat")):
     _settings = {"theme": _number}
     for _size in (3, 4, 5, 6):
         _high = dict(_settings, won=True, moves=78204, score=15 << _size * _size + 1)
         SCENARIOS[f"{_theme}-{_size}x{_size}"] = (ladder(_size), _high, "=tiles")
     SCENARIOS[_theme + "-move"] = (MIDGAME, _settings, "+left 47 =slide 96 =pop 300 =cheer a =hint")
-    SCENARIOS[_theme + "-win"] = (NEARLY_WON, _settings, "left 900 =card b =question")
-    SCENARIOS[_theme + "-loss"] = (NEARLY_LOST, _settings, "left 900 =card")
+    SCENARIOS[_theme + "-win"] = (NEARLY_WON, _settings, "left 900 =card a menu down a =question")
+    SCENARIOS[_theme + "-loss"] = (NEARLY_LOST, _settings, "left 900 =card up =board a =next")
     SCENARIOS[_theme + "-both"] = (NEARLY_BOTH, _settings, "left 900 =card")
     SCENARIOS[_theme + "-menu"] = (
         MIDGAME,
         dict(_settings, score=1234),
-        "menu =top up =bottom a =help b up up a =statistics b down a 978 =demo",
+        "menu =top up =bottom a =help b up up a =statistics a =reset b b down a 978 =demo",
     )
 
 

@@ -1,0 +1,88 @@
+"""One mode's statistics and game as bytes, and back again. docs/saves.md has the layout."""
+
+from struct import pack, unpack_from
+
+from micropython import const
+
+from game.modes import Stats
+from game.play import PLAYING_ON, Game
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from game.modes import Mode
+
+# For each size, enough bytes for its highest score. With three, a 4x4 record is 48 bytes.
+_SCORE_BYTES = const((0, 0, 0, 3, 3, 4, 6))
+_COUNTS = const("<BHH")  # Best tile, games, wins.
+_COUNTS_BYTES = const(5)
+_STATE = const("<BII")  # Phase and flags, dice, moves.
+_STATE_BYTES = const(9)
+_AIDED = const(4)
+_BEAT_BEST = const(8)
+
+
+def _number(data: bytes, start: int, size: int) -> int:
+    return int.from_bytes(data[start : start + size], "little")
+
+
+def encode(mode: "Mode", stats: Stats, game: Game | None) -> bytes:
+    """Return the statistics, then the game if there is one, then any game that it replaced."""
+    wide = _SCORE_BYTES[mode.size]
+    pieces = [
+        pack(_COUNTS, stats.best_tile, min(stats.games, 0xFFFF), min(stats.wins, 0xFFFF)),
+        stats.best.to_bytes(wide, "little"),
+        stats.unaided.to_bytes(wide, "little"),
+    ]
+    while game:
+        flags = game.phase | (_AIDED if game.aided else 0) | (_BEAT_BEST if game.beat_best else 0)
+        pieces.append(pack(_STATE, flags, game.dice, game.moves & 0xFFFFFFFF))
+        pieces.append(game.board.score.to_bytes(wide, "little"))
+        pieces.append(bytes(game.board.cells))
+        game = game.replaced
+    return b"".join(pieces)
+
+
+def decode(mode: "Mode", data: bytes) -> tuple[Stats, Game | None]:
+    """Return what `encode` was given. Raises ValueError if that makes no sense."""
+    wide = _SCORE_BYTES[mode.size]
+    first = _COUNTS_BYTES + 2 * wide
+    length = _STATE_BYTES + wide + mode.size**2
+    if len(data) not in (first, first + length, first + 2 * length):
+        raise ValueError
+    tile, games, wins = unpack_from(_COUNTS, data)
+    best, unaided = _number(data, _COUNTS_BYTES, wide), _number(data, first - wide, wide)
+    stats = check_stats(mode, Stats(tile, games, wins, best, unaided))
+    game = None
+    for start in range(len(data) - length, first - 1, -length):  # The replaced one first.
+        replaced, game = game, Game(mode, stats, 1)
+        flags, game.dice, game.moves = unpack_from(_STATE, data, start)
+        game.phase, game.replaced = flags & ~(_AIDED | _BEAT_BEST), replaced
+        game.aided, game.beat_best = bool(flags & _AIDED), bool(flags & _BEAT_BEST)
+        game.board.score = _number(data, start + _STATE_BYTES, wide)
+        game.board.cells[:] = data[start + _STATE_BYTES + wide : start + length]
+        check_game(game)
+    return stats, game
+
+
+def _could_score(mode: "Mode", score: int) -> bool:
+    return score >> mode.size**2 + 1 < 64  # Each of the points in a tile scores once a merge.
+
+
+def check_stats(mode: "Mode", stats: Stats) -> Stats:
+    """Return the statistics, or raise ValueError if no play in this mode could give them."""
+    possible = stats.best_tile <= mode.size**2 + 1 and _could_score(mode, stats.best)
+    if not (possible and stats.wins <= stats.games and stats.unaided <= stats.best):
+        raise ValueError
+    return stats
+
+
+def check_game(game: Game) -> None:
+    """Raise ValueError if no play could lead to this game."""
+    board = game.board
+    if not (
+        game.phase <= PLAYING_ON
+        and 0 < game.dice <= 0x3FFFFFFF
+        and _could_score(game.mode, board.score)
+        and 0 < sum(board.values()) < 4 << len(board.cells)  # No board can hold more.
+    ):
+        raise ValueError

@@ -1,0 +1,124 @@
+"""What any release stored opens whole, and today's format is as docs/saves.md says."""
+
+import ast
+import struct
+
+import pytest
+
+from host_sim.models.flash import SIZE, TEARS, Flash
+from support.journal import Stack, block, record
+from support.paths import FIXTURES
+from support.player import Player, every_entry, game_state, handheld, whole_state
+
+FORMAT_1 = ast.literal_eval((FIXTURES / "format1.txt").read_text())
+
+
+def with_fixture(number, port):
+    made = handheld("pico" if port == "rp2" else None)
+    if port == "rp2":
+        made.files.contents["/2048.sav"] = (FIXTURES / f"format{number}-rp2.bin").read_bytes()
+    else:
+        made.flash = Flash((FIXTURES / f"format{number}-flash.bin").read_bytes())
+    return made
+
+
+@pytest.mark.parametrize("port", ["samd", "rp2"])
+def test_format_1_opens_whole_and_is_changed_over(port):
+    player = Player(with_fixture(1, port), boot_ms=5000)
+    saved = player.saved()
+    assert whole_state(saved) == FORMAT_1 and not saved.outdated
+    player.tap("left up right down", then_ms=1500)
+    stats = player.saved().game.stats
+    assert player.saved().game.moves > 56 and stats.unaided == 0
+
+
+@pytest.mark.parametrize("tear", TEARS)
+def test_a_cut_at_any_point_of_the_change_over_loses_nothing(tear):
+    for nth in range(1, 100):
+        made = with_fixture(1, "samd")
+        made.flash.cut_at(nth, tear)
+        player = Player(made, boot_ms=7000)  # Long enough to erase the old blocks too.
+        assert whole_state(player.saved()) == FORMAT_1
+        if player.on:
+            break
+        player.power_cycle()
+        assert whole_state(player.saved()) == FORMAT_1 and not player.saved().outdated
+    assert 20 < nth < 99
+
+
+@pytest.mark.parametrize("nth", range(1, 5))
+def test_a_cut_in_an_rp2040s_change_over_loses_nothing(nth):
+    made = with_fixture(1, "rp2")
+    made.files.cut_at(nth)
+    player = Player(made, boot_ms=5000)
+    assert not player.on and whole_state(player.saved()) == FORMAT_1
+
+
+def described(progress, modes):
+    """Return everything in a Progress, visiting each mode."""
+    found = [progress.game.mode.number, every_entry(progress)[1]]
+    for mode in modes:
+        progress.switch(mode)
+        game = progress.game
+        replaced = game.replaced and game_state(game.replaced)
+        found.append((game_state(game), game.aided, game.beat_best, vars(game.stats), replaced))
+    return found
+
+
+@pytest.mark.parametrize("port", ["samd", "rp2"])
+def test_format_2_opens_whole(port):
+    made = with_fixture(2, port)
+    progress = made.load_progress()
+    found = described(progress, made.seam.load("game.modes").MODES)
+    expected = ast.literal_eval((FIXTURES / "format2.txt").read_text())
+    settings = found.pop(1)  # A maker may have added to them.
+    assert settings[:6] == expected.pop(1) and found == expected
+
+
+def entry(flags=5, dice=77, score=1234, unaided=900, cells=bytes([1, 2, 3] + [0] * 13)):
+    """Build a 4x4 entry from docs/saves.md, without the firmware's help."""
+    scores = [number.to_bytes(3, "little") for number in (5000, unaided, score)]
+    stats = struct.pack("<BHH", 9, 12, 1) + scores[0] + scores[1]
+    return stats + struct.pack("<BII", flags, dice, 99) + scores[2] + cells
+
+
+def boot(*records):
+    return Stack(Flash(block(1, *records, version=2).ljust(SIZE, b"\xff"))).boot()
+
+
+def test_a_game_record_is_as_documented():
+    documented = record(b"G", b"\2" + entry(), 2)
+    progress = boot(documented)
+    game = progress.game
+    assert game_state(game) == (2, 1, 77, 99, 1234, [2, 4, 8] + [0] * 13) and game.aided
+    assert vars(game.stats) == dict(best_tile=9, games=12, wins=1, best=5000, unaided=900)  # noqa: C408
+    progress.save_game()
+    assert progress.store._flash.read(0, 96, 32) == documented * 2 and len(documented) == 48
+
+
+@pytest.mark.parametrize(
+    "nonsense",
+    [
+        b"\2" + entry()[:11],
+        b"\2" + entry()[:-1],
+        b"\x08" + entry(),
+        b"\2" + entry(flags=16),
+        b"\2" + entry(dice=0),
+        b"\2" + entry(score=2**23),
+        b"\2" + entry(unaided=5004),
+        b"\2" + entry(cells=bytes([18] + [0] * 15)),
+        b"\2" + entry() + entry(dice=0)[11:],
+    ],
+)
+def test_a_game_that_makes_no_sense_falls_back(nonsense):
+    assert boot(record(b"G", b"\2" + entry(dice=5), 2), record(b"G", nonsense, 2)).game.dice == 5
+
+
+@pytest.mark.parametrize(
+    ("stored", "loaded"),
+    [([1, 0], [1, 0, 1, 1, 0, 0]), ([0, 0, 0, 0, 2, 99, 1, 1], [0, 0, 0, 0, 2, 0])],
+)
+def test_settings_from_a_makers_build_cost_no_game(stored, loaded):
+    pieces = [bytes(stored), b"", b"", entry(), *[b""] * 5]
+    progress = boot(record(b"P", b"".join(bytes([len(piece)]) + piece for piece in pieces), 2))
+    assert every_entry(progress)[1][:6] == loaded and progress.game.moves == 99

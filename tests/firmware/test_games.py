@@ -1,0 +1,225 @@
+"""A game for each mode, and no press that costs one."""
+
+import itertools
+
+import pytest
+
+from support.player import game_state, start, whole_state
+from support.scenarios.screens import MIDGAME, NEARLY_BOTH, NEARLY_LOST, NEARLY_WON
+
+DIRECTIONS = ["left", "right", "up", "down"]
+
+
+def state(player):
+    player.wait(0 if player.handheld.flash else 5000)
+    return game_state(player.saved().game)
+
+
+def lose(**saved):
+    player = start(NEARLY_LOST, **saved)
+    player.tap("left", then_ms=1000)
+    return player
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_each_mode_keeps_its_own_game_and_nothing_is_asked(board):
+    player, games = start(MIDGAME, board), []
+    for lap, step in itertools.product(range(2), range(8)):
+        if lap:
+            assert (state(player), player.picture()) == games[step]
+        else:
+            player.tap("left down right", then_ms=200)
+            player.wait(1500)
+            games.append((state(player), player.picture()))
+        player.choose("rules", "right" + " up right" * (step % 2) + " b")
+        if step == 4:
+            player.wait(5000)
+            player.power_cycle()
+    assert sorted(game[0] for game, _ in games) == list(range(8))
+
+
+def test_a_size_that_was_chosen_holds_after_the_demo():
+    player = start(MIDGAME)
+    player.choose("size", "right up up up up a")
+    assert player.sees("Demo")
+    player.tap("b")
+    assert sum(map(bool, player.tiles(5))) == 1
+
+
+def test_new_game_in_another_size_leaves_this_one_alone():
+    player = start(MIDGAME)
+    player.choose("size", "right up a")
+    assert sum(map(bool, player.tiles(5))) == 1
+    player.choose("size", "left b")
+    assert player.tiles() == MIDGAME
+
+
+@pytest.mark.parametrize("undo", [0, 1])
+@pytest.mark.parametrize("between", ["", "again", "power", "mode", "hint"])
+def test_b_takes_a_new_game_back(undo, between):
+    player = start(MIDGAME, score=500, undo=undo)
+    before, picture = whole_state(player.saved()), player.picture()
+    player.choose("new", "a down a")
+    assert player.saved().game.moves == 0
+    if between == "again":
+        player.choose("new")
+    elif between == "power":
+        player.power_cycle()
+    elif between == "mode":
+        player.choose("size", "right b")
+        player.choose("size", "left b")
+    elif between == "hint":
+        player.tap("a")
+    player.tap("b")
+    assert (whole_state(player.saved()), player.picture()) == (before, picture)
+    assert not player.saved().game.aided
+
+
+def test_the_first_move_makes_a_new_game_final():
+    player = start(MIDGAME)
+    player.choose("new", "a down a")
+    dealt = player.tiles()
+    player.tap("left" if any(dealt[1::4] + dealt[2::4] + dealt[3::4]) else "right")
+    player.tap("b b b")
+    assert player.tiles() == dealt and player.saved().game.stats.games == 2
+
+
+def test_a_finished_game_comes_back_with_its_undo():
+    player = lose()
+    player.tap("a b", then_ms=1000)
+    assert player.sees("No moves left")
+    player.tap("b")
+    assert player.tiles() == NEARLY_LOST and player.saved().game.stats.games == 1
+
+
+@pytest.mark.parametrize("button", ["a", "b", *DIRECTIONS])
+def test_any_button_leaves_the_win_card_for_the_same_position(button):
+    player = start(NEARLY_WON)
+    player.tap("left", then_ms=1000)
+    won = player.saved().game.board.values()
+    player.tap(button)
+    assert player.tiles() == won
+    player.tap("right")
+    assert player.saved().game.moves == 9
+
+
+def test_the_3x3_card_names_its_own_goal():
+    player = start([128, 128] + [0] * 7)
+    player.tap("left", then_ms=1000)
+    assert player.sees("You made 256!")
+
+
+@pytest.mark.parametrize("values", [NEARLY_LOST, NEARLY_BOTH])
+@pytest.mark.parametrize("answer", ["a", "b"])
+def test_a_direction_hides_the_loss_card_and_a_and_b_still_work(values, answer):
+    player = start(values)
+    player.tap("left", then_ms=1000)
+    lost = player.saved().game.board.values()
+    player.tap("up left")
+    assert player.tiles() == lost and not player.sees("No moves left")
+    player.tap(answer)
+    assert player.tiles() == values if answer == "b" else player.saved().game.moves == 0
+
+
+@pytest.mark.parametrize("undo", [0, 1])
+def test_the_loss_card_offers_undo_only_if_it_is_on(undo):
+    player = lose(undo=undo)
+    assert player.sees("B: undo") == undo
+    player.tap("b")
+    assert player.sees("No moves left") != undo
+
+
+@pytest.mark.parametrize(("best", "is_new"), [(100, True), (2148, False), (5000, False)])
+def test_the_loss_card_says_new_best_when_it_is_one(best, is_new):
+    player = start(NEARLY_BOTH, score=100, best=best)
+    player.tap("left", then_ms=1000)
+    assert player.sees("2148") and player.sees("New best!") is is_new
+    player.power_cycle()
+    assert player.sees("New best!") is is_new
+
+
+@pytest.mark.parametrize("gap_ms", [60, 500])
+def test_a_player_who_is_still_tapping_never_lands_on_yes(gap_ms):
+    player = start(MIDGAME)
+    player.choose("new", "")
+    for run in itertools.product(DIRECTIONS, repeat=2):
+        for more in ([], ["down"]):
+            player.tap("a")
+            assert player.sees("End this game?") and player.sees("A: choose")
+            player.tap(" ".join([*run, *more, "a"]), then_ms=gap_ms)
+    player.tap("b")
+    assert player.tiles() == MIDGAME
+
+
+@pytest.mark.parametrize(
+    ("keys", "ended"),
+    [("down a", True), ("up down a", True), ("left a", False), ("down b", False), ("a", False)],
+)
+def test_a_deliberate_answer(keys, ended):
+    player = start(MIDGAME)
+    player.choose("new")
+    player.tap(keys, then_ms=900)
+    assert (player.saved().game.moves == 0) is ended
+
+
+@pytest.mark.parametrize(("aid", "unaided"), [("", 68), ("a", 64), ("right b", 64), ("menu b", 68)])
+def test_the_unaided_best_stops_at_the_first_undo_or_hint(aid, unaided):
+    player = start([32, 32, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 2, 0, 0, 0])
+    player.tap("left")
+    player.tap(aid)
+    player.power_cycle()
+    player.tap("down")
+    stats = player.saved().game.stats
+    assert stats.best >= 68 and stats.unaided == (stats.best if unaided == 68 else 64)
+
+
+def test_a_refused_undo_or_hint_is_no_aid_and_the_next_game_starts_clean():
+    player = start(MIDGAME, hints=0)
+    player.tap("b a left")
+    assert player.saved().game.stats.unaided == 156
+    player.tap("b")
+    player.choose("new", "a down a")
+    assert not player.saved().game.aided
+
+
+def test_statistics_are_shown_for_each_mode():
+    player = start(MIDGAME, score=1000)
+    player.tap("left a down")
+    player.choose("size", "left b")
+    player.tap("left right")
+    player.power_cycle()
+    _, _, stats = whole_state(player.saved())
+    assert stats[2][0] >= 1156 and stats[2][1:] == [7, 1, 0]
+    assert stats[0][2] == 1 and stats[3] == [0] * 4
+    player.choose("statistics")
+    assert player.sees("3x3") and not player.sees("1156")
+    player.tap("right")
+    assert all(map(player.sees, ("4x4", "Unaided best", "1156", "128")))
+
+
+def test_statistics_are_reset_after_a_question_and_the_games_stay():
+    player = start(NEARLY_WON, score=1000)
+    player.choose("size", "right b")
+    player.tap("left right")
+    before = whole_state(player.saved())
+    player.choose("statistics", "a a a")
+    assert whole_state(player.saved()) == before
+    player.tap("a down a")
+    player.power_cycle()
+    game, _, stats = whole_state(player.saved())
+    assert stats == [[0] * 4] * 8 and game[2:] == before[0][2:]
+    player.choose("size", "left b")
+    player.tap("left", then_ms=1000)
+    assert whole_state(player.saved())[2][2] == [3048, 11, 1, 1]
+
+
+def test_the_first_start_points_to_the_menu_and_swallows_nothing():
+    player = start()
+    assert player.sees("Menu")
+    player.tap("left", 25, 15)
+    player.tap("right")
+    assert player.saved().game.moves == 2
+    player.tap("menu b")
+    assert not player.sees("Menu")
+    player.power_cycle()
+    assert not player.sees("Menu")

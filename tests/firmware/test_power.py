@@ -1,0 +1,191 @@
+"""Flat batteries, the CPU's cache, the motor's drag, and a handheld that is left alone."""
+
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from host_sim.models import Violation
+from host_sim.models.flash import SIZE, Flash
+from support.player import Player, handheld, start
+from support.scenarios.saved import preset
+from support.scenarios.screens import MIDGAME, NEARLY_WON
+
+
+def at_volts(volts):
+    made = preset(handheld(), MIDGAME)
+    made.supply.volts = volts
+    return made
+
+
+def test_the_detector_is_armed_before_the_first_write():
+    made, levels = handheld(), []
+    made.flash.on_change = lambda offset, data: levels.append(made.supply.resets_at())
+    Player(made).tap("left right")
+    assert set(levels) == {2.7}
+
+
+def test_a_fall_gives_one_reset_and_the_game_resumes():
+    player = start(MIDGAME)
+    player.tap("left")
+    tiles = player.tiles()
+    player.handheld.supply.set_volts(2.4)
+    player.wait(10_000)
+    assert player.handheld.resets == ["brown-out"]
+    assert player.tiles() == tiles and player.sees("battery")
+
+
+def test_a_low_supply_at_start_up_plays_warns_and_saves():
+    player = Player(at_volts(2.6))
+    assert player.sees("Low") and player.sees("battery")
+    player.tap("left up", then_ms=2000)
+    assert player.saved().game.moves == 9 and not player.handheld.resets
+
+
+def test_a_supply_just_above_the_level_is_not_low():
+    player = Player(at_volts(2.72))
+    assert not player.sees("battery") and player.handheld.supply.resets_at() == 2.7
+
+
+def test_cells_that_hover_round_the_level_reset_once_and_fresh_ones_are_guarded_again():
+    player = start(MIDGAME)
+    supply = player.handheld.supply
+    for volts in (2.65, 2.75) * 5:
+        supply.set_volts(volts)
+        player.wait(1500)
+    assert player.handheld.resets == ["brown-out"]
+    supply.set_volts(3.3)
+    player.wait(1000)
+    player.tap("left")
+    assert supply.resets_at() == 2.7 and not player.sees("battery")
+
+
+@pytest.mark.parametrize(("level", "volts"), [(200, 2.7), (220, 2.82), (28, 2.7)])
+def test_a_bootloaders_detector_is_kept_unless_its_level_is_too_low(level, volts):
+    made = at_volts(3.3)
+    made.supply.at_boot = level << 16 | 0x0306
+    Player(made)
+    assert made.supply.resets_at() == volts and made.supply.detector & 0xFF00 == 0x0300
+
+
+def test_a_detector_that_never_answers_costs_nothing():
+    made = at_volts(3.3)
+    made.supply.stuck = True
+    player = Player(made)
+    player.tap("left")
+    assert player.saved().game.moves == 8 and not player.sees("battery")
+
+
+@pytest.mark.parametrize("on", [False, True])
+def test_the_cache_is_left_as_it_was_found(on):
+    made = preset(handheld(), MIDGAME)
+    made.cache.on_at_boot = on
+    player = Player(made)
+    player.tap("left", then_ms=5000)
+    assert "erase" in [kind for _, kind, _ in made.flash.operations[-5:]]
+    assert player.saved().game.moves == 8 and made.cache.on is on
+
+
+def test_a_cache_that_will_not_stop_means_no_writes_and_no_hang():
+    made = preset(handheld(), MIDGAME)
+    made.cache.on_at_boot = made.cache.stuck = True
+    player = Player(made)
+    player.tap("left", then_ms=3000)
+    assert player.sees("saving") and made.cache.on
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "complaint"),
+    [
+        ("mem32[0x40001810] |= 2\nmem32[0x40001810] ^= 0x10000", "while it was enabled"),
+        ("mem32[0x41006008]", "only the cache's status"),
+    ],
+)
+def test_the_models_are_strict(misdeed, complaint):
+    with pytest.raises(Violation, match=complaint):
+        handheld().run(iter([10]), f"from machine import mem32\n{misdeed}")
+
+
+@pytest.mark.parametrize("erased", [True, False], ids=["save", "erase"])
+def test_the_motor_stops_for_a_write(erased):
+    """The model objects to any write with the motor on; this brings one about."""
+    made = handheld()
+    made.flash = Flash(bytes(SIZE))
+    preset(made, [512, 512, 0, 0, 2] + [0] * 11, animation=2)
+    progress = made.load_progress()
+    while not erased and progress.store._offset < 8192 - 2 * 48:
+        progress.save_game()
+    player = Player(made)
+    player.tap("left", 25, 10)
+    assert made.rumbling()
+    made.flash.operations.clear()
+    player.tap("right", 25, 100)
+    assert made.flash.operations[0][1] == ("write" if erased else "erase")
+
+
+def test_the_motor_stops_for_an_rp2040s_save():
+    player = start([512, 512, 0, 0, 1024] + [0] * 11, "pico", animation=2)
+    player.tap("left", 25, 0)
+    assert player.handheld.rumbling() and player.saved().game.moves == 7
+    player.handheld.interrupt()  # This writes the save that was held back.
+    player.wait(200)
+    assert player.saved().game.moves == 8
+
+
+def broken(values=NEARLY_WON):
+    """Return a player who is looking at the error screen, after a move that rumbled."""
+    player = start(values, animation=2)
+    player.handheld.seam.modules["view.pages"].Pages.trim = lambda pages, step: step and 1 // 0
+    player.tap("left", then_ms=400)
+    return player
+
+
+def test_the_error_screen_is_silent_and_still_and_sleeps():
+    player = broken()
+    made = player.handheld
+    assert player.sees("ZeroDivisionError") and made.speaker.at_rest() and not made.rumbling()
+    player.pitches()
+    player.wait(121_000)
+    assert not made.panel.awake and not made.panel.backlit() and not player.pitches()
+    player.tap("a")
+    assert player.sees("A: restart") and not made.resets
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        "view.themes",
+        "view.font",
+        "view.board",
+        "hint.weights",
+        "saves.progress",
+        "app.loop",
+        "app.menu",
+    ],
+)
+def test_an_error_while_loading_reaches_the_screen(module, monkeypatch, capsys):
+    def find_spec(name, path, target=None):
+        if name == module:
+            raise NameError(name)
+
+    monkeypatch.setattr("sys.meta_path", [SimpleNamespace(find_spec=find_spec), *sys.meta_path])
+    player = Player(handheld(), boot_ms=1000)
+    if module == "view.font":  # Then there are no words to say it in.
+        assert player.image().getcolors() == [(160 * 128, (131, 0, 0))]
+    else:
+        assert player.sees("Something went wrong") and player.sees("NameError")
+    assert module in capsys.readouterr().err
+
+
+def test_the_demo_ends_after_ten_minutes_and_the_board_sleeps():
+    player = start(MIDGAME)
+    made, before = player.handheld, player.picture()
+    player.choose("demo")
+    demo = made.seam.modules["app.demo"]
+    for asleep, ahead_ms in ((False, 597_000), (True, 600_000)):  # Jump, to spare the search.
+        demo.ticks_ms = lambda ahead_ms=ahead_ms: made.clock.ticks_ms() + ahead_ms
+        player.wait(1000)
+        assert made.panel.awake is not asleep
+    assert made.speaker.at_rest()
+    player.tap("left")
+    assert player.picture() == before
