@@ -1,16 +1,37 @@
-"""The user's data folder, and backups that never replace one another."""
+"""The user's data folder, paths as they type them, and backups that never replace one another."""
 
 import itertools
 import os
+import secrets
 from pathlib import Path
 
 import platformdirs
 
+from host_sim.problem import Problem
+
+
+def expand(typed: str) -> str:
+    """Return a path with `~` or `~user` replaced, since quotes and Windows leave that undone."""
+    first = Path(typed).parts[0] if typed.startswith("~") else "~"
+    # Windows makes up a home for any name, so it is looked for.
+    if first != "~" and not os.path.isdir(os.path.expanduser(first)):
+        if os.path.lexists(first):
+            return typed
+        raise Problem(
+            f"{typed} starts with {first}, which names no user's home folder."
+            " Write ~/ for your own, or ./~ for a name that starts with a tilde."
+        )
+    return os.path.expanduser(typed)
+
 
 def folder() -> Path:
     """Return the data folder: `ARCADE2048_DATA` if that is set, else the platform's own."""
-    chosen = os.environ.get("ARCADE2048_DATA")
-    return Path(chosen) if chosen else platformdirs.user_data_path("arcade2048", appauthor=False)
+    if chosen := os.environ.get("ARCADE2048_DATA"):
+        try:
+            return Path(expand(chosen))
+        except Problem as problem:
+            raise Problem(f"ARCADE2048_DATA: {problem}") from None
+    return platformdirs.user_data_path("arcade2048", appauthor=False)
 
 
 def back_up(name: str, data: bytes) -> Path:
@@ -19,17 +40,27 @@ def back_up(name: str, data: bytes) -> Path:
     backups.mkdir(parents=True, exist_ok=True)
     first = backups / Path(name).name
     paths = (first.with_stem(f"{first.stem}-{n}") if n > 1 else first for n in itertools.count(1))
-    path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
+    path = next(path for path in paths if not path.exists() or _holds(path, data))
     if not path.exists():
         write_whole(path, data)
     return path
 
 
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Replace a file so that a crash leaves either the old one or the new one."""
-    draft = path.with_name(path.name + ".part")
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    draft = path.with_name(f"{secrets.token_hex(8)}.part")  # No file of the user's has this name.
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()

@@ -12,6 +12,8 @@ from host_sim.models.files import SAVE_FILES
 from host_sim.models.flash import SIZE, Flash
 from host_sim.models.handheld import Handheld
 
+_LARGEST_FILE = 1024 * 1024  # No save comes near it.
+
 
 @contextlib.contextmanager
 def attached(handheld: Handheld) -> Iterator[None]:
@@ -36,9 +38,17 @@ def attached(handheld: Handheld) -> Iterator[None]:
         yield
 
 
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise OSError(f"{path} is over 1 MiB, which is too large for a save. It is left as it is")
+    return data
+
+
 @contextlib.contextmanager
 def _flash_image(handheld: Handheld, path: Path) -> Iterator[None]:
-    image = path.read_bytes() if path.exists() else b""
+    image = _read(path) if path.exists() else b""
     if len(image) != SIZE:
         if image:
             kept = userdata.back_up(path.name, image)
@@ -60,7 +70,7 @@ def _attach_files(handheld: Handheld, folder: Path) -> None:
     contents = handheld.files.contents
     for name in SAVE_FILES:
         if (folder / name).exists():
-            contents["/" + name] = (folder / name).read_bytes()
+            contents["/" + name] = _read(folder / name)
 
     def write() -> None:
         # The board's `open` is in force here, and pathlib does not go through it.

@@ -1,13 +1,44 @@
 """Quotes the arguments of commands that are printed for the user to paste."""
 
-import os
+import contextlib
 import re
 import shlex
+import sys
+from pathlib import PurePath
+
+import psutil
+
+_WINDOWS_SHELLS = {"cmd": "cmd", "powershell": "powershell", "pwsh": "powershell", "bash": "sh"}
+_NEEDS_NO_QUOTES = {"sh": r"[\w./:+-]+", "cmd": r"[\w./\\:+-]+", "powershell": r"[\w./\\:+-]+"}
+# What each shell still acts on between double quotes. PowerShell counts curly quotes as quotes.
+_ACTIVE_IN_QUOTES = {"sh": r'["$`\\!]', "cmd": r"%|\\$", "powershell": r'["$`\u201c-\u201e]'}
 
 
 def quote(argument: object) -> str:
-    """Return an argument as this system's shell must be given it."""
-    text = str(argument)
-    if os.name != "nt":
+    """Return an argument as the user's shell must be given it. A path is made `plain` first."""
+    text = plain(str(argument)) if isinstance(argument, PurePath) else str(argument)
+    dialect = _dialect()
+    if re.fullmatch(_NEEDS_NO_QUOTES[dialect], text):
+        return text
+    if not re.search(_ACTIVE_IN_QUOTES[dialect], text):
+        return f'"{text}"'  # The one form that every shell reads.
+    if dialect == "sh":
         return shlex.quote(text)
-    return text if re.fullmatch(r"[\w./\\:+-]+", text) else f'"{text}"'
+    if dialect == "powershell":
+        return "'" + re.sub(r"['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"
+    # In cmd a caret escapes only outside quotes, and a backslash would escape the quote after it.
+    return "^%".join('"' + re.sub(r"\\+$", r"\g<0>\g<0>", part) + '"' for part in text.split("%"))
+
+
+def plain(path: str) -> str:
+    """Return a path that no program takes for an option, a home folder or the board's (`:`)."""
+    return f"./{path}" if path.startswith(("-", "~", ":")) else path
+
+
+def _dialect() -> str:
+    if sys.platform == "win32":
+        with contextlib.suppress(psutil.Error):
+            for parent in psutil.Process().parents():
+                if dialect := _WINDOWS_SHELLS.get(parent.name().lower().removesuffix(".exe")):
+                    return dialect
+    return "powershell" if sys.platform == "win32" else "sh"
