@@ -9,8 +9,9 @@ from pathlib import Path
 
 import json5
 
+from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.wiring import cf2
+from host_sim.wiring import cf2, cf2text, uf2
 
 BUNDLED = Path(__file__).with_name("boards")
 LARGEST_FILE = 64 * 1024
@@ -46,12 +47,15 @@ def bundled_names() -> list[str]:
 
 def load(name: str) -> BoardFile:
     """Read the file of this name, or else the bundled board."""
-    path = Path(name).expanduser()
+    path = Path(userdata.expand(name))
     if not path.is_file() and name.lower() in bundled_names():
         path = BUNDLED / f"{name.lower()}.json5"
     try:
         with path.open("rb") as file:
-            return parse(file.read(LARGEST_FILE + 1), name)
+            data = file.read(LARGEST_FILE + 1)
+            if data.startswith(uf2.SIGNATURE):
+                data += file.read(uf2.LARGEST_FILE - LARGEST_FILE)
+        return parse(data, name)
     except FileNotFoundError:
         names = ", ".join(bundled_names())
         raise Problem(f"There is no file {name}. The bundled boards are: {names}.") from None
@@ -60,23 +64,41 @@ def load(name: str) -> BoardFile:
 
 
 def parse(data: bytes, source: str) -> BoardFile:
-    """Read a board file's bytes. `source` names it in messages."""
-    table: cf2.Table = {}
-    ports = set()
+    """Read JSON, a CF2 table as text, or a UF2 file. `source` names it in messages."""
+    if data.startswith(uf2.SIGNATURE):
+        return _from_uf2(uf2.parse(data, source, numbered=False))
     try:
-        for typed, value in _entries(data):
-            name = _name(typed)
-            if name == _CHECK:
-                continue
-            if cf2.KEYS[name] in table:
-                raise ValueError(f"{name} is given twice")
-            table[cf2.KEYS[name]], port = _value(name, value)
-            ports.add(port)
-        if {"samd", "rp2"} <= ports:
-            raise ValueError("it mixes SAMD51 pins (PA06) with RP2040 pins (GP6)")
+        text = _text(data)
+        table, port = cf2text.parse(text, source) if cf2text.looks_like(text) else _from_json(text)
     except ValueError as error:
         raise Problem(f"{source}: {error}.") from None
-    return BoardFile(source, table, next(filter(None, ports), None))
+    return BoardFile(source, table, port)
+
+
+def _from_uf2(image: uf2.Uf2) -> BoardFile:
+    table = {key: value for key, value in image.table().items() if key in cf2.NAMES}
+    if not table:
+        raise Problem(
+            f"{image.name} holds no whole pin table. Give a board's CURRENT.UF2,"
+            " its bootloader update, or its maker's configuration file."
+        )
+    return BoardFile(image.name, table, image.port())
+
+
+def _from_json(text: str) -> tuple[cf2.Table, str | None]:
+    table: cf2.Table = {}
+    ports = set()
+    for typed, value in _entries(text):
+        name = _name(typed)
+        if name == _CHECK:
+            continue
+        if cf2.KEYS[name] in table:
+            raise ValueError(f"{name} is given twice")
+        table[cf2.KEYS[name]], port = _value(name, value)
+        ports.add(port)
+    if {"samd", "rp2"} <= ports:
+        raise ValueError("it mixes SAMD51 pins (PA06) with RP2040 pins (GP6)")
+    return table, next(filter(None, ports), None)
 
 
 def plain(table: cf2.Table) -> bytes:
@@ -110,7 +132,8 @@ class _Pairs(list[tuple[str, object]]):
     """An object's members in order, so that a repeated key is seen."""
 
 
-def _entries(data: bytes) -> _Pairs:
+def _text(data: bytes) -> str:
+    """Return a file's text without its comments."""
     if len(data) > LARGEST_FILE:
         raise ValueError("the file is over the limit of 64 KiB")
     # Comments are blanked here, keeping their line breaks, because json5 is slow to skip them.
@@ -118,6 +141,10 @@ def _entries(data: bytes) -> _Pairs:
     text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     if not text.strip():
         raise ValueError("the file is empty")
+    return text
+
+
+def _entries(text: str) -> _Pairs:
     entries = None
     if text.count("{") + text.count("[") <= _MOST_BRACKETS:
         try:
