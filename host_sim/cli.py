@@ -2,17 +2,32 @@
 
 import argparse
 import contextlib
+import io
 import secrets
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from host_sim import simulator
+from host_sim import simulator, userdata
 from host_sim.problem import Problem
 from host_sim.simulator import savedgame
-from host_sim.tools import bench, bootloader, build, device, doctor, install, walkthrough
+from host_sim.tools import (
+    bench,
+    bootloader,
+    build,
+    bundle,
+    device,
+    doctor,
+    install,
+    shell,
+    walkthrough,
+)
 from host_sim.wiring import boardfile
 from host_sim.wiring.boardfile import BoardFile
+
+
+def _path(typed: str) -> Path:
+    return Path(userdata.expand(typed))
 
 
 def _board(options: argparse.Namespace) -> BoardFile | None:
@@ -55,10 +70,14 @@ def _build(options: argparse.Namespace) -> bool:
     if built.room_left is not None:
         print(f"Room left: {built.room_left} bytes, for code that does not compress.")
     print("To install them:")
-    source = f"{out.as_posix()}/."
-    print("  mpremote cp -r", f'"{source}"' if " " in source else source, ": + reset")
+    print(f"  mpremote cp -r {shell.quote(shell.plain(f'{out.as_posix()}/.'))} : + reset")
     if others:
         print(f"That would also copy these, which are not ours: {', '.join(others)}")
+    return True
+
+
+def _bundle(options: argparse.Namespace) -> bool:
+    bundle.bundle(options.uf2, options.out, _board(options))
     return True
 
 
@@ -92,7 +111,7 @@ def _bench(options: argparse.Namespace) -> bool:
 def _parser() -> argparse.ArgumentParser:
     board, chip, port = (argparse.ArgumentParser(add_help=False) for _ in range(3))
     names = ", ".join(boardfile.bundled_names())
-    board.add_argument("--board", help=f"a board file, or one of: {names}")
+    board.add_argument("--board", help=f"a JSON, CF2 or UF2 file, or one of: {names}")
     chip.add_argument(
         "--for",
         dest="chip",
@@ -100,7 +119,9 @@ def _parser() -> argparse.ArgumentParser:
         choices=("samd", "rp2"),
         help="the chip (default: the one whose pins --board names, else samd)",
     )
-    port.add_argument("--port", help="the board's serial port (default: the only board)")
+    port.add_argument(
+        "--port", type=userdata.expand, help="the board's serial port (default: the only board)"
+    )
 
     parser = argparse.ArgumentParser(
         prog="arcade2048", description="2048 for the Kitronik ARCADE and similar handhelds."
@@ -112,23 +133,30 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--fresh", action="store_true", help="leave the saved game alone")
     play.add_argument("--seed", type=int, help="deal repeatably; implies --fresh")
     play.add_argument("--keys", help='buttons to press, such as "left down a"; implies --fresh')
-    play.add_argument("--screenshot", type=Path, metavar="PNG", help="save the screen; no window")
+    play.add_argument("--screenshot", type=_path, metavar="PNG", help="save the screen; no window")
     play.add_argument("--scale", type=int, choices=range(1, 17), metavar="1..16", help="enlarge")
     play.set_defaults(run=_play)
 
     compiler = commands.add_parser("build", parents=[board, chip], help="compile for a board")
     compiler.add_argument(
-        "--out", type=Path, metavar="DIR", help="default: build/samd or build/rp2"
+        "--out", type=_path, metavar="DIR", help="default: build/samd or build/rp2"
     )
     compiler.set_defaults(run=_build)
 
+    joiner = commands.add_parser("bundle", parents=[board], help="make one file to copy to a board")
+    joiner.add_argument("uf2", type=_path, metavar="MICROPYTHON.uf2", help="the stock firmware")
+    joiner.add_argument(
+        "--out", type=_path, default=bundle.DEFAULT_OUT, metavar="FILE", help="default: %(default)s"
+    )
+    joiner.set_defaults(run=_bundle)
+
     flash = commands.add_parser("flash", parents=[board, port], help="install on a board")
-    flash.add_argument("--uf2", type=Path, metavar="FILE", help="install this MicroPython first")
-    flash.add_argument("--drive", type=Path, metavar="DIR", help="the bootloader's drive")
+    flash.add_argument("--uf2", type=_path, metavar="FILE", help="install this MicroPython first")
+    flash.add_argument("--drive", type=_path, metavar="DIR", help="the bootloader's drive")
     flash.set_defaults(run=_flash)
 
     examine = commands.add_parser("doctor", parents=[port], help="report on a board")
-    examine.add_argument("uf2", nargs="?", type=Path, metavar="CURRENT.UF2", help="decode this")
+    examine.add_argument("uf2", nargs="?", type=_path, metavar="CURRENT.UF2", help="decode this")
     examine.add_argument("--test", action="store_true", help="try each part of the hardware")
     examine.set_defaults(run=_doctor)
 
@@ -136,10 +164,18 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _print_any_name() -> None:
+    """Keep a file name that the terminal's encoding lacks from ending a command."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        is_utf8 = sys.stdout.encoding.lower() == "utf-8"
+        sys.stdout.reconfigure(errors="surrogateescape" if is_utf8 else "backslashreplace")
+
+
 def main(arguments: list[str] | None = None) -> int:
     """Run a command. Returns 0 for success, 1 for a problem or a fault, and 130 for Ctrl-C."""
-    options = _parser().parse_args(arguments)
+    _print_any_name()
     try:
+        options = _parser().parse_args(arguments)
         return 0 if options.run(options) else 1
     except Problem as problem:
         print(f"arcade2048: {problem}", file=sys.stderr)

@@ -7,12 +7,24 @@ from pathlib import Path
 import psutil
 
 from host_sim.problem import Problem
-from host_sim.wiring import uf2
+from host_sim.wiring import chips, uf2
 
 DOWNLOADS = {
     "samd": "https://micropython.org/download/SAMD_GENERIC_D51X19/",
     "rp2": "https://micropython.org/download/RPI_PICO/",
 }
+INFO = "INFO_UF2.TXT"
+# microsoft/uf2-samdx1, check_start_application in src/main.c.
+HOW_TO_ENTER = {
+    "samd": "From MakeCode, plug USB in and then switch on; if the game starts, press reset once."
+    " From MicroPython, press reset twice quickly.",
+    "rp2": "On a Pico, hold BOOTSEL as you plug it in.",
+}
+_NOT_ALLOWED = (
+    "mount it as your own user, or on macOS allow this terminal to use removable volumes"
+    " in Privacy & Security"
+)
+_OWN_BOOT_PARTITION = re.compile(r"/(boot|efi)(/.*)?")  # FAT too, and often only root's to read.
 # How Linux, macOS and Windows name FAT. Other mounts are left alone, as a remote one can hang.
 _FAT = re.compile(r"v?fat\d*|msdos|lifs", re.IGNORECASE)
 
@@ -34,28 +46,43 @@ class Drive:
             return "samd"
         try:  # A maker need not name the chip, but its flash gives it away.
             current = uf2.load(self.path / "CURRENT.UF2")
+            named = {*current.families, current.wiring()[1].get(chips.FAMILY_KEY)}
         except Problem:
             return None
-        family = uf2.FAMILIES["samd"]
-        return (
-            "samd" if family in current.families or current.wiring()[1].get(209) == family else None
-        )
+        return "samd" if uf2.FAMILIES["samd"] in named else None
 
 
 def at(path: Path) -> Drive | None:
     """Return the bootloader drive that is mounted here, if one is."""
-    try:
-        with (path / "INFO_UF2.TXT").open("rb") as file:
-            return Drive(path, file.read(1024).decode("ascii", "replace"))
-    except OSError:
-        return None
+    return next(iter(look([path])[0]), None)
 
 
 def find() -> list[Drive]:
-    mounts = {
-        part.mountpoint for part in psutil.disk_partitions(True) if _FAT.fullmatch(part.fstype)
-    }
-    return [drive for mount in sorted(mounts) if (drive := at(Path(mount)))]
+    return look()[0]
+
+
+def look(places: list[Path] | None = None) -> tuple[list[Drive], list[str]]:
+    """Return the drives at these places, or at any FAT mount, and why some cannot be read."""
+    found, complaints = [], []
+    for path in _fat_mounts() if places is None else places:
+        try:
+            with (path / INFO).open("rb") as file:
+                found.append(Drive(path, file.read(1024).decode("ascii", "replace")))
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            remedy = _NOT_ALLOWED if isinstance(error, PermissionError) else "plug it in again"
+            complaints.append(
+                f"There is a drive at {path}, but it cannot be read ({error.strerror})."
+                f" If it is the handheld, {remedy}."
+            )
+    return found, complaints
+
+
+def _fat_mounts() -> list[Path]:
+    parts = psutil.disk_partitions(True)
+    mounts = {part.mountpoint for part in parts if _FAT.fullmatch(part.fstype)}
+    return [Path(mount) for mount in sorted(mounts) if not _OWN_BOOT_PARTITION.fullmatch(mount)]
 
 
 def download_advice(drive: Drive) -> str:
@@ -64,5 +91,5 @@ def download_advice(drive: Drive) -> str:
         return f"{drive} is in its bootloader, but does not look like a SAMD51 or an RP2040."
     return (
         f"{drive} is in its bootloader, and needs MicroPython first. Download the .uf2 of"
-        f" version 1.29 from {DOWNLOADS[port]} and run `arcade2048 flash --uf2 FILE`."
+        f" version 1.29 from {DOWNLOADS[port]} and give it to `arcade2048 flash` with --uf2."
     )

@@ -1,0 +1,125 @@
+"""Joins stock MicroPython and a filesystem with the game into one UF2 file."""
+
+from pathlib import Path
+
+from host_sim import userdata
+from host_sim.problem import Problem
+from host_sim.tools import build, drives, stock
+from host_sim.wiring import cf2, uf2
+from host_sim.wiring.boardfile import BoardFile
+from host_sim.wiring.uf2 import Uf2
+
+DEFAULT_OUT = Path("build", "arcade2048.uf2")
+_RP2_SECTOR = 4096
+_BLANK = b"\xff" * uf2.PAYLOAD
+_LOSSES = {
+    "samd": "The saved game stays. To keep the files, first copy CURRENT.UF2 off the drive.",
+    "rp2": "On an RP2040 the saved game is one of them, and MakeCode's pin table goes too.",
+}
+
+
+def bundle(file: Path, out: Path, board: BoardFile | None) -> None:
+    """Write the bundle of this MicroPython file, and say how to use it."""
+    image = uf2.load(file)
+    firmware = stock.examine(image)
+    port = firmware.port
+    _check_wiring(port, board)
+    if out.is_dir():
+        out /= DEFAULT_OUT.name
+    _check_destination(out, file)
+    data = join(image, port, build.compile_tree(port, board.table if board else None))
+    out.parent.mkdir(parents=True, exist_ok=True)
+    userdata.write_whole(out.resolve(), data)
+    print(f"Wrote {out}: the game and {firmware.description}.")
+    if firmware.silent:
+        print("The game is silent on this MicroPython. Sound needs 1.29.")
+    print(f"Copy it onto the bootloader's drive. To get the drive:\n  {drives.HOW_TO_ENTER[port]}")
+    print(f"It replaces all of the board's files, board.json too.\n{_LOSSES[port]}")
+
+
+def join(image: Uf2, port: str, tree: build.Tree) -> bytes:
+    """Return one UF2 file with this firmware, and a filesystem that holds the tree.
+
+    It covers the filesystem's blank blocks too, so that nothing is left of another program,
+    and it has no block in the SAMD51's saves, which the bootloader therefore leaves alone.
+    """
+    layout = stock.LAYOUTS[port]
+    memory = dict(image.memory)
+    if port == "rp2":
+        # Erratum RP2040-E14: the boot ROM erases once for every 16 block numbers, whatever their
+        # addresses (pico-bootrom-rp2040, virtual_disk.c). So every sector must be whole.
+        for sector in {address - address % _RP2_SECTOR for address in memory}:
+            for address in range(sector, sector + _RP2_SECTOR, uf2.PAYLOAD):
+                memory.setdefault(address, _BLANK)
+    files = _filesystem(layout, tree)
+    for offset in range(0, len(files), uf2.PAYLOAD):
+        memory[layout.filesystem.start + offset] = files[offset : offset + uf2.PAYLOAD]
+    return uf2.encode(memory, port)
+
+
+def is_bundle(image: Uf2, port: str) -> bool:
+    """Return whether `join` made this. A backup of a board has the game too, but has no gap."""
+    filesystem = stock.LAYOUTS[port].filesystem
+    files = image.read(filesystem.start, len(filesystem))
+    has_gap = filesystem.start - uf2.PAYLOAD not in image.memory
+    return has_gap and len(files) == len(filesystem) and b"# " + build.MARK in files
+
+
+def _filesystem(layout: stock.Layout, tree: build.Tree) -> bytes:
+    from littlefs import LittleFS  # It is compiled, and only this command needs it to load.
+
+    # As the board mounts it (MicroPython's _boot.py and extmod/vfs_lfsx.c). The board formats
+    # over an image in a format newer than its own, which is 2.1.
+    filesystem = LittleFS(
+        block_size=layout.block_bytes,
+        block_count=len(layout.filesystem) // layout.block_bytes,
+        read_size=32,
+        prog_size=256,
+        cache_size=1024,
+        disk_version=0x00020001,
+    )
+    for path, data in tree.items():
+        if folder := path.rpartition("/")[0]:
+            filesystem.makedirs(folder, exist_ok=True)
+        with filesystem.open(path, "wb") as file:
+            file.write(data)
+    return bytes(filesystem.context.buffer)
+
+
+def _check_wiring(port: str, board: BoardFile | None) -> None:
+    if board:
+        board.check(port)
+    if port != "rp2":
+        return
+    if not board:
+        raise Problem(
+            "A Pico has no pin map of its own, so its bundle needs --board. Add `--board pico`"
+            " for the wiring in docs/boards.md, or give your board's file."
+        )
+    if complaint := cf2.missing(board.table):
+        raise Problem(f"{board.source}: {complaint}. A Pico's bundle needs the whole pin map.")
+
+
+def _check_destination(out: Path, file: Path) -> None:
+    if (out.parent / drives.INFO).exists():
+        raise Problem(
+            f"{out.parent} is a bootloader's drive. Write the bundle elsewhere, then copy it there."
+        )
+    if not out.exists():
+        return
+    if out.samefile(file):
+        raise Problem(f"{out} is the file that the bundle is made from. Use another --out.")
+    if not _is_earlier_bundle(out):
+        raise Problem(f"{out} is in the way and is not a bundle. Move it, or use another --out.")
+
+
+def _is_earlier_bundle(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    if not path.stat().st_size:  # There is nothing to lose.
+        return True
+    try:
+        image = uf2.load(path)
+        return is_bundle(image, image.port())
+    except Problem:
+        return False

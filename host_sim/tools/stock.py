@@ -1,0 +1,101 @@
+"""Reads a stock MicroPython file's version and flash layout from the file itself."""
+
+import re
+import struct
+from dataclasses import dataclass
+
+from host_sim.problem import Problem
+from host_sim.tools.drives import DOWNLOADS
+from host_sim.tools.survey import OLDEST, SUPPORTED
+from host_sim.wiring import uf2
+from host_sim.wiring.uf2 import Uf2
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a build keeps things. The regions are ranges of addresses."""
+
+    build: str
+    flash_start: int
+    saves: range | None
+    filesystem: range
+    block_bytes: int  # The filesystem's.
+
+    @property
+    def program_end(self) -> int:
+        return (self.saves or self.filesystem).start
+
+
+LAYOUTS = {
+    # MicroPython's ports/samd: boards/samd51x19a.ld, mcu/samd51/mpconfigmcu.mk and .h.
+    "samd": Layout(
+        "SAMD_GENERIC_D51X19", 0, range(0x60000, 0x70000), range(0x70000, 0x80000), 2048
+    ),
+    # MicroPython's ports/rp2: boards/RPI_PICO and rp2_flash.c.
+    "rp2": Layout("RPI_PICO", 0x10000000, None, range(0x100A0000, 0x10200000), 4096),
+}
+_VERSION = re.compile(rb"MicroPython(?: v|-)(\d{1,3})\.(\d{1,3})(?:\.\d{1,3})?(?:-preview)?")
+_MACHINE = re.compile(rb"(?<=\0)(?:; )?([ -~]{1,60} with (?:SAM|RP2)\w{1,12})\0")
+
+
+@dataclass(frozen=True)
+class Firmware:
+    port: str
+    description: str
+    silent: bool  # Whether its DAC is too old to play the game's sounds.
+
+
+def examine(image: Uf2) -> Firmware:
+    """Raise `Problem` unless this is MicroPython alone, with its port's entry in `LAYOUTS`."""
+    port = image.port()
+    try:
+        return _examine(image, port)
+    except Problem as problem:
+        raise Problem(
+            f"{problem} Use version {_dotted(SUPPORTED)} from {DOWNLOADS[port]}"
+        ) from None
+
+
+def _examine(image: Uf2, port: str) -> Firmware:
+    layout, start = LAYOUTS[port], uf2.PROGRAM_START[port]
+    if min(image.memory) < start and port == "samd":
+        raise Problem(f"{image.name} is a copy of a board's flash, as CURRENT.UF2 is.")
+    image.check_is_micropython(port, large_chip=True)
+    program = b"".join(data for _, data in sorted(image.memory.items()))
+    banner = _VERSION.search(program)
+    if not banner:
+        raise Problem(f"{image.name} does not say which version of MicroPython it is.")
+    version = (int(banner[1]), int(banner[2]))
+    description = f"MicroPython {banner[0][len('MicroPython') :].decode().lstrip(' v-')}"
+    if machine := _MACHINE.search(program):
+        description += f" for {machine[1].decode()}"
+    it_is = f"{image.name} is {description}"
+    if version < OLDEST:
+        raise Problem(f"{it_is}, which is too old.")
+    if version > SUPPORTED:  # Its block size and .mpy format cannot be read from the file.
+        raise Problem(f"{it_is}, which is newer than any whose layout this tool knows.")
+    if not _declares(program, layout):
+        raise Problem(f"{it_is}, whose flash layout is not that of {layout.build}.")
+    if max(image.memory) >= layout.program_end:
+        raise Problem(f"{image.name} holds files as well as MicroPython, as a bundle does.")
+    return Firmware(port, description, port == "samd" and version < SUPPORTED)
+
+
+def _declares(program: bytes, layout: Layout) -> bool:
+    """Return whether the program has a `Flash` object for each region.
+
+    Each is three words: the address of its type, its offset in flash, and its length
+    (samd_flash.c, rp2_flash.c). A build that keeps its files on a QSPI chip has none.
+    """
+    words = struct.unpack(f"<{len(program) // 4}I", program)
+    objects = {
+        (offset, length)
+        for kind, offset, length in zip(words, words[1:], words[2:], strict=False)
+        if layout.flash_start < kind < layout.program_end and not kind % 4
+    }
+    regions = filter(None, (layout.saves, layout.filesystem))
+    return all((region.start - layout.flash_start, len(region)) in objects for region in regions)
+
+
+def _dotted(version: tuple[int, int]) -> str:
+    return ".".join(map(str, version))

@@ -1,0 +1,184 @@
+"""`arcade2048 bundle`, through models of the bootloaders."""
+
+import random
+import struct
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from host_sim.problem import Problem
+from host_sim.tools import build, stock
+from host_sim.wiring import boardfile
+from host_sim.wiring import uf2 as uf2_reader
+from support.fake_board import FakeBoard, copy, plug_in, uf2
+from support.uf2_bootloaders import Rp2040, Samd51
+from support.uf2_files import micropython
+
+OUT = Path("build", "arcade2048.uf2")
+# Each chip's bootloader, its flash's size, and where the program and the filesystem are in it.
+CHIPS = {"samd": (Samd51, 0x80000, 0x4000, 0x70000), "rp2": (Rp2040, 0x200000, 0, 0xA0000)}
+BOARDS = {"samd": None, "rp2": "pico"}
+
+
+@pytest.fixture
+def bundle(cli, tmp_path, monkeypatch):
+    """Runs the command on a file with these bytes."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(firmware, *arguments, status=0):
+        Path("mp.uf2").write_bytes(firmware)
+        return cli("bundle", "mp.uf2", *arguments, status=status)
+
+    return run
+
+
+def dragged(bundle, port):
+    """Return the flash of a board that is full of leftovers, before and after the copy."""
+    bundle(micropython(port), *(["--board", BOARDS[port]] if BOARDS[port] else []))
+    model, size, _, _ = CHIPS[port]
+    before = random.Random(3).randbytes(size)
+    bootloader = model(before).copy(OUT.read_bytes())
+    assert bootloader.restarted
+    return before, bootloader.flash
+
+
+def mounted(port, flash):
+    board = FakeBoard(BOARDS[port])
+    board.fs.unmount()
+    board.fs.context.buffer[:] = flash[CHIPS[port][3] :]
+    board.fs.mount()
+    return board
+
+
+def tree(port):
+    return build.compile_tree(port, BOARDS[port] and boardfile.load(BOARDS[port]).table)
+
+
+@pytest.mark.parametrize("port", CHIPS)
+def test_it_installs_over_leftovers_and_leaves_none_in_the_filesystem(bundle, port):
+    model, size, program, filesystem = CHIPS[port]
+    _, after = dragged(bundle, port)
+    firmware = b"".join(uf2_reader.parse(micropython(port), "f").memory.values())
+    assert after[program:].startswith(firmware)
+    assert mounted(port, after).files() == tree(port)
+    assert after[filesystem:] == model(b"\xff" * size).copy(OUT.read_bytes()).flash[filesystem:]
+
+
+def test_a_samd51_keeps_its_bootloader_and_its_saves(bundle):
+    before, after = dragged(bundle, "samd")
+    assert after[:0x4000] == before[:0x4000] and after[0x60000:0x70000] == before[0x60000:0x70000]
+    assert Samd51(after).copy(OUT.read_bytes()).flash == after
+
+
+@pytest.mark.parametrize("port", CHIPS)
+def test_the_board_then_takes_mpremote_and_flash(bundle, cli, monkeypatch, port):
+    board = plug_in(monkeypatch, mounted(port, dragged(bundle, port)[1]))
+    cli("flash")
+    for path, data in 2 * list(({"board.json": b"{}".ljust(600)} | tree(port)).items()):
+        copy(board.fs, path, data)
+    copy(board.fs, "main.py", b"changed")
+    cli("flash")
+    assert board.files().items() >= tree(port).items()
+
+
+def test_the_models_punish_files_that_are_only_joined_or_renumbered():
+    firmware, files = micropython("rp2"), uf2(b"\xf0" * 8192, 0x100A0000, 0xE48BFF56)
+    memory = uf2_reader.parse(firmware + files, "f", numbered=False).memory
+    flash = Rp2040(bytes(0x200000)).copy(uf2_reader.encode(memory, "rp2")).flash
+    assert flash[0xA0000:0xA2000] != b"\xf0" * 8192
+    bootloader = Samd51(bytes(0x80000)).copy(micropython()[512:] + uf2(b"\xf0" * 512, 0x70000))
+    assert not bootloader.restarted and bootloader.flash[0x70200] == 0xFF
+
+
+def test_it_says_what_is_replaced_and_what_stays(bundle):
+    printed = bundle(micropython())
+    assert "replaces all of the board's files" in printed and "saved game stays" in printed
+    assert "1.29.0 for Generic SAMD51P19" in printed and "silent" not in printed
+    assert "silent" in bundle(micropython(version="1.28.0"))
+    assert "saved game is one of them" in bundle(micropython("rp2"), "--board", "pico")
+
+
+PICO_2 = uf2(bytes(512), 0x10FFFF00, 0xE48BFF57)[:512] + micropython("rp2", family=0xE48BFF59)
+REFUSED = {
+    "1.27.0 for Generic SAMD51P19 with SAMD51P19A, which is too old": micropython(
+        version="1.27.0", regions=[(0x60000, 0x20000)]
+    ),
+    "1.9.4 for Raspberry Pi Pico with RP2040, which is too old": micropython("rp2", "1.9.4"),
+    "newer than any": micropython(version="1.30.0"),
+    "which version": micropython(version=""),
+    "1.28.0-preview for Generic": micropython(
+        version="1.28.0-preview.3", regions=[(0x60000, 0x20000)]
+    ),
+    "SAMD51G19A, whose flash layout": micropython(
+        machine="ItsyBitsy M4 Express with SAMD51G19A", regions=[(0x10000, 0x70000)]
+    ),
+    "SAMD51P20A, whose flash layout": micropython(
+        machine="Generic SAMD51P20 with SAMD51P20A",
+        regions=[(0x60000, 0x10000), (0x70000, 0x90000)],
+    ),
+    "Pico W with RP2040, whose flash layout": micropython(
+        "rp2", machine="Raspberry Pi Pico W with RP2040", regions=[(0x12C000, 0xD4000)]
+    ),
+    "Pico 2": PICO_2,
+    "SAMD21": micropython(family=0x68ED2B88),
+    "copy of a board's flash": uf2(bytes(0x4000) + b"MicroPython v1.29.0".ljust(256)),
+    "not MicroPython": uf2(bytes(512), 0x4000),
+    "cut short": micropython()[:-512],
+}
+
+
+@pytest.mark.parametrize("reason", REFUSED)
+def test_other_firmware_is_refused_with_the_reason(bundle, reason):
+    assert reason in bundle(REFUSED[reason], status=1)
+    assert not OUT.parent.exists()
+
+
+def test_a_bundle_is_not_bundled_again(bundle):
+    bundle(micropython())
+    assert "as a bundle does" in bundle(OUT.read_bytes(), "--out", "again.uf2", status=1)
+
+
+def test_the_pin_map_must_suit_the_chip(bundle):
+    assert "--board pico" in bundle(micropython("rp2"), status=1)
+    assert "whole pin map" in bundle(micropython("rp2"), "--board", "ili9341", status=1)
+    assert "names RP2040 pins" in bundle(micropython(), "--board", "pico", status=1)
+    assert not OUT.exists()
+    bundle(micropython(), "--board", "ili9341")
+    files = mounted("samd", Samd51(bytes(0x80000)).copy(OUT.read_bytes()).flash).files()
+    assert boardfile.read_plain(files["board.json"]) == boardfile.load("ili9341").table
+
+
+def test_it_replaces_only_an_earlier_bundle(bundle):
+    bundle(micropython("rp2"), "--board", "pico")
+    pico = OUT.read_bytes()
+    bundle(micropython(), "--out", "build")
+    assert OUT.read_bytes() != pico
+    assert "is made from" in bundle(micropython(), "--out", "build/../mp.uf2", status=1)
+    assert Path("mp.uf2").read_bytes() == micropython()
+    backup = uf2(bytes(Samd51(bytes(0x80000)).copy(OUT.read_bytes()).flash))
+    for theirs in (b"notes", backup, micropython(version="1.28.0")):
+        OUT.write_bytes(theirs)
+        assert "in the way" in bundle(micropython(), status=1)
+        assert OUT.read_bytes() == theirs
+
+
+def test_it_leaves_the_copying_to_the_owner(bundle):
+    Path("ARCADE").mkdir()
+    Path("ARCADE", "INFO_UF2.TXT").touch()
+    assert "bootloader's drive" in bundle(micropython(), "--out", "ARCADE", status=1)
+    assert [path.name for path in Path("ARCADE").iterdir()] == ["INFO_UF2.TXT"]
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(list(CHIPS)), st.integers(0, 36), st.integers(0, 7), st.integers(0, 2**32 - 1)
+)
+def test_a_damaged_header_gives_a_result_or_a_clear_error(port, block, field, value):
+    data = bytearray(micropython(port))
+    struct.pack_into("<I", data, 512 * block + 4 * field, value)
+    try:
+        assert stock.examine(uf2_reader.parse(bytes(data), "f.uf2")).port == port
+    except Problem as problem:
+        assert str(problem).startswith("f.uf2")
