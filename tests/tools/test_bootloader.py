@@ -1,6 +1,10 @@
 """`arcade2048 flash --uf2`, from the bootloader to the game."""
 
+import contextlib
+import errno
+import shlex
 import struct
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +15,7 @@ from host_sim.problem import Problem
 from host_sim.tools import bootloader, build
 from host_sim.wiring import uf2 as uf2_reader
 from support.fake_board import FakeBoard, plug_in, uf2
+from support.uf2_files import micropython
 
 PROGRAM = struct.pack("<I", 0x2002FFF8) + b"MicroPython".ljust(1020)
 MICROPYTHON = uf2(PROGRAM, 0x4000)
@@ -75,10 +80,101 @@ def test_a_pico_has_no_backup_to_take(cli, drives, tmp_path, monkeypatch):
     assert "no backup" in cli("flash", "--uf2", tmp_path / "mp.uf2", "--board", "pico")
 
 
+def test_a_bundle_is_installed_only_where_there_is_a_backup(cli, drives, tmp_path):
+    for port, board in (("samd", "feather"), ("rp2", "pico")):
+        (tmp_path / "mp.uf2").write_bytes(micropython(port))
+        cli("bundle", tmp_path / "mp.uf2", "--board", board, "--out", tmp_path / f"{port}.uf2")
+    pico, arcade = drives("PICO", "RPI-RP2", current=None), drives("ARCADE")
+    assert "no backup" in cli("flash", "--uf2", tmp_path / "rp2.uf2", "--drive", pico, status=1)
+    assert not (pico / "NEW.UF2").exists()
+    assert "replaces the board's" in cli("flash", "--uf2", tmp_path / "samd.uf2", "--drive", arcade)
+
+
+@pytest.fixture
+def clock(drives, monkeypatch):
+    """Counts the time slept, and does what is in `events` once its second has come."""
+    clock = SimpleNamespace(now=0, events={})
+
+    def sleep(seconds):
+        clock.now += seconds
+        for second in [second for second in clock.events if second <= clock.now]:
+            clock.events.pop(second)()
+
+    monkeypatch.setattr(bootloader.time, "sleep", sleep)
+    return clock
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_it_waits_for_the_drive_and_says_what_to_do(cli, drives, clock, board, tmp_path, named):
+    command = ["flash", "--uf2", tmp_path / "mp.uf2", *["--drive", tmp_path / "A"] * named]
+    assert "No bootloader drive" in cli(*command, status=1) and clock.now == 60
+    clock.events[60 + 55] = lambda: drives("A")
+    assert cli(*command).count("plug USB in and then switch on") == 1
+    assert board.files() == build.compile_tree("samd")
+
+
+def test_a_folder_that_is_no_drive_is_refused_at_once(cli, clock, tmp_path):
+    printed = cli("flash", "--uf2", tmp_path / "mp.uf2", "--drive", tmp_path, status=1)
+    assert "has no INFO_UF2.TXT" in printed and clock.now == 0
+
+
+def test_a_drive_that_cannot_be_read_is_reported(cli, drives, tmp_path, monkeypatch):
+    mounts = [SimpleNamespace(mountpoint=path, fstype="vfat") for path in ("/boot/efi", "ARCADE")]
+    monkeypatch.setattr("psutil.disk_partitions", lambda everything: mounts)
+    usual_open = Path.open
+
+    def refuse(path, *arguments, **options):
+        if path.name == "INFO_UF2.TXT":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return usual_open(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", refuse)
+    printed = cli("flash", "--uf2", tmp_path / "mp.uf2", status=1)
+    assert printed.count("ARCADE, but it cannot be read (Permission denied)") == 2
+    assert "efi" not in printed
+
+
+def test_another_chips_drive_is_refused(cli, drives, tmp_path):
+    drive = drives("F4", "STM32F4xx-Arcade", current=uf2(bytes(512), 0x08000000, 0x57755A57))
+    assert "does not look like a SAMD51" in cli("flash", "--uf2", tmp_path / "mp.uf2", status=1)
+    assert not (drive / "NEW.UF2").exists()
+
+
+@pytest.mark.parametrize(
+    ("same_name", "vid", "opened"),
+    [(True, 0xF055, False), (False, 0xF055, False), (True, 0x239A, True)],
+)
+def test_the_bootloaders_port_is_not_taken_for_micropythons(
+    drives, clock, tmp_path, monkeypatch, same_name, vid, opened
+):
+    drives("A")
+    first = tmp_path / "ttyACM0"
+    first.touch()
+    then = first if same_name else tmp_path / "ttyACM1"
+    ports = [SimpleNamespace(device=str(first), vid=0x239A, pid=0x0033)]
+    started = SimpleNamespace(device=str(then), vid=vid, pid=0x9802)
+    clock.events = {9: ports.clear, 10: lambda: ports.append(started)}
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: ports)
+    tries = []
+
+    def open_port(name, *arguments, **options):
+        tries.append(clock.now)
+        line = SimpleNamespace(write=len, read_until=lambda end: end if clock.now >= 11 else b"")
+        return contextlib.nullcontext(line)
+
+    monkeypatch.setattr("serial.Serial", open_port)
+    assert bootloader.install_micropython(tmp_path / "mp.uf2", None, str(first), None) == str(then)
+    assert clock.now == (13 if opened else 12) and min(tries) >= 9
+
+
 def test_a_port_that_never_appears(cli, drives, tmp_path, monkeypatch):
     drives("A")
     monkeypatch.setattr("serial.tools.list_ports.comports", list)
-    assert "did not appear" in cli("flash", "--uf2", tmp_path / "mp.uf2", status=1)
+    board = tmp_path / "Bob's board.json"
+    board.write_text("{}")
+    printed = cli("flash", "--uf2", tmp_path / "mp.uf2", "--board", board, status=1)
+    assert "did not appear" in printed
+    assert shlex.split(printed.split("`")[1]) == ["arcade2048", "flash", "--board", str(board)]
 
 
 @pytest.mark.parametrize(
