@@ -43,9 +43,10 @@ def cf2_table(table):
 
 def samd_bootloader(table, text=b""):
     """Return a bootloader's 16 KiB. Its code has the table's magic words among its constants."""
+    table_address = 0x2AA8  # So that the table spans two of a file's blocks.
     image = bytearray(random.Random(2).randbytes(0x4000))
     struct.pack_into("<4I", image, 0x500, 0x1E9E10F1, 0x20227A79, 0x3FF0, 0x41008000)
-    for address, data in ((0x1000, text), (0x2AF8, cf2_table(table))):
+    for address, data in ((0x1000, text), (table_address, cf2_table(table))):
         image[address : address + len(data)] = data
-    struct.pack_into("<I", image, 0x3FF0, 0x2AF8)
+    struct.pack_into("<I", image, 0x3FF0, table_address)
     return bytes(image)

@@ -140,12 +140,9 @@ def test_another_chips_drive_is_refused(cli, drives, tmp_path):
     assert not (drive / "NEW.UF2").exists()
 
 
-@pytest.mark.parametrize(
-    ("same_name", "vid", "opened"),
-    [(True, 0xF055, False), (False, 0xF055, False), (True, 0x239A, True)],
-)
+@pytest.mark.parametrize(("same_name", "vid"), [(True, 0xF055), (False, 0xF055), (True, 0x239A)])
 def test_the_bootloaders_port_is_not_taken_for_micropythons(
-    drives, clock, tmp_path, monkeypatch, same_name, vid, opened
+    drives, clock, tmp_path, monkeypatch, same_name, vid
 ):
     drives("A")
     first = tmp_path / "ttyACM0"
@@ -164,7 +161,7 @@ def test_the_bootloaders_port_is_not_taken_for_micropythons(
 
     monkeypatch.setattr("serial.Serial", open_port)
     assert bootloader.install_micropython(tmp_path / "mp.uf2", None, str(first), None) == str(then)
-    assert clock.now == (13 if opened else 12) and min(tries) >= 9
+    assert clock.now == (12 if vid == 0xF055 else 13) and min(tries) >= 9
 
 
 def test_a_port_that_never_appears(cli, drives, tmp_path, monkeypatch):
