@@ -8,9 +8,11 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from host_sim import simulator, userdata
+from host_sim import checkout, simulator, userdata
+from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
 from host_sim.simulator import savedgame
+from host_sim.terminal import loop as terminal
 from host_sim.tools import (
     bench,
     bootloader,
@@ -38,6 +40,19 @@ def _chip(options: argparse.Namespace, board: BoardFile | None) -> str:
     return options.chip or (board.port if board else None) or "samd"
 
 
+def _played_in_a_window(handheld: Handheld, keys: list[str], scale: int | None) -> bool:
+    """Play in a window, or return False if there is no display but there is a terminal."""
+    from host_sim.window import loop  # The other commands work where pygame cannot load.
+
+    try:
+        loop.play(handheld, keys, scale)
+    except loop.NoDisplay:
+        if not terminal.is_available():
+            raise
+        return False
+    return True
+
+
 def _play(options: argparse.Namespace) -> bool:
     board = _board(options)
     keys = simulator.parse_keys(options.keys or "")
@@ -49,11 +64,10 @@ def _play(options: argparse.Namespace) -> bool:
     if options.screenshot:
         simulator.screenshot(handheld, keys, options.screenshot, options.scale or 1)
     else:
-        from host_sim.window import loop  # The other commands work where pygame cannot load.
-
         fresh = options.fresh or scripted or options.seed is not None
         with contextlib.nullcontext() if fresh else savedgame.attached(handheld):
-            loop.play(handheld, keys, options.scale)
+            if options.text or not _played_in_a_window(handheld, keys, options.scale):
+                terminal.play(handheld, keys)
     return not handheld.errors
 
 
@@ -133,7 +147,9 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--fresh", action="store_true", help="leave the saved game alone")
     play.add_argument("--seed", type=int, help="deal repeatably; implies --fresh")
     play.add_argument("--keys", help='buttons to press, such as "left down a"; implies --fresh')
-    play.add_argument("--screenshot", type=_path, metavar="PNG", help="save the screen; no window")
+    shown = play.add_mutually_exclusive_group()
+    shown.add_argument("--text", action="store_true", help="play in the terminal")
+    shown.add_argument("--screenshot", type=_path, metavar="PNG", help="save the screen; no window")
     play.add_argument("--scale", type=int, choices=range(1, 17), metavar="1..16", help="enlarge")
     play.set_defaults(run=_play)
 
@@ -176,6 +192,7 @@ def main(arguments: list[str] | None = None) -> int:
     _print_any_name()
     try:
         options = _parser().parse_args(arguments)
+        checkout.warn_if_ignored()
         return 0 if options.run(options) else 1
     except Problem as problem:
         print(f"arcade2048: {problem}", file=sys.stderr)

@@ -28,10 +28,10 @@ FIRMWARE = {
 HOST = {
     "__init__": "moved",
     "__main__": "cli",
-    "cli": "tools window terminal simulator wiring checkout userdata problem",
+    "cli": "tools window terminal simulator wiring models checkout userdata problem",
     "tools": "wiring models userdata problem",
     "window": "simulator models problem",
-    "terminal": "simulator models bot problem",
+    "terminal": "simulator models problem",
     "simulator": "wiring models userdata problem",
     "wiring": "models userdata problem",
     "bot": "models",

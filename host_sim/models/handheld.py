@@ -71,7 +71,8 @@ class Handheld:
         try:
             with seam:
                 try:
-                    exec(program, {"__name__": "__main__"})
+                    # Given a string, CPython would exit as if by Ctrl-C after any interrupt in it.
+                    exec(compile(program, "main.py", "exec"), {"__name__": "__main__"})
                 except SystemExit:
                     self._reset("soft")
                 except KeyboardInterrupt:

@@ -87,3 +87,29 @@ def test_an_image_of_the_wrong_size_is_kept_and_read_as_far_as_it_goes(data_fold
     with savedgame.attached(made):
         assert Player(made).tiles() == MIDGAME
     assert (data_folder / "backups" / "flash.bin").read_bytes() == image
+
+
+def test_a_screenshot_waits_for_a_large_slow_panel(cli, tmp_path):
+    (tmp_path / "slow.json").write_text(
+        '{"DISPLAY_WIDTH": 320, "DISPLAY_HEIGHT": 240, "DISPLAY_CFG2": 2}'
+    )
+    shots = []
+    for board in (tmp_path / "slow.json", "ili9341"):
+        cli("play", "--board", board, "--screenshot", tmp_path / "out.png")
+        shots.append((tmp_path / "out.png").read_bytes())
+    assert shots[0] == shots[1]
+
+
+@pytest.mark.parametrize("command", [["build"], ["play", "--screenshot", "out.png"]])
+def test_a_clone_that_the_command_is_not_using_gets_a_warning(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    assert "warning" not in cli(*command)
+    (tmp_path / "firmware" / "lib").mkdir(parents=True)
+    (tmp_path / "firmware" / "lib" / "board2048.py").touch()
+    monkeypatch.chdir(tmp_path / "firmware")
+    assert "pip install -e ." in cli(*command)
+
+
+def test_the_clone_that_is_in_use_gets_none(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT / "docs")
+    assert "warning" not in cli("build", "--out", tmp_path)

@@ -1,0 +1,1 @@
+"""The game in a terminal: the same firmware and saves as the window, shown as text."""
