@@ -1,9 +1,10 @@
 """Finds a board and talks to it through mpremote, turning every failure into a remedy."""
 
 import ast
+import base64
 import contextlib
 import errno
-import io
+import re
 import struct
 import sys
 from collections.abc import Callable, Iterator
@@ -11,17 +12,22 @@ from pathlib import Path
 from typing import Any
 
 import serial
-from mpremote.transport import TransportError, TransportExecError
-from mpremote.transport_serial import SerialTransport
+from mpremote.transport import TransportError
 from serial.tools import list_ports
 
 from host_sim.problem import Problem
 from host_sim.tools import drives
+from host_sim.tools.link import Link
+from host_sim.tools.names import to_board
+from host_sim.tools.shell import quote
 
 _ONBOARD = Path(__file__).with_name("onboard")
 _MICROPYTHON_VID = 0xF055
 _PICO = (0x2E8A, 0x0005)
 _TIMEOUT_S = 20
+_CHUNK_BYTES = 1024
+# The length shows whether anything else was printed in the middle of an answer.
+_ANSWER = r"(lambda t: __import__('sys').stdout.write('\x02%d %s\n' % (len(t), t)))(repr({}))"
 _LINK_ERRORS: tuple[type[BaseException], ...] = (TransportError, OSError, struct.error)
 if sys.platform != "win32":
     import termios
@@ -48,7 +54,8 @@ def find_port() -> str:
         raise Problem(drives.download_advice(found[0]))
     raise Problem(
         "No board found. Plug it in with a USB cable that carries data, and switch it on."
-        " If it still runs MakeCode, press reset until a drive appears, then try again."
+        " If it still runs MakeCode, switching on with USB plugged in makes a drive appear."
+        " Should the game show instead, press reset once: each press toggles between the two."
         " If it shows up under another maker's name, give its --port."
     )
 
@@ -68,28 +75,42 @@ def _explain_refusal(port: str, error: OSError) -> str:
     return f"{port} does not work as a serial port ({text}). Check --port, and the cable."
 
 
-class Device:
-    """A board at its raw prompt."""
+class BoardError(Problem):
+    """Our code raised an exception on the board. `report` is its traceback."""
 
-    def __init__(self, transport: Any) -> None:
+    def __init__(self, message: str, report: str) -> None:
+        super().__init__(message)
+        self.report = report
+
+
+class Device:
+    """A board at its raw prompt. `port_was_named` if the user had to say where it is."""
+
+    def __init__(self, transport: Any, port_was_named: bool = False) -> None:
         self._transport = transport
+        self._port_was_named = port_was_named
+        self._has_file_calls = False
+
+    def command(self, *words: str) -> str:
+        """Return an `arcade2048` command for this board, to put in a message."""
+        port = ("--port", self._transport.device_name) if self._port_was_named else ()
+        return f"`arcade2048 {' '.join(map(quote, words + port))}`"
+
+    def mpremote(self, *words: str) -> str:
+        """Return an `mpremote` command. Left to itself, it takes the first serial port it finds."""
+        words = ("connect", self._transport.device_name, *words)
+        return f"`mpremote {' '.join(map(quote, words))}`"
+
+    @property
+    def boot_output(self) -> str:
+        """What boot.py printed at the last `restart`."""
+        return str(self._transport.boot_output).replace("\r", "")
 
     @contextlib.contextmanager
     def _talking(self) -> Iterator[None]:
         try:
             yield
-        except (TransportExecError, *_LINK_ERRORS) as error:
-            report = getattr(error, "error_output", "").strip()
-            if getattr(error, "errno", 0) == errno.ENOSPC or report.endswith(("ENOSPC", ": 28")):
-                raise Problem(
-                    "The board's filesystem is full. List it with `mpremote tree -s`,"
-                    " free some room with `mpremote rm`, and try again."
-                ) from None
-            if report or isinstance(error.__context__, TransportExecError):
-                raise Problem(
-                    f"The board reported an error:\n{report or error}\n"
-                    "`arcade2048 doctor` checks the install, and `arcade2048 flash` renews it."
-                ) from None
+        except _LINK_ERRORS:
             raise Problem(
                 "The board stopped answering. Check the cable and the power switch,"
                 " then run the same command again."
@@ -97,44 +118,80 @@ class Device:
 
     def restart(self) -> None:
         """Stop whatever is running, and start from a clean interpreter."""
-        with self._talking(), contextlib.redirect_stdout(io.StringIO()):  # mpremote prints noise.
+        self._has_file_calls = False
+        with self._talking():
             self._transport.enter_raw_repl()
 
     def load(self, program: str) -> None:
         """Define the functions of one of the programs in `onboard`. Nothing is stored."""
-        self._run('import sys; sys.path.insert(0, "/lib")')
-        self._run((_ONBOARD / f"{program}.py").read_text(encoding="utf-8"))
+        self._evaluate("None", 'import sys; sys.path.insert(0, "/lib")')
+        self._evaluate("None", (_ONBOARD / f"{program}.py").read_text(encoding="utf-8"))
 
     def call(self, function: str, *arguments: object, timeout_s: int = _TIMEOUT_S) -> Any:
         """Call a loaded function. Arguments and result travel as literals, so text stays text."""
-        output = self._run(f"print(repr({function}(*{arguments!a})))", timeout_s)
-        try:
-            return ast.literal_eval(output.strip().splitlines()[-1])
-        except (ValueError, SyntaxError, IndexError):
-            raise Problem("The board's answer was garbled. Try again, or another cable.") from None
+        return self._evaluate(f"{function}(*{arguments!a})", timeout_s=timeout_s)
 
-    def _run(self, code: str, timeout_s: int = _TIMEOUT_S) -> str:
+    def _evaluate(self, expression: str, first: str = "", timeout_s: int = _TIMEOUT_S) -> Any:
         with self._talking():
+            code = f"{first}\n{_ANSWER.format(expression)}"
             output, complaint = self._transport.exec_raw(code, timeout=timeout_s)
-            if complaint:
-                raise TransportExecError(output, complaint.decode(errors="replace"))
-        return str(output.decode(errors="replace"))
+        for length, text in re.findall(r"\x02(\d+) ([^\r\n]*)", output.decode(errors="replace")):
+            if len(text) == int(length):
+                with contextlib.suppress(ValueError, SyntaxError):
+                    return ast.literal_eval(text)
+        if report := complaint.decode(errors="replace").replace("\r", "").strip():
+            raise BoardError(self._explain(report), report)
+        raise Problem(
+            "The board's answer was garbled. Try again, or another cable. If boot.py starts"
+            " something that keeps printing, take that out."
+        )
+
+    def _explain(self, report: str) -> str:
+        if report.endswith(("ENOSPC", ": 28")):
+            return (
+                f"The board's filesystem is full. List it with {self.mpremote('tree', '-s')},"
+                " remove what you can spare, and run the same command again."
+            )
+        return (
+            f"The board reported an error:\n{report}\n"
+            f"{self.command('doctor')} checks the install, and {self.command('flash')} renews it."
+        )
+
+    def file_call(self, function: str, *arguments: object, timeout_s: int = _TIMEOUT_S) -> Any:
+        """Call a function of onboard/files.py, by its name without `fs_`."""
+        if not self._has_file_calls:
+            self.load("files")
+            self._has_file_calls = True
+        return self.call(f"fs_{function}", *arguments, timeout_s=timeout_s)
 
     def read(self, path: str) -> bytes:
-        with self._talking():
-            return bytes(self._transport.fs_readfile("/" + path))
+        data = bytearray()
+        while True:
+            piece = self.file_call("read", to_board(path), len(data), _CHUNK_BYTES)
+            data += (chunk := base64.b64decode(piece))
+            if len(chunk) < _CHUNK_BYTES:
+                return bytes(data)
 
     def write(self, path: str, data: bytes, progress: Callable[[int, int], object]) -> None:
-        with self._talking():
-            self._transport.fs_writefile("/" + path, data, progress_callback=progress)
+        self.file_call("create", to_board(path))
+        for at in range(0, len(data), _CHUNK_BYTES):
+            chunk = data[at : at + _CHUNK_BYTES]
+            self.file_call("append", base64.b64encode(chunk))
+            progress(at + len(chunk), len(data))
+        self.file_call("close")
 
     def remove(self, path: str) -> None:
-        with self._talking():
-            self._transport.fs_rmfile("/" + path)
+        """Remove a file, or an empty folder."""
+        self.file_call("change", "remove", to_board(path))
 
     def make_folder(self, path: str) -> None:
-        with self._talking():
-            self._transport.fs_mkdir("/" + path)
+        self.file_call("change", "mkdir", to_board(path))
+
+    def rename(self, old: str, new: str) -> None:
+        self.file_call("change", "rename", to_board(old), to_board(new))
+
+    def format(self) -> None:
+        self.file_call("format", timeout_s=3 * _TIMEOUT_S)
 
 
 @contextlib.contextmanager
@@ -142,33 +199,36 @@ def connect(port: str | None) -> Iterator[Device]:
     """Stop the board's program for a while. Afterwards the board is reset, so the game runs."""
     transport = open_transport(port or find_port())
     try:
-        device = Device(transport)
+        device = Device(transport, port_was_named=bool(port))
         try:
             device.restart()
         except Problem:
-            raise Problem(
-                f"No MicroPython prompt on {transport.device_name}. Check that this is the"
-                " board's port, press its reset button once, and try again."
-            ) from None
+            raise Problem(_no_prompt(transport.device_name)) from None
         try:
             yield device
         finally:
             with contextlib.suppress(*_LINK_ERRORS):
-                transport.exec_raw_no_follow(
-                    "import time, machine; time.sleep_ms(100); machine.reset()"
-                )
+                transport.reset()
     finally:
         with contextlib.suppress(*_LINK_ERRORS):
             transport.close()
 
 
+def _no_prompt(port: str) -> str:
+    return (
+        f"No MicroPython prompt on {port}. Check that this is the board's port, press its reset"
+        " button once, and try again. If a main.py or boot.py of your own ignores Ctrl-C, it can"
+        " only be replaced from the bootloader: press reset twice quickly (on a Pico, hold BOOTSEL"
+        " as you plug it in), keep the drive's CURRENT.UF2 if it has one, and copy a bundle onto"
+        " the drive. That replaces all the board's files. See `arcade2048 bundle --help`."
+    )
+
+
 def open_transport(port: str) -> Any:
     try:
         serial.Serial(port, exclusive=True).close()  # mpremote would hide the reason.
-        transport = SerialTransport(port, timeout=_TIMEOUT_S)
+        return Link(port)
     except OSError as error:
         raise Problem(_explain_refusal(port, error)) from None
     except TransportError:
         raise Problem(f"{port} went away or became busy. Try again.") from None
-    transport.serial.write_timeout = _TIMEOUT_S
-    return transport

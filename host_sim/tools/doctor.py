@@ -1,8 +1,6 @@
 """A report on a board, or on its CURRENT.UF2, that changes nothing."""
 
 import base64
-import platform
-from importlib.metadata import version
 from pathlib import Path
 
 from host_sim.models.buttons import KEYS as BUTTON_KEYS
@@ -11,37 +9,14 @@ from host_sim.models.files import SAVE_FILES, Files
 from host_sim.models.flash import BLOCK, Flash
 from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
-from host_sim.tools import build
+from host_sim.tools import build, install, leftovers, names, power, startup
 from host_sim.tools.device import Device
-from host_sim.tools.install import NOT_PLAIN
+from host_sim.tools.journal import Journal
+from host_sim.tools.report import Report as Report
 from host_sim.tools.survey import Survey, identify
 from host_sim.wiring import cf2, uf2
 
-_LEAST_HEAP = 155 * 1024  # The game holds about 125 KiB, and wants 30 to spare.
-_FIX_WIRING = (
-    "Correct it in a board.json (docs/boards.md), and run `arcade2048 flash --board FILE`."
-)
-
-
-class Report:
-    """Prints facts as they are found, and the faults with their remedies at the end."""
-
-    def __init__(self) -> None:
-        self._faults: list[str] = []
-        system = f"Python {platform.python_version()}, {platform.system()}"
-        self.fact("Tool", f"arcade2048 {version('arcade2048')}, {system}")
-
-    def fact(self, subject: str, text: str) -> None:
-        print(f"{subject + ':':13}{text}")
-
-    def fault(self, text: str) -> None:
-        self._faults.append(text)
-
-    def finish(self) -> bool:
-        """Print the faults, and return whether there were none."""
-        print()
-        print("\n".join(f"FAULT: {fault}" for fault in self._faults) or "No faults found.")
-        return not self._faults
+_LEAST_HEAP = 155 * 1024  # The game holds about 138 KiB, and needs more while it loads.
 
 
 def examine_backup(path: Path) -> bool:
@@ -52,7 +27,7 @@ def examine_backup(path: Path) -> bool:
         raise Problem(f"{path} holds no bootloader, so no pin table. Give the drive's CURRENT.UF2.")
     report = Report()
     report.fact("File", f"{path.name}, {len(image.memory) // 4} KiB of flash")
-    _wiring(report, port, table, {})
+    _wiring(report, port, table, {}, "`arcade2048 flash --board board.json`")
     return report.finish()
 
 
@@ -66,20 +41,27 @@ def examine_board(device: Device) -> bool:
         report.fault(str(problem))
         return report.finish()
     if identity.silent:
-        report.fault("Sound needs MicroPython 1.29. Install it with `arcade2048 flash --uf2 FILE`.")
+        report.fault(f"Sound needs MicroPython 1.29. {identity.how_to_update()}")
+    power.examine(report, device, identity.platform)
     report.fact("Heap", f"{identity.heap} B free before the game loads")
     if identity.heap < _LEAST_HEAP:
         report.fault("The heap is too small. Remove what boot.py loads, or use stock MicroPython.")
     survey = Survey(device, identity.platform)
     if survey.overrides is None:
-        report.fault(NOT_PLAIN)
-    _wiring(report, survey.port, survey.factory, survey.overrides or {})
-    _files(report, survey)
+        report.fault(install.not_plain(device))
+    with_pins = device.command("flash", "--board", "board.json")
+    _wiring(report, survey.port, survey.factory, survey.overrides or {}, with_pins)
+    tree = build.compile_tree(survey.port)
+    _files(report, device, survey, tree)
+    _losses(report, device, survey, tree)
     _saves(report, device, survey)
+    startup.examine(report, device, survey, tree)
     return report.finish()
 
 
-def _wiring(report: Report, port: str, factory: cf2.Table, overrides: cf2.Table) -> None:
+def _wiring(
+    report: Report, port: str, factory: cf2.Table, overrides: cf2.Table, command: str
+) -> None:
     table = factory | overrides
     report.fact(
         "Pin table", f"{len(factory)} entries in the bootloader, {len(overrides)} overrides"
@@ -94,27 +76,51 @@ def _wiring(report: Report, port: str, factory: cf2.Table, overrides: cf2.Table)
     elif absent := [name for name, key in BUTTON_KEYS.items() if pin_of(table, key) is None]:
         problems.append(f"there is no pin for these buttons: {', '.join(absent)}")
     for problem in problems:
-        report.fault(f"In the pin table, {problem}. {_FIX_WIRING}")
+        report.fault(
+            f"In the pin table, {problem}. Correct it in a board.json (docs/boards.md),"
+            f" and run {command}."
+        )
 
 
-def _files(report: Report, survey: Survey) -> None:
-    tree = build.compile_tree(survey.port)
-    changed, stale = survey.changed(tree), survey.stale(tree)
-    report.fact("Files", f"{len(tree) - len(changed)} of {len(tree)} match this build")
+def _files(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:
+    faulty, needed = survey.faulty(tree), sum(map(bool, tree.values()))
+    report.fact("Files", f"{needed - len(faulty)} of {needed} match this build")
     used = survey.blocks_with(tree)
-    report.fact("Space", f"with the game, {used} of {survey.block_count} blocks")
+    report.fact("Space", f"with the game, about {used} of {survey.block_count} blocks")
+    stale = set(survey.stale(tree))
+    hiding = leftovers.sources(stale, tree)
+    flash = device.command("flash")
+    if harmless := sorted(stale - hiding):
+        report.fact("Left over", f"{names.listed(harmless)}, which {flash} would clear")
     kinds = {
-        "Missing": [path for path in changed if path not in survey.files],
-        "Different from this build": [path for path in changed if path in survey.files],
-        "Left over, or hiding our modules": stale,
+        "Missing": [path for path in faulty if path not in survey.files],
+        "Different from this build": [path for path in faulty if path in survey.files],
+        "Hiding our modules": sorted(path for path in hiding if path.count("/") == 1),
     }
     for kind, paths in kinds.items():
         if paths:
-            report.fault(f"{kind}: {', '.join(paths)}. Run `arcade2048 flash`.")
+            report.fault(f"{kind}: {names.listed(paths)}. Run {flash}.")
     if obstacles := survey.in_the_way(tree):
-        report.fault(f"In the game's way: {', '.join(obstacles)}. Remove with `mpremote rm -r`.")
-    if used > survey.block_count:
-        report.fault("There is no room for the game. Remove other files with `mpremote rm`.")
+        report.fault(install.in_the_way(device, obstacles))
+    if faulty and used > survey.block_count:
+        report.fault(
+            f"There may be no room for the game. {flash} says so before it changes anything."
+        )
+
+
+def _losses(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:
+    if survey.damaged:
+        report.fault(install.damaged(device, survey))
+    try:
+        lost = Journal.of(survey.board_id).losses(survey, tree).files
+    except Problem as problem:
+        report.fault(str(problem))
+        return
+    if lost:
+        report.fault(
+            f"An unfinished install lost {names.listed(lost)}."
+            f" Run {device.command('flash')} to restore them."
+        )
 
 
 def _saves(report: Report, device: Device, survey: Survey) -> None:
@@ -126,8 +132,8 @@ def _saves(report: Report, device: Device, survey: Survey) -> None:
             image += piece
         copy.flash = Flash(image) if image else None
     else:
-        names = [name for name in SAVE_FILES if name in survey.files]
-        copy.files = Files({"/" + name: device.read(name) for name in names})
+        present = [name for name in SAVE_FILES if name in survey.files]
+        copy.files = Files({"/" + name: device.read(name) for name in present})
     progress = copy.load_progress()
     game, size = progress.game, progress.game.board.size
     saved = f"{size}x{size}, score {game.board.score}, {game.moves} moves, best {game.stats.best}"

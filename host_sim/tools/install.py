@@ -4,48 +4,60 @@ import sys
 
 from tqdm import tqdm
 
-from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools import build
+from host_sim.tools import backup, build, leftovers, names, plan
 from host_sim.tools.device import Device
+from host_sim.tools.journal import Journal, Losses
 from host_sim.tools.survey import Survey, identify
-from host_sim.wiring import cf2
+from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 
-NOT_PLAIN = (
-    "The board cannot read its board.json. Fetch it with `mpremote cp :board.json .`,"
-    " then install it with `arcade2048 flash --board board.json`."
+_NOT_PLAIN = "The board cannot read its board.json. Fetch it with {}, then install it with {}."
+NOT_PLAIN = _NOT_PLAIN.format(
+    "`mpremote cp :board.json .`", "`arcade2048 flash --board board.json`"
 )
 
 
+def not_plain(device: Device) -> str:
+    """Return `NOT_PLAIN`, with commands that reach this board."""
+    fetch = device.mpremote("cp", ":board.json", ".")
+    return _NOT_PLAIN.format(fetch, device.command("flash", "--board", "board.json"))
+
+
 def install(device: Device, board: BoardFile | None) -> None:
-    """Copy what differs and verify it. Nothing is changed until every check has passed."""
+    """Copy what differs and verify it, and put back whatever an unfinished install lost.
+
+    Nothing is changed until every check has passed and the owner's files are on this computer.
+    """
     identity = identify(device)
     print(f"Found {identity}.")
     identity.check()
     before = Survey(device, identity.platform)
-    tree = build.compile_tree(before.port, _overrides(before, board))
-    _check_room(before, tree)
-    changed = before.changed(tree)
-    doomed = before.stale(tree) + [path for path in changed if path in before.files]
-    for path in doomed:
-        if not (
-            path not in ("main.py", "board.json") and build.is_ours(path, before.files[path].head)
-        ):
-            print(f"Kept the board's {path} as {userdata.back_up(path, device.read(path))}")
-    for path in doomed:  # All before any copying, so that the old and the new need not both fit.
-        device.remove(path)
-    if "lib" not in before.folders:
-        device.make_folder("lib")
-    _copy(device, {path: tree[path] for path in changed})
-    after = Survey(device, before.port)
-    if wrong := after.changed(tree):
-        raise Problem(f"{', '.join(wrong)} did not arrive whole. Run the same command again.")
-    print(f"Installed and verified: {len(changed)} of {len(tree)} files needed copying.")
+    game = build.compile_tree(before.port)
+    journal = Journal.of(before.board_id)
+    losses = journal.losses(before, game)
+    if before.port == "rp2":
+        before.factory = journal.factory or before.factory
+    if "board.json" in losses.files:
+        before.overrides = boardfile.read_plain(losses.files["board.json"])
+    overrides = _overrides(before, board)
+    pins = {} if overrides is None else {"board.json": boardfile.plain(overrides)}
+    tree = pins | game
+    if obstacles := before.in_the_way(tree):
+        raise Problem(in_the_way(device, obstacles))
+    for path in losses.changed:
+        print(f"Leaving {names.shown(path)}, which has changed since the unfinished install.")
+        backup.keep_one(path, journal.files[path].data, "the earlier")
+    after, copied = before, 0
+    lost = losses.files or losses.folders or losses.undeleted
+    if lost or before.damaged or before.changed(tree) or before.stale(game):
+        after, copied = _update(device, before, game, pins, journal, losses)
+    journal.finish()
+    print(f"Installed and verified: {copied} of {len(tree)} files needed copying.")
     if identity.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     if after.overrides is None:
-        raise Problem(NOT_PLAIN)
+        raise Problem(not_plain(device))
     if complaint := cf2.missing(after.table):
         raise Problem(f"The game cannot start yet: {complaint}.{cf2.pinmap.REMEDY}")
 
@@ -64,29 +76,109 @@ def _overrides(survey: Survey, board: BoardFile | None) -> cf2.Table | None:
     return rescued | kept | board.table
 
 
-def _check_room(survey: Survey, tree: build.Tree) -> None:
-    if obstacles := survey.in_the_way(tree):
-        raise Problem(
-            f"On the board, {', '.join(obstacles)} has a name that the game needs."
-            " Fetch it with `mpremote cp -r`, then remove it with `mpremote rm -r`."
-        )
-    excess = survey.blocks_with(tree) - survey.block_count
-    if excess > 0:
-        others = set(survey.files) - set(tree) - set(survey.stale(tree))
-        largest = sorted(others, key=lambda path: -survey.files[path].size)[:5]
-        listing = ", ".join(f"{path} ({survey.files[path].size} B)" for path in largest)
-        raise Problem(
-            f"The board's filesystem is too full, by {excess * survey.block_size // 1024} KiB."
-            f" Save and remove some files with `mpremote cp` and `mpremote rm`: {listing}."
-        )
+def _update(
+    device: Device,
+    before: Survey,
+    game: build.Tree,
+    pins: build.Tree,
+    journal: Journal,
+    losses: Losses,
+) -> tuple[Survey, int]:
+    """Change the board. Returns it as it then is, and how many of the build's files were copied."""
+    if before.damaged and not before.image:
+        raise Problem(damaged(device, before))
+    found = {path: before.read(path) for path in sorted(before.theirs(game))}
+    doomed = set(before.stale(game)) | losses.undeleted
+    staying = {path: found[path] for path in found if path not in doomed and path not in game}
+    theirs = pins | staying | losses.files | pins  # The pins are written first, and prevail.
+    folders = before.folders - doomed | losses.folders
+    folders |= {folder for path in theirs for folder in names.parents(path)}
+    unsound = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
+    steps = plan.choose(before, game, theirs, folders, doomed, unsound)
+    if not steps:
+        raise Problem(_no_room(device, before, theirs, journal if losses.files else None))
+
+    backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
+    _keep_what_goes(before, game, found, theirs, doomed)
+    journal.begin(before, theirs, folders, losses)
+    try:
+        _carry_out(device, steps, journal)
+        after = Survey(device, before.port)
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command again to finish the install.", file=sys.stderr)
+        raise
+    if wrong := after.changed(theirs | game):
+        raise Problem(f"{names.listed(wrong)} did not arrive whole. Run the same command again.")
+    if restored := sorted({*losses.files, *losses.folders} - {"lib"}):
+        print(f"Restored what the unfinished install lost: {names.listed(restored)}.")
+    return after, len(steps.ours) + len(set(pins) & set(steps.theirs))
 
 
-def _copy(device: Device, files: build.Tree) -> None:
-    if not files:
-        return
-    total = sum(map(len, files.values()))
-    with tqdm(total=total, desc="Copying", unit="B", unit_scale=True, file=sys.stdout) as bar:
-        copied = 0
-        for path, data in files.items():
-            device.write(path, data, lambda done, _: bar.update(copied + done - bar.n))  # noqa: B023
-            copied += len(data)
+def _keep_what_goes(
+    before: Survey, game: build.Tree, found: build.Tree, theirs: build.Tree, doomed: set[str]
+) -> None:
+    """Name all that will leave the board. What an owner may well want gets a copy of its own."""
+    litter = leftovers.litter(doomed)
+    for path, data in found.items():
+        if theirs.get(path) != data and path not in litter and path.count("/") < 2:
+            backup.keep_one(path, data)
+    outermost = {path for path in doomed if not names.parents(path) & doomed}
+    if outermost:
+        print(f"Clearing {names.listed(sorted(outermost))}.")
+    if before.image and (beyond := sorted(before.unreadable - set(theirs) - set(game))):
+        print(f"Damaged beyond reading: {names.listed(beyond)}.")
+        backup.keep_one("filesystem.bin", before.image)
+
+
+def _carry_out(device: Device, steps: plan.Plan, journal: Journal) -> None:
+    def drafted(draft: str, path: str) -> None:
+        journal.note_write(path, *device.file_call("stat", names.to_board(draft)))
+
+    if steps.afresh:
+        print("The filesystem is damaged or fragmented. Writing it afresh, with your files.")
+    total = sum(map(len, (steps.theirs | steps.ours).values()))
+    with tqdm(
+        total=total, desc="Copying", unit="B", unit_scale=True, file=sys.stdout, disable=not total
+    ) as bar:
+        steps.carry_out(device, drafted, lambda copied: bar.update(copied - bar.n))
+
+
+def in_the_way(device: Device, obstacles: list[str]) -> str:
+    first = f":{obstacles[0]}"
+    return (
+        f"On the board, {names.listed(obstacles)} has a name that the game needs."
+        f" Fetch it with {device.mpremote('cp', '-r', first, '.')},"
+        f" then remove it with {device.mpremote('rm', '-r', first)}."
+    )
+
+
+def damaged(device: Device, survey: Survey) -> str:
+    unreadable = sorted(survey.unreadable)
+    which = f", and cannot read {names.listed(unreadable)}" if unreadable else ""
+    remedy = f"{device.command('flash')} writes it afresh, with every file that can be read."
+    if not survey.image:
+        remedy = (
+            "Fetch the files that you want, then replace them all with a bundle."
+            " See `arcade2048 bundle --help`."
+        )
+    return f"The board's filesystem is damaged{which}. {remedy}"
+
+
+def _no_room(device: Device, survey: Survey, theirs: build.Tree, journal: Journal | None) -> str:
+    largest = sorted(theirs, key=lambda path: (path == "board.json", -len(theirs[path])))
+    listing = ", ".join(f"{names.shown(path)} ({len(theirs[path])} B)" for path in largest[:5])
+    message = "The board's filesystem is too full for the game, so nothing was changed."
+    if theirs:
+        message += f" It has {len(theirs)} other files, the largest being {listing}."
+    message += " Small files and folders take room too."
+    for path in largest:
+        if path in survey.files and path == names.shown(path) and path != "board.json":
+            move = device.mpremote("cp", f":{path}", ".", "+", "rm", f":{path}")
+            message += f" To move one to this folder, run {move}."
+            break
+    if journal:
+        message += (
+            " That counts files that an unfinished install lost. To do without them, delete"
+            f" {journal.path}; they stay among the backups."
+        )
+    return message

@@ -7,8 +7,8 @@ from host_sim.models.buttons import KEYS as BUTTON_KEYS
 from host_sim.models.buttons import pin_of
 from host_sim.problem import Problem
 from host_sim.tools.device import Device
-from host_sim.tools.doctor import Report
-from host_sim.tools.install import NOT_PLAIN
+from host_sim.tools.install import not_plain
+from host_sim.tools.report import Report
 from host_sim.tools.survey import survey_installed
 from host_sim.wiring import cf2
 
@@ -124,7 +124,7 @@ def walk_through(device: Device) -> bool:
     """Run every check, and return whether all passed."""
     identity, survey = survey_installed(device)
     if survey.overrides is None:
-        raise Problem(NOT_PLAIN)
+        raise Problem(not_plain(device))
     table = survey.table
     if complaint := cf2.missing(table):
         raise Problem(f"Nothing can be tested: {complaint}.{cf2.pinmap.REMEDY}")
@@ -144,7 +144,9 @@ def walk_through(device: Device) -> bool:
     if device.call("check", "save"):
         report.fact("Flash", "a test record was written and read back")
     else:
-        report.fault("Saving does not work. `arcade2048 doctor` shows whether there is room.")
+        report.fault(
+            f"Saving does not work. {device.command('doctor')} shows whether there is room."
+        )
     if fixes:
         entries = {
             cf2.NAMES[key]: hex(value) if key == _CFG0 else value
@@ -152,6 +154,6 @@ def walk_through(device: Device) -> bool:
         }
         report.fault(
             "The pin table needs correcting. Save this line as board.json, and run"
-            f" `arcade2048 flash --board board.json`:\n{json.dumps(entries)}"
+            f" {device.command('flash', '--board', 'board.json')}:\n{json.dumps(entries)}"
         )
     return report.finish()

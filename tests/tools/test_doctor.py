@@ -9,7 +9,7 @@ from host_sim import simulator
 from host_sim.models.buttons import KEYS
 from host_sim.models.flash import SIZE, Flash
 from host_sim.models.memory import table_words
-from host_sim.tools import walkthrough
+from host_sim.tools import build, walkthrough
 from host_sim.wiring import boardfile
 from support.fake_board import FakeBoard, copy, plug_in, uf2
 from support.journal import block, record, romfs
@@ -36,7 +36,8 @@ def test_a_healthy_board_is_described_and_left_as_it_was(cli, board):
     for fact in (
         "MicroPython 1.29.0",
         "PIN_BTN_A PA13",
-        f"{len(board.files())} of {len(board.files())} match",
+        "{0} of {0} match".format(sum(map(bool, board.files().values()))),
+        "the game loads",
         "168000 B",
         "score 1234",
     ):
@@ -53,7 +54,7 @@ def test_each_fault_has_its_remedy(cli, board):
     board.handheld.flash = Flash(block(1, record(b"G", b"?", 2)).ljust(SIZE, b"\xff"))
     faults = [line for line in cli("doctor", status=1).splitlines() if line.startswith("FAULT")]
     causes = ["cannot read its board.json", "no SPI unit", "buttons: menu", "Missing: pack2048.03"]
-    causes += ["this build: lib/app.mpy", "lib/app.py", "newer version"]
+    causes += ["this build: lib/app.mpy", "lib/app.py", "newer version", "does not start"]
     for fault, cause in zip(faults, causes, strict=True):
         assert cause in fault and "arcade2048" in fault
     board.handheld.flash = Flash(romfs(SIZE))
@@ -66,6 +67,69 @@ def test_the_saves_of_an_rp2040(cli, monkeypatch):
     copy(board.fs, "2048.sav", files.contents["/2048.sav"])
     cli("flash", "--board", "pico")
     assert "score 88" in cli("doctor")
+
+
+@pytest.mark.parametrize(
+    ("detector", "volts", "cause", "words", "status"),
+    [
+        (0x001C0204, 3.3, 0x01, "power-on Brown-out: the detector is off", 0),
+        (0x00C80006, 3.3, 0x40, "armed at 2.70 V, and the supply is above", 0),
+        (0x00E90002, 2.8, 0x10, "not armed at 2.90 V, and the supply is below", 1),
+        (0x00C80006, 3.3, 0x04, "Last reset: supply brown-out", 1),
+        (0x00C80006, 3.3, 0x20, "Last reset: the watchdog", 0),
+    ],
+)
+def test_the_supply_is_reported_as_it_was_before_the_game_started(
+    cli, board, detector, volts, cause, words, status
+):
+    supply = board.handheld.supply
+    supply.at_boot, supply.volts = detector, volts
+    board.after_restart = lambda: setattr(supply, "cause", cause)
+    report = " ".join(cli("doctor", status=status).split())
+    assert words in report and ("fresh batteries" in report) == bool(status)
+
+
+def test_an_rp2040_gives_its_own_cause_and_is_not_made_to_write(cli, monkeypatch):
+    board = plug_in(monkeypatch, FakeBoard("pico"))
+    board.put(build.compile_tree("rp2"))
+    board.handheld.table = board.handheld.wiring
+    board.after_restart = lambda: setattr(board.handheld.supply, "cause", 3)
+    report = cli("doctor")
+    assert "watchdog or software" in report and "Brown-out" not in report
+    assert "not tried" in report and not board.handheld.files.commits
+
+
+TRACEBACK = 'Traceback (most recent call last):\r\n  File "boot.py", line 1\r\nValueError: no\r\n'
+
+
+def test_a_boot_py_that_fails_is_shown_but_not_one_that_recovers(cli, board):
+    board.boot_output = "hello\r\n" + TRACEBACK
+    report = cli("doctor", status=1)
+    assert "does not run main.py" in report and report.endswith("line 1\nValueError: no\n")
+    board.boot_output = TRACEBACK + "going on without it\r\n"
+    assert "No faults" in cli("doctor")
+
+
+@pytest.mark.parametrize(
+    ("error", "remedy"),
+    [(MemoryError("4096 B"), "rm :boot.py`"), (ImportError("cut short"), "`arcade2048 flash`")],
+)
+def test_a_game_that_does_not_start_shows_its_error(cli, board, error, remedy):
+    def fail(code):
+        if "repr(start(" in code:
+            raise error
+
+    board.put({"boot.py": b""})
+    board.on_call = fail
+    report = cli("doctor", status=1)
+    assert remedy in report and report.endswith(f"{type(error).__name__}: {error}\n")
+
+
+def test_the_build_is_healthy_with_or_without_its_empty_files(cli, monkeypatch):
+    for least in (0, 1):
+        board = plug_in(monkeypatch, FakeBoard())
+        board.put({p: data for p, data in build.compile_tree("samd").items() if len(data) >= least})
+        assert "the game loads" in cli("doctor")
 
 
 def test_a_current_uf2_is_decoded_without_a_board(cli, tmp_path):

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from host_sim.problem import Problem
-from host_sim.tools import bootloader, build, device
+from host_sim.tools import bootloader, build
 from host_sim.wiring import boardfile
 from host_sim.wiring import uf2 as uf2_reader
 from support.fake_board import FakeBoard, copy, plug_in, uf2
@@ -50,6 +50,7 @@ def test_it_keeps_what_is_not_ours_and_clears_our_leftovers(cli, board, data_fol
     cli("flash")
     assert board.files() == build.compile_tree("samd") | theirs
     backups = {path.name: path.read_bytes() for path in (data_folder / "backups").iterdir()}
+    del backups["samd-6669727374.zip"], backups["samd-6669727374-2.zip"]
     assert backups == {"view.py": b"edited", "main.py": b"mine", "main-2.py": b"mine too"}
 
 
@@ -114,9 +115,7 @@ def test_a_port_that_will_not_open(cli, monkeypatch, error, remedy):
 if sys.platform != "win32":
 
     def test_a_port_on_which_nothing_answers(cli, monkeypatch):
-        monkeypatch.setattr(device, "_TIMEOUT_S", 0.01)
-        enter = device.SerialTransport.enter_raw_repl
-        monkeypatch.setattr(enter, "__defaults__", (True, 0.05))
+        monkeypatch.setattr("host_sim.tools.link.PROMPT_S", 0.01)
         ours, theirs = os.openpty()
         printed = cli("flash", "--port", os.ttyname(theirs), status=1)
         assert "No MicroPython prompt" in printed and printed.count("\n") == 1
@@ -144,11 +143,11 @@ def test_a_full_filesystem_is_refused_before_anything_changes(cli, board):
 
 def test_running_out_of_room_all_the_same_gets_the_remedy(cli, board, monkeypatch):
     copy(board.fs, "photo.raw", bytes(20000))
-    monkeypatch.setattr("host_sim.tools.install._check_room", lambda survey, tree: None)
+    monkeypatch.setattr("host_sim.tools.plan.Plan.works_on", lambda plan, survey: True)
     assert "filesystem is full" in cli("flash", status=1)
 
 
-@pytest.mark.parametrize("calls", [0, 3, 30, 150])
+@pytest.mark.parametrize("calls", [0, 3, 30, 100, 150])
 def test_a_pulled_cable_gets_one_message_and_a_second_run_mends_it(cli, board, calls):
     board.calls_until_unplugged = calls
     assert "Check the cable" in cli("flash", status=1)

@@ -2,14 +2,11 @@
 
 import binascii
 import gc
-import hashlib
 import os
 import struct
 import sys
 
 import machine
-
-_FOLDER = 0x4000
 
 
 def identity() -> dict[str, object]:
@@ -30,25 +27,12 @@ def capacity() -> tuple[int, int]:
     return figures[0], figures[2]
 
 
-def files(folder: str = "") -> dict[str, tuple[int, bytes, bytes] | None]:
-    """Return each file's size, first bytes and SHA-256 by path. A folder has None."""
-    found: dict[str, tuple[int, bytes, bytes] | None] = {}
-    for name in os.listdir("/" + folder.rstrip("/")):
-        path = folder + name
-        if path == "rom":  # A ROMFS image is mounted here, outside this filesystem.
-            continue
-        if os.stat("/" + path)[0] & _FOLDER:
-            found[path] = None
-            found.update(files(path + "/"))
-            continue
-        digest, size, head = hashlib.sha256(), 0, b""
-        with open("/" + path, "rb") as file:
-            while chunk := file.read(512):
-                digest.update(chunk)
-                size += len(chunk)
-                head = head or chunk[:64]
-        found[path] = (size, head, digest.digest())
-    return found
+def unique_id() -> bytes:
+    return machine.unique_id()
+
+
+def reset_cause() -> int:
+    return machine.reset_cause()
 
 
 def peek(address: int, size: int) -> bytes:

@@ -1,0 +1,154 @@
+"""What a board must hold when `flash` ends, kept on this computer until it does.
+
+On a SAMD51 four littlefs blocks share an erase block. So a cut can empty the filesystem, garble a
+file that was not being written, or take a folder back to an earlier state. The owner may also have
+changed files since. Time stamps tell these apart: only a real write makes a new one.
+"""
+
+import base64
+import hashlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from littlefs import LittleFSError
+
+from host_sim import userdata
+from host_sim.problem import Problem
+from host_sim.tools import build, names
+from host_sim.tools.rehearsal import Rehearsal
+from host_sim.tools.survey import Survey
+from host_sim.wiring import cf2
+
+_FORMAT = 1
+
+
+@dataclass
+class Entry:
+    data: bytes
+    sound: list[str]  # The SHA-256, in hex, of each version that needs no restoring.
+    writes: list[tuple[int, int]]  # The size and time of each of those, on the board.
+
+
+@dataclass
+class Losses:
+    """What a cut did to the owner's files."""
+
+    files: build.Tree = field(default_factory=dict)  # Gone or damaged, with what they should hold.
+    folders: set[str] = field(default_factory=set)
+    undeleted: set[str] = field(default_factory=set)  # Back from an earlier state of their folder.
+    changed: list[str] = field(default_factory=list)  # By the owner since, so to be left alone.
+
+
+@dataclass
+class Journal:
+    board_id: str
+    files: dict[str, Entry] = field(default_factory=dict)
+    folders: set[str] = field(default_factory=set)
+    factory: cf2.Table = field(default_factory=dict)
+    images: list[bytes] = field(default_factory=list)  # The filesystem before each attempt.
+
+    @property
+    def path(self) -> Path:
+        return userdata.folder() / "unfinished" / f"{self.board_id}.json"
+
+    @classmethod
+    def of(cls, board_id: str) -> "Journal":
+        """Return what an unfinished `flash` of this very board left, or an empty journal."""
+        journal = cls(board_id)
+        if not journal.path.exists():
+            return journal
+        try:
+            stored = json.loads(journal.path.read_bytes())
+            if stored["format"] != _FORMAT:
+                raise ValueError
+            for path, entry in stored["files"].items():
+                writes = [(size, time) for size, time in entry["writes"]]
+                journal.files[path] = Entry(base64.b64decode(entry["data"]), entry["sound"], writes)
+            journal.folders = set(stored["folders"])
+            journal.factory = {int(key): value for key, value in stored["factory"].items()}
+            journal.images = [base64.b64decode(image) for image in stored["images"]]
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise Problem(
+                f"{journal.path}, the record of an unfinished install, is damaged or from a newer"
+                " version. Move it away to go on without it. The board's files are also in"
+                f" {userdata.folder() / 'backups'}."
+            ) from None
+        return journal
+
+    def save(self) -> None:
+        def text(data: bytes) -> str:
+            return base64.b64encode(data).decode()
+
+        files = {path: vars(kept) | {"data": text(kept.data)} for path, kept in self.files.items()}
+        stored = {
+            "format": _FORMAT,
+            "files": files,
+            "folders": sorted(self.folders),
+            "factory": self.factory,
+            "images": [text(image) for image in self.images],
+        }
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        userdata.write_whole(self.path, json.dumps(stored).encode())
+
+    def begin(self, survey: Survey, theirs: build.Tree, folders: set[str], losses: Losses) -> None:
+        """Record what the board is to hold. Call it before the first write."""
+        earlier, self.files = self.files, {}
+        for path, data in theirs.items():
+            entry = self.files[path] = Entry(data, [hashlib.sha256(data).hexdigest()], [])
+            if path in losses.files:
+                entry.writes += earlier[path].writes
+            elif file := survey.files.get(path):
+                entry.sound.append(file.sha256.hex())  # board.json, until its successor is there.
+                entry.writes.append((file.size, file.written))
+        self.folders, self.factory = folders, survey.factory
+        if survey.image and survey.image not in self.images:
+            self.images.append(survey.image)
+        self.save()
+
+    def note_write(self, path: str, size: int, time: int) -> None:
+        self.files[path].writes.append((size, time))
+        self.save()
+
+    def finish(self) -> None:
+        self.path.unlink(missing_ok=True)
+
+    def losses(self, survey: Survey, game: build.Tree) -> Losses:
+        """Compare the board with the record."""
+        losses, old = Losses(), self._not_written_since(survey)
+
+        def has_a_place(path: str) -> bool:
+            return path not in survey.folders and not names.parents(path) & set(survey.files)
+
+        for path, entry in self.files.items():
+            file = survey.files.get(path)
+            if file and file.sha256.hex() in entry.sound:
+                continue
+            garbled = file and ((file.size, file.written) in entry.writes or path in old)
+            if garbled or (not file and has_a_place(path)):
+                losses.files[path] = entry.data
+            else:
+                losses.changed.append(path)
+        gone = self.folders - survey.folders - set(survey.files)
+        losses.folders = set(filter(has_a_place, gone))
+        losses.undeleted = old & survey.theirs(game) - {*self.files, *game, *survey.stale(game)}
+        return losses
+
+    def _not_written_since(self, survey: Survey) -> set[str]:
+        """Return the files that the owner has neither written nor renamed since the first try."""
+        if not (self.images and survey.image):
+            return set()
+        try:
+            copy = Rehearsal(survey.block_size, survey.block_count, survey.image)
+        except LittleFSError:
+            return set()
+        # Renaming keeps a file's stamp, so a file with another's contents is not counted.
+        known = {digest for kept in self.files.values() if kept.data for digest in kept.sound}
+        found = set()
+        for path, file in survey.files.items():
+            stamp, name = copy.stamp(path), names.to_board(path.rpartition("/")[2])
+            never_closed = not stamp and not file.size
+            seen = stamp and any(stamp in image and name in image for image in self.images)
+            if never_closed or (seen and file.sha256.hex() not in known):
+                found.add(path)
+        return found

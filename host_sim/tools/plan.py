@@ -1,0 +1,95 @@
+"""The steps of an install, which are rehearsed before the board takes the first of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from littlefs import LittleFSError
+
+from host_sim.tools import build, leftovers
+from host_sim.tools.device import Device
+from host_sim.tools.rehearsal import Rehearsal
+from host_sim.tools.survey import Survey
+
+
+@dataclass(frozen=True)
+class Plan:
+    afresh: bool  # Whether it begins by formatting.
+    removals: list[str]  # All go before any copying, so that the old and the new need not both fit.
+    folders: list[str]
+    theirs: build.Tree  # Each is written aside and then renamed, so that it is never half there.
+    ours: build.Tree  # In the build's order, by which the game knows an install that was cut.
+
+    def carry_out(
+        self,
+        target: Device | Rehearsal,
+        drafted: Callable[[str, str], object] = lambda draft, path: None,
+        progress: Callable[[int], object] = lambda copied: None,
+    ) -> None:
+        """`drafted` hears of each of their files before it takes its name."""
+        copied = 0
+
+        def write(path: str, data: bytes) -> None:
+            nonlocal copied
+            target.write(path, data, lambda done, _: progress(copied + done))
+            copied += len(data)
+
+        if self.afresh:
+            target.format()
+        for path in self.removals:
+            target.remove(path)
+        for path in self.folders:
+            target.make_folder(path)
+        for path, data in self.theirs.items():
+            draft = path[: path.rfind("/") + 1] + leftovers.DRAFT
+            write(draft, data)
+            drafted(draft, path)
+            target.rename(draft, path)
+        for path, data in self.ours.items():
+            write(path, data)
+
+    def works_on(self, survey: Survey) -> bool:
+        """Return whether it runs to the end on a copy of the board, and harms nothing there."""
+        image = None if self.afresh else survey.image
+        try:
+            copy = Rehearsal(survey.block_size, survey.block_count, image)
+            if not (image or self.afresh):
+                copy.fill({path: file.size for path, file in survey.files.items()}, survey.folders)
+            self.carry_out(copy)
+            kept = set(survey.files) - set(self.removals) - set(self.theirs) if image else set()
+            return all(copy.sha256(path) == survey.files[path].sha256 for path in kept)
+        except (LittleFSError, OSError):
+            return False
+
+
+def _in_place(
+    survey: Survey, game: build.Tree, theirs: build.Tree, folders: set[str], doomed: set[str]
+) -> Plan:
+    """Return the fewest steps that leave the board with these, and without what is `doomed`."""
+    changed = survey.changed(game)
+    return Plan(
+        afresh=False,
+        removals=sorted(doomed | set(changed) & set(survey.files), reverse=True),
+        folders=sorted((folders | {"lib"}) - survey.folders),
+        theirs={path: theirs[path] for path in survey.changed(theirs)},
+        ours={path: game[path] for path in changed},
+    )
+
+
+def choose(
+    survey: Survey,
+    game: build.Tree,
+    theirs: build.Tree,
+    folders: set[str],
+    doomed: set[str],
+    damaged: bool,
+) -> Plan | None:
+    """Return a plan that is known to work, or None if there is no room.
+
+    Only a format mends a damaged filesystem, or joins up folders that have split.
+    """
+    fewest = _in_place(survey, game, theirs, folders, doomed)
+    plans = [fewest]
+    if survey.image:
+        afresh = Plan(True, [], sorted(folders | {"lib"}), theirs, game)
+        plans = [afresh] if damaged else [fewest, afresh]
+    return next((plan for plan in plans if plan.works_on(survey)), None)

@@ -1,0 +1,111 @@
+"""A board's filesystem in this computer's memory, on the real littlefs, to try an install on.
+
+Sums cannot say what fits. A folder splits when it happens to be compacted while more than half
+full, and stays split, so its blocks depend on all that was ever written to it, and in what order.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping
+
+from littlefs import LittleFS, LittleFSError, UserContext, lfs
+
+from host_sim.tools import leftovers, names, room
+
+_TIME_STAMP = 1  # The attribute that MicroPython gives each file (extmod/vfs_lfs.c).
+_STAMP_BYTES, _TAG_BYTES = 8, 4
+_ENCODING = "latin-1"  # It passes any bytes through.
+
+
+def _name(path: str) -> str:
+    return names.to_board(path).decode(_ENCODING)
+
+
+class Rehearsal:
+    """Changes as a `Device` does, but raises `LittleFSError`. Without an `image` it is empty."""
+
+    def __init__(self, block_size: int, block_count: int, image: bytes | None = None) -> None:
+        memory = bytearray(image or b"\xff" * (block_size * block_count))
+        self._inline_bytes = block_size // 8
+        self._fs = LittleFS(  # As the ports' _boot.py and extmod/vfs_lfsx.c set it up.
+            UserContext(buffer=memory),
+            mount=False,
+            filename_encoding=_ENCODING,
+            block_size=block_size,
+            block_count=block_count,
+            read_size=32,
+            prog_size=256,
+            cache_size=1024,
+            lookahead_size=32,
+            block_cycles=100,
+        )
+        if not image:
+            self._fs.format()
+        self._fs.mount()
+
+    @property
+    def blocks_used(self) -> int:
+        return self._fs.used_block_count
+
+    def fill(self, sizes: Mapping[str, int], folders: Iterable[str]) -> None:
+        """Make these folders, and files of these sizes."""
+        for folder in sorted(folders):
+            self.make_folder(folder)
+        for path in sorted(sizes):
+            self._store(_name(path), bytes(sizes[path]), stamp=True)
+
+    def write(self, path: str, data: bytes, progress: Callable[[int, int], object]) -> None:
+        """Take the room that the board would. The file is not good for reading.
+
+        The board stamps a file in the commit that closes it. littlefs-python would need another
+        commit, which changes when folders split, so padding takes the stamp's place.
+        """
+        padding = _TAG_BYTES + _STAMP_BYTES
+        if len(data) + padding <= self._inline_bytes:
+            self._store(_name(path), data + bytes(padding))
+        elif path.endswith(leftovers.DRAFT):  # It is about to be renamed.
+            self._store(_name(path), data, stamp=True)
+        else:
+            self._store(_name(path) + " " * padding, data)
+
+    def _store(self, name: str, data: bytes, stamp: bool = False) -> None:
+        # A file object would close again after a close that failed, and littlefs would abort.
+        file = lfs.file_open(self._fs.fs, name, "wb", _ENCODING)
+        try:
+            lfs.file_write(self._fs.fs, file, data)
+        finally:
+            lfs.file_close(self._fs.fs, file)
+        if stamp:
+            self._fs.setattr(name, _TIME_STAMP, bytes(_STAMP_BYTES))
+
+    def remove(self, path: str) -> None:
+        self._fs.remove(_name(path))
+
+    def make_folder(self, path: str) -> None:
+        self._fs.mkdir(_name(path))
+
+    def rename(self, old: str, new: str) -> None:
+        self._fs.rename(_name(old), _name(new))
+
+    def format(self) -> None:
+        self._fs.unmount()
+        self._fs.format()
+        self._fs.mount()
+
+    def sha256(self, path: str) -> bytes:
+        with self._fs.open(_name(path), "rb") as file:
+            return hashlib.sha256(file.read()).digest()
+
+    def stamp(self, path: str) -> bytes | None:
+        """Return a file's time stamp as it is stored. In nanoseconds, it is all but unique."""
+        try:
+            return self._fs.getattr(_name(path), _TIME_STAMP)
+        except LittleFSError:
+            return None
+
+
+def blocks_for(sizes: Mapping[str, int], folders: set[str], block_size: int) -> int:
+    """Return the blocks that these files and folders take in a new, roomy filesystem."""
+    ample = 4 + 2 * len(folders) + sum(2 + room.blocks(size, block_size) for size in sizes.values())
+    rehearsal = Rehearsal(block_size, ample)
+    rehearsal.fill(sizes, folders)
+    return rehearsal.blocks_used

@@ -1,0 +1,53 @@
+"""Finds out whether an installed game starts, and if not, why."""
+
+import re
+
+from host_sim.tools import build
+from host_sim.tools.device import BoardError, Device
+from host_sim.tools.report import Report
+from host_sim.tools.survey import Survey
+from host_sim.wiring import cf2
+
+_START_S = 60
+# An error in compiling can come without the usual first line.
+_ENDS_IN_ERROR = re.compile(r"^(Traceback .*\n( .*\n)+.+|MemoryError:.*)\s*\Z", re.MULTILINE)
+
+
+def examine(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:
+    """Call this last, since it restarts the board and fills its heap."""
+    if error := _ENDS_IN_ERROR.search(device.boot_output):
+        report.fault(
+            "boot.py ends in this error, after which MicroPython does not run main.py."
+            f" {_mend_boot(device)}\n{error[1]}"
+        )
+    if not survey.holds(build.LOADER, tree[build.LOADER]):
+        report.fact("Start", "not tried, since this version is not installed")
+    elif survey.port == "rp2" and set(survey.factory) & set(cf2.NAMES) - set(
+        survey.overrides or {}
+    ):
+        report.fact("Start", "not tried, since the game would copy the pin table into board.json")
+    elif failure := _try(device):
+        remedy = f"Run {device.command('flash')}, and if that does not help, file this report."
+        if "MemoryError" in failure and "boot.py" in survey.files:
+            remedy = f"boot.py leaves it too little memory. {_mend_boot(device)}"
+        report.fact("Start", "the game does not start")
+        report.fault(f"The game does not start. {remedy}\n{failure}")
+    else:
+        report.fact("Start", "the game loads" + ", but only by hand" * bool(error))
+
+
+def _mend_boot(device: Device) -> str:
+    move = device.mpremote("cp", ":boot.py", ".", "+", "rm", ":boot.py")
+    return f"Correct it, or move it to this folder with {move}."
+
+
+def _try(device: Device) -> str | None:
+    """Start the game without letting it write, and return what went wrong."""
+    device.restart()
+    try:
+        device.load("start")
+        modules = [name for name in build.module_names() if name != "_pack"]
+        complaint: str | None = device.call("start", modules, timeout_s=_START_S)
+    except BoardError as error:
+        return error.report
+    return complaint
