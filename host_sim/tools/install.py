@@ -100,7 +100,7 @@ def _update(
 
     backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
     _keep_what_goes(before, game, found, theirs, doomed)
-    journal.begin(before, theirs, folders, losses)
+    journal.begin(before, theirs, folders, losses, steps.afresh)
     try:
         _carry_out(device, steps, journal)
         after = Survey(device, before.port)

@@ -27,7 +27,7 @@ _FORMAT = 1
 class Entry:
     data: bytes
     sound: list[str]  # The SHA-256, in hex, of each version that needs no restoring.
-    writes: list[tuple[int, int]]  # The size and time of each of those, on the board.
+    writes: list[tuple[int, int]]  # The size and time of each that the board has had.
 
 
 @dataclass
@@ -47,6 +47,7 @@ class Journal:
     folders: set[str] = field(default_factory=set)
     factory: cf2.Table = field(default_factory=dict)
     images: list[bytes] = field(default_factory=list)  # The filesystem before each attempt.
+    afresh: bool = False  # Whether the last attempt began with a format.
 
     @property
     def path(self) -> Path:
@@ -65,7 +66,7 @@ class Journal:
             for path, entry in stored["files"].items():
                 writes = [(size, time) for size, time in entry["writes"]]
                 journal.files[path] = Entry(base64.b64decode(entry["data"]), entry["sound"], writes)
-            journal.folders = set(stored["folders"])
+            journal.folders, journal.afresh = set(stored["folders"]), stored["afresh"]
             journal.factory = {int(key): value for key, value in stored["factory"].items()}
             journal.images = [base64.b64decode(image) for image in stored["images"]]
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -86,22 +87,24 @@ class Journal:
             "files": files,
             "folders": sorted(self.folders),
             "factory": self.factory,
+            "afresh": self.afresh,
             "images": [text(image) for image in self.images],
         }
         self.path.parent.mkdir(parents=True, exist_ok=True)
         userdata.write_whole(self.path, json.dumps(stored).encode())
 
-    def begin(self, survey: Survey, theirs: build.Tree, folders: set[str], losses: Losses) -> None:
+    def begin(
+        self, survey: Survey, theirs: build.Tree, folders: set[str], losses: Losses, afresh: bool
+    ) -> None:
         """Record what the board is to hold. Call it before the first write."""
-        earlier, self.files = self.files, {}
+        self.files = {}
         for path, data in theirs.items():
             entry = self.files[path] = Entry(data, [hashlib.sha256(data).hexdigest()], [])
-            if path in losses.files:
-                entry.writes += earlier[path].writes
-            elif file := survey.files.get(path):
-                entry.sound.append(file.sha256.hex())  # board.json, until its successor is there.
+            if file := survey.files.get(path):
                 entry.writes.append((file.size, file.written))
-        self.folders, self.factory = folders, survey.factory
+                if path not in losses.files:  # An old board.json serves until the new one is there.
+                    entry.sound.append(file.sha256.hex())
+        self.folders, self.factory, self.afresh = folders, survey.factory, afresh
         if survey.image and survey.image not in self.images:
             self.images.append(survey.image)
         self.save()
@@ -142,13 +145,21 @@ class Journal:
             copy = Rehearsal(survey.block_size, survey.block_count, survey.image)
         except LittleFSError:
             return set()
-        # Renaming keeps a file's stamp, so a file with another's contents is not counted.
-        known = {digest for kept in self.files.values() if kept.data for digest in kept.sound}
+        # Renaming keeps a file's stamp. After a format, though, an old file under a new name can
+        # only come from a stale block, which a cut has exposed as part of another folder.
+        movable = {
+            (digest, write)
+            for kept in self.files.values()
+            if kept.data and not self.afresh
+            for digest in kept.sound
+            for write in kept.writes
+        }
         found = set()
         for path, file in survey.files.items():
             stamp, name = copy.stamp(path), names.to_board(path.rpartition("/")[2])
             never_closed = not stamp and not file.size
             seen = stamp and any(stamp in image and name in image for image in self.images)
-            if never_closed or (seen and file.sha256.hex() not in known):
+            moved = (file.sha256.hex(), (file.size, file.written)) in movable
+            if never_closed or (seen and not moved):
                 found.add(path)
         return found

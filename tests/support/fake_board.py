@@ -69,8 +69,9 @@ class Writer:
         lfs.file_write(self._fs.fs, self._file, data[:: self._step])
 
     def close(self):
-        lfs.file_close(self._fs.fs, self._file)
+        # On a board both are one commit, so a file never has contents and no stamp.
         self._fs.setattr(self._path, 1, struct.pack("<Q", next(_stamps)))
+        lfs.file_close(self._fs.fs, self._file)
 
 
 def copy(fs, path, data):

@@ -119,6 +119,17 @@ def test_a_folder_that_went_back_in_time_is_put_right(cli, monkeypatch, commits)
     assert board.files() == SMALL | {"notes": b"3"}
 
 
+def test_an_old_file_that_turns_up_after_a_format_is_not_taken_for_a_change(cli, board):
+    image = bytes(board.flash.buffer)
+    stop_and_wipe(cli, board)
+    stop_at(board, "fs_create")
+    cli("flash", status=130)
+    rewind(board, image)
+    board.fs.rename("notes.txt", "board.json")
+    assert "Leaving" not in cli("flash")
+    assert board.files() == SMALL | THEIRS
+
+
 def test_what_the_owner_did_since_is_respected(cli, board, data_folder):
     stop_at(board, "fs_close")
     cli("flash", status=130)

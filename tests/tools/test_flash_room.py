@@ -1,0 +1,173 @@
+"""`arcade2048 flash` makes what room it may, and knows beforehand whether that is enough."""
+
+import contextlib
+import random
+import re
+import shlex
+import zipfile
+
+import pytest
+from littlefs import LittleFSError
+
+from host_sim.cli import main
+from host_sim.tools import build
+from host_sim.tools.plan import Plan
+from host_sim.tools.rehearsal import Rehearsal
+from support.fake_board import FakeBoard, plug_in
+from support.paths import ROOT
+
+GAME = build.compile_tree("samd")
+
+# Takes some steps on MicroPython's own littlefs, and prints its flash before the install and after.
+ON_MICROPYTHON = """
+import binascii, vfs
+
+class Flash:
+    def __init__(self):
+        self.data = bytearray(b"\\xff" * 65536)
+    def readblocks(self, block, buffer, at):
+        buffer[:] = self.data[block * 2048 + at : block * 2048 + at + len(buffer)]
+    def writeblocks(self, block, buffer, at):
+        self.data[block * 2048 + at : block * 2048 + at + len(buffer)] = buffer
+    def ioctl(self, call, block):
+        if call == 6:
+            self.writeblocks(block, b"\\xff" * 2048, 0)
+        return {4: 32, 5: 2048}.get(call, 0)
+
+for history, install in CASES:
+    flash = Flash()
+    vfs.VfsLfs2.mkfs(flash, progsize=256)
+    fs = vfs.VfsLfs2(flash, progsize=256)
+    for steps in (history, install):
+        try:
+            for action, *arguments in steps:
+                if action == "write":
+                    with fs.open(arguments[0], "wb") as file:
+                        file.write(bytes(arguments[1]))
+                else:
+                    getattr(fs, action)(*arguments)
+            print(binascii.hexlify(flash.data).decode())
+        except OSError:
+            print("full")
+"""
+
+
+class Steps(list):
+    """Notes what a plan does."""
+
+    def write(self, path, data, progress):
+        self.append(("write", path, len(data)))
+
+    def rename(self, old, new):
+        self.append(("rename", old, new))
+
+
+@pytest.fixture
+def board(monkeypatch):
+    return plug_in(monkeypatch, FakeBoard())
+
+
+def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_path):
+    dice, plans, cases = random.Random(1), [], []
+    for _ in range(80):
+        sizes = [dice.choice([0, 30, 120, 220, 220, 256]) for _ in range(dice.randrange(9))]
+        sizes += [dice.randrange(257, 3000)] * dice.randrange(2)
+        history = [("mkdir", "lib")] + [
+            ("write", f"{dice.choice(['', 'lib/'])}{dice.choice('aoz')}{n}.txt", size)
+            for n, size in enumerate(sizes)
+        ]
+        pins = {"board.json": bytes(dice.randrange(600))} if dice.randrange(2) else {}
+        plans.append(Plan(False, [], [], pins, GAME))
+        plans[-1].carry_out(steps := Steps())
+        cases.append((history, list(steps)))
+    (tmp_path / "cases.py").write_text(f"CASES = {cases!r}\n{ON_MICROPYTHON}")
+    lines, outcomes = micropython(tmp_path / "cases.py").split(), []
+    for plan, before, after in zip(plans, lines[::2], lines[1::2], strict=True):
+        rehearsal, expected = Rehearsal(2048, 32, bytes.fromhex(before)), "full"
+        with contextlib.suppress(LittleFSError):
+            plan.carry_out(rehearsal)
+            expected = rehearsal.blocks_used
+        real = after if after == "full" else Rehearsal(2048, 32, bytes.fromhex(after)).blocks_used
+        assert expected in (real, "full")  # A few bytes of padding can tip it towards caution.
+        outcomes.append((expected == real, real == "full"))
+    assert min(outcomes.count((True, True)), outcomes.count((True, False))) > 10
+    assert outcomes.count((False, False)) <= 2
+
+
+@pytest.mark.parametrize("module", [0, 6500])
+@pytest.mark.parametrize("count", [1, 3, 6, 9, 14])
+def test_small_files_get_an_install_or_an_untouched_board(board, count, module):
+    theirs = {f"note{n}.txt": bytes(220) for n in range(count)} | {"mine.py": bytes(module)}
+    board.put(theirs)
+    image = bytes(board.flash.buffer)
+    if main(["flash"]):
+        assert board.flash.buffer == image and (count, module) != (1, 0)
+    else:
+        assert board.files() == GAME | theirs
+
+
+def test_a_refusal_gives_a_command_that_can_be_pasted(cli, board, monkeypatch):
+    monkeypatch.setattr("host_sim.tools.shell.os", type("os", (), {"name": "posix"}))
+    name = "Bob's $HOME; photo.raw"
+    board.put({name: bytes(9000), "larger \xff": bytes(9001)})
+    (command,) = re.findall("`(.*?)`", printed := cli("flash", status=1))
+    assert r"larger \xff (9001 B)" in printed
+    words = ["mpremote", "connect", "FAKE", "cp", f":{name}", ".", "+", "rm", f":{name}"]
+    assert shlex.split(command) == words
+
+
+def test_litter_is_no_fault_and_is_cleared(cli, board):
+    litter = {".DS_Store": b"x" * 6148, "._main.py": bytes(4096), "lib/._\xff": b"?"}
+    board.put(litter | {"lib/__pycache__/a.pyc": b"?", ".hidden": b"mine"})
+    cli("flash")
+    assert board.files() == GAME | {".hidden": b"mine"}
+    board.put({".DS_Store": b"?", "pack2048.99": b"of an older build"})
+    assert ".DS_Store, pack2048.99" in cli("doctor")
+    assert ": 0 of " in cli("flash")
+    assert board.files() == GAME | {".hidden": b"mine"}
+
+
+def test_a_board_filled_with_the_sources_recovers(cli, board, data_folder):
+    board.put({"lib/app/mine.py": b"my own", "lib/font.py": b"my own too"})
+    with pytest.raises(LittleFSError, match="NOSPC"):
+        for path in sorted((ROOT / "firmware").rglob("*.py")):
+            board.put({path.relative_to(ROOT / "firmware").as_posix(): path.read_bytes()})
+    before = board.files()
+    assert "Hiding our modules: lib/_pack.py, lib/app" in cli("doctor", status=1)
+    cli("flash")
+    assert board.files() == GAME | {"lib/font.py": b"my own too"}
+    assert "app" not in board.fs.listdir("lib")
+    with zipfile.ZipFile(next(data_folder.glob("backups/*.zip"))) as archive:
+        assert {path: archive.read(path) for path in before} == before
+
+
+def test_the_first_release_is_cleared_as_modules_or_as_sources(cli, board):
+    for suffix in ("mpy", "py"):
+        board.fs.format()
+        board.mount()
+        names = ("app", "board2048", "console", "font", "nvm", "pages", "paint", "weights")
+        board.put(
+            {f"lib/{name}.{suffix}": f"arcade2048/{name}.py".encode() * 300 for name in names}
+        )
+        cli("flash")
+        assert board.files() == GAME
+
+
+def test_a_folder_of_many_files_on_a_large_filesystem(cli, monkeypatch):
+    board = plug_in(monkeypatch, FakeBoard("pico"))
+    theirs = {f"logs/{n}": b"%d" % n for n in range(64)}
+    board.put(theirs | {"logs/._1": b""})
+    cli("flash", "--board", "pico")
+    assert board.files() == build.compile_tree("rp2", board.handheld.wiring) | theirs
+    board.fs.remove("pack2048.00")
+    board.put({"fill": bytes(4080 * (351 - board.fs.used_block_count)), "more": bytes(4000)})
+    board.fs.remove("pack2048.01")
+    image = bytes(board.flash.buffer)
+    assert "too full" in cli("flash", status=1)
+    assert board.flash.buffer == image
+
+
+def test_a_folder_with_a_name_that_the_game_needs_is_left_to_its_owner(cli, board):
+    board.put({"main.py/x": b"mine"})
+    assert "`mpremote connect FAKE rm -r :main.py`" in cli("flash", status=1)
+    assert board.files() == {"main.py/x": b"mine"}
