@@ -22,6 +22,6 @@ def keep_all(board_id: str, files: build.Tree, folders: set[str]) -> None:
     print(f"Backed up the board's own files in {kept}")
 
 
-def keep_one(path: str, data: bytes, which: str = "the board's") -> None:
-    name = names.portable(path).rpartition("/")[2][-100:]  # Short enough to be given a number.
+def keep_one(path: str, data: bytes, which: str = "the board's", suffix: str = "") -> None:
+    name = names.portable(path).rpartition("/")[2][-60:] + suffix  # Short enough to be numbered.
     print(f"Kept {which} {names.shown(path)} as {userdata.back_up(name, data)}")

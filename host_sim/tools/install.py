@@ -99,6 +99,8 @@ def _update(
         raise Problem(_no_room(device, before, theirs, journal if losses.files else None))
 
     backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
+    for path in sorted(set(found) & set(losses.files)):
+        backup.keep_one(path, found.pop(path), "the damaged", ".damaged")
     _keep_what_goes(before, game, found, theirs, doomed)
     journal.begin(before, theirs, folders, losses, steps.afresh)
     try:

@@ -93,7 +93,7 @@ def test_a_restore_survives_a_second_cut(cli, board, write):
 
 
 @pytest.mark.parametrize("restored_once", [False, True])
-def test_a_garbled_file_is_restored(cli, board, restored_once):
+def test_a_garbled_file_is_restored(cli, board, data_folder, restored_once):
     if restored_once:
         stop_and_wipe(cli, board)
     stop_at(board, "pack2048.00")
@@ -101,6 +101,7 @@ def test_a_garbled_file_is_restored(cli, board, restored_once):
     board.flash.buffer[:] = board.flash.buffer.replace(b"# mine\n", b"\xff" * 7)
     assert "lost lib/sensor.py" in cli("doctor", status=1)
     assert "lost: lib/sensor.py." in cli("flash")
+    assert (data_folder / "backups" / "sensor.py.damaged").read_bytes() == b"\xff" * 700
     assert board.files() == SMALL | THEIRS
 
 
@@ -217,7 +218,7 @@ def test_a_partial_file_is_added_to_the_pin_map_that_a_cut_took(cli, board):
 def test_an_rp2040_gets_back_its_saves_and_its_overwritten_table(cli, monkeypatch):
     board = plug_in(monkeypatch, FakeBoard("pico"))
     board.handheld.table = board.handheld.wiring
-    board.put({"2048.sav": b"saved", "2048.bak": b"before"})
+    board.put({"2048.sav": b"saved", "2048.bak": b"before", "board.json": b"{}"})
     stop_at(board, "fs_create")
     cli("flash", status=130)
     board.handheld.table = None
