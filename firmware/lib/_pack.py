@@ -162,14 +162,14 @@ def mount(index_bytes: int, build: int) -> None:
                 setattr(module, key, value)
 
 
-def start() -> None:
-    """Run firmware/main.py, whatever modules of the same names the owner has or has imported."""
-    for name in list(sys.modules):
-        if _mounted[0].holds(name.split(".")[0]):
-            del sys.modules[name]
-    for name in _BUILT_INS.split():
-        sys.modules.setdefault(name, _built_in(name))  # Or each import would search the path.
-    __import__("main")
+def claim() -> None:
+    """Put the pack's modules before any of the same names that the owner's boot.py has imported."""
+    for pack in _mounted:
+        for name in list(sys.modules):
+            if pack.holds(name.split(".")[0]):
+                del sys.modules[name]
+        for name in _BUILT_INS.split():
+            sys.modules.setdefault(name, _built_in(name))  # Or each import would search the path.
 
 
 def rest() -> None:

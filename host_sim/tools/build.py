@@ -18,7 +18,8 @@ import sys
 sys.path.insert(0, "/lib")
 import _pack
 
-_pack.start()
+_pack.claim()
+import main
 """
 _ARCHITECTURES = {"samd": "armv7emsp", "rp2": "armv6m"}
 _ONLY_FOR = {
@@ -156,7 +157,7 @@ def is_ours(path: str, data: bytes) -> bool:
     if re.fullmatch(r"pack2048\.\d\d+", path):
         return True
     name = path.removeprefix("lib/").removesuffix(".mpy")
-    signed = MARK + f"/{name}.py".encode() in data[:64]
+    signed = MARK + f"/{name}.py".encode(errors="replace") in data[:64]
     return path == f"lib/{name}.mpy" and (signed or data in (b"", _stub()))
 
 

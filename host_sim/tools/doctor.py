@@ -11,12 +11,12 @@ from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
 from host_sim.tools import build, install, leftovers, names, power, startup
 from host_sim.tools.device import Device
-from host_sim.tools.journal import Journal
+from host_sim.tools.recovery import Recovery
 from host_sim.tools.report import Report as Report
 from host_sim.tools.survey import Survey, identify
 from host_sim.wiring import cf2, uf2
 
-_LEAST_HEAP = 155 * 1024  # The game holds about 138 KiB, and needs more while it loads.
+_LEAST_HEAP = 155 * 1024  # The game holds about 125 KiB, and needs more while it loads.
 
 
 def examine_backup(path: Path) -> bool:
@@ -112,7 +112,7 @@ def _losses(report: Report, device: Device, survey: Survey, tree: build.Tree) ->
     if survey.damaged:
         report.fault(install.damaged(device, survey))
     try:
-        lost = Journal.of(survey.board_id).losses(survey, tree).files
+        lost = Recovery.of(survey.board_id).losses(survey, tree).files
     except Problem as problem:
         report.fault(str(problem))
         return

@@ -7,7 +7,7 @@ from tqdm import tqdm
 from host_sim.problem import Problem
 from host_sim.tools import backup, build, leftovers, names, plan
 from host_sim.tools.device import Device
-from host_sim.tools.journal import Journal, Losses
+from host_sim.tools.recovery import Losses, Recovery
 from host_sim.tools.survey import Survey, identify
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
@@ -34,10 +34,10 @@ def install(device: Device, board: BoardFile | None) -> None:
     identity.check()
     before = Survey(device, identity.platform)
     game = build.compile_tree(before.port)
-    journal = Journal.of(before.board_id)
-    losses = journal.losses(before, game)
+    recovery = Recovery.of(before.board_id)
+    losses = recovery.losses(before, game)
     if before.port == "rp2":
-        before.factory = journal.factory or before.factory
+        before.factory = recovery.factory or before.factory
     if "board.json" in losses.files:
         before.overrides = boardfile.read_plain(losses.files["board.json"])
     overrides = _overrides(before, board)
@@ -47,12 +47,12 @@ def install(device: Device, board: BoardFile | None) -> None:
         raise Problem(in_the_way(device, obstacles))
     for path in losses.changed:
         print(f"Leaving {names.shown(path)}, which has changed since the unfinished install.")
-        backup.keep_one(path, journal.files[path].data, "the earlier")
+        backup.keep_one(path, recovery.files[path].data, "the earlier")
     after, copied = before, 0
     lost = losses.files or losses.folders or losses.undeleted
     if lost or before.damaged or before.changed(tree) or before.stale(game):
-        after, copied = _update(device, before, game, pins, journal, losses)
-    journal.finish()
+        after, copied = _update(device, before, game, pins, recovery, losses)
+    recovery.finish()
     print(f"Installed and verified: {copied} of {len(tree)} files needed copying.")
     if identity.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
@@ -81,7 +81,7 @@ def _update(
     before: Survey,
     game: build.Tree,
     pins: build.Tree,
-    journal: Journal,
+    recovery: Recovery,
     losses: Losses,
 ) -> tuple[Survey, int]:
     """Change the board. Returns it as it then is, and how many of the build's files were copied."""
@@ -96,15 +96,15 @@ def _update(
     unsound = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
     steps = plan.choose(before, game, theirs, folders, doomed, unsound)
     if not steps:
-        raise Problem(_no_room(device, before, theirs, journal if losses.files else None))
+        raise Problem(_no_room(device, before, theirs, recovery if losses.files else None))
 
     backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
     for path in sorted(set(found) & set(losses.files)):
         backup.keep_one(path, found.pop(path), "the damaged", ".damaged")
     _keep_what_goes(before, game, found, theirs, doomed)
-    journal.begin(before, theirs, folders, losses, steps.afresh)
+    recovery.begin(before, theirs, folders, losses, steps.afresh)
     try:
-        _carry_out(device, steps, journal)
+        _carry_out(device, steps, recovery)
         after = Survey(device, before.port)
     except KeyboardInterrupt:
         print("\nStopped. Run the same command again to finish the install.", file=sys.stderr)
@@ -132,9 +132,9 @@ def _keep_what_goes(
         backup.keep_one("filesystem.bin", before.image)
 
 
-def _carry_out(device: Device, steps: plan.Plan, journal: Journal) -> None:
+def _carry_out(device: Device, steps: plan.Plan, recovery: Recovery) -> None:
     def drafted(draft: str, path: str) -> None:
-        journal.note_write(path, *device.file_call("stat", names.to_board(draft)))
+        recovery.note_write(path, *device.file_call("stat", names.to_board(draft)))
 
     if steps.afresh:
         print("The filesystem is damaged or fragmented. Writing it afresh, with your files.")
@@ -166,7 +166,7 @@ def damaged(device: Device, survey: Survey) -> str:
     return f"The board's filesystem is damaged{which}. {remedy}"
 
 
-def _no_room(device: Device, survey: Survey, theirs: build.Tree, journal: Journal | None) -> str:
+def _no_room(device: Device, survey: Survey, theirs: build.Tree, recovery: Recovery | None) -> str:
     largest = sorted(theirs, key=lambda path: (path == "board.json", -len(theirs[path])))
     listing = ", ".join(f"{names.shown(path)} ({len(theirs[path])} B)" for path in largest[:5])
     message = "The board's filesystem is too full for the game, so nothing was changed."
@@ -178,9 +178,9 @@ def _no_room(device: Device, survey: Survey, theirs: build.Tree, journal: Journa
             move = device.mpremote("cp", f":{path}", ".", "+", "rm", f":{path}")
             message += f" To move one to this folder, run {move}."
             break
-    if journal:
+    if recovery:
         message += (
             " That counts files that an unfinished install lost. To do without them, delete"
-            f" {journal.path}; they stay among the backups."
+            f" {recovery.path}; they stay among the backups."
         )
     return message

@@ -46,8 +46,7 @@ def _try(device: Device) -> str | None:
     device.restart()
     try:
         device.load("start")
-        modules = [name for name in build.module_names() if name != "_pack"]
-        complaint: str | None = device.call("start", modules, timeout_s=_START_S)
+        complaint: str | None = device.call("start", timeout_s=_START_S)
     except BoardError as error:
         return error.report
     return complaint

@@ -8,13 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 import serial
-from hypothesis import given
-from hypothesis import strategies as st
 
-from host_sim.problem import Problem
-from host_sim.tools import bootloader, build
+from host_sim.tools import build
 from host_sim.wiring import boardfile
-from host_sim.wiring import uf2 as uf2_reader
 from support.fake_board import FakeBoard, copy, plug_in, uf2
 
 PROGRAM = struct.pack("<I", 0x2002FFF8) + b"MicroPython".ljust(1020)

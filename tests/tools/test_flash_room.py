@@ -88,10 +88,11 @@ def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_pa
             plan.carry_out(rehearsal)
             expected = rehearsal.blocks_used
         real = after if after == "full" else Rehearsal(2048, 32, bytes.fromhex(after)).blocks_used
-        assert expected in (real, "full")  # A few bytes of padding can tip it towards caution.
+        # Its padding can move the moment at which a folder splits, but what it passes must fit.
+        assert expected == "full" or real != "full"
         outcomes.append((expected == real, real == "full"))
     assert min(outcomes.count((True, True)), outcomes.count((True, False))) > 10
-    assert outcomes.count((False, False)) <= 2
+    assert sum(not same for same, _ in outcomes) <= 4
 
 
 @pytest.mark.parametrize("module", [0, 6500])
@@ -107,7 +108,7 @@ def test_small_files_get_an_install_or_an_untouched_board(board, count, module):
 
 
 def test_a_refusal_gives_a_command_that_can_be_pasted(cli, board, monkeypatch):
-    monkeypatch.setattr("host_sim.tools.shell.os", type("os", (), {"name": "posix"}))
+    monkeypatch.setattr("host_sim.tools.shell._dialect", lambda: "sh")
     name = "Bob's $HOME; photo.raw"
     board.put({name: bytes(9000), "larger \xff": bytes(9001)})
     (command,) = re.findall("`(.*?)`", printed := cli("flash", status=1))

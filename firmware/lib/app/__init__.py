@@ -15,16 +15,17 @@ if TYPE_CHECKING:
     from hardware import Handheld
 
 # Every allocation searches the heap from the bottom for room, and loaded code lies so close that
-# this can take a millisecond. So a gap is kept at the bottom, by filling it until all the code is
+# this can take a millisecond. So the lowest gaps are kept, by filling them until all the code is
 # in. What a move allocates then fits there.
-_GAP_BYTES = const(8192)
+_GAPS = const(24)
+_GAP_BYTES = const(320)
 
 gc.collect()
-_gap = [bytearray(_GAP_BYTES)]
+_fillers = [bytearray(_GAP_BYTES) for _ in range(_GAPS)]
 
 
 def _release() -> None:
-    _gap.clear()
+    _fillers.clear()
     _pack.rest()
 
 

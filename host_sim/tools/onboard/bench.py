@@ -6,8 +6,6 @@ To time a save, it saves the player's game again just as it is.
 import gc
 from time import ticks_diff, ticks_us
 
-import app
-import hardware
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,6 +91,10 @@ def _saves(running: "App", results: "Results") -> None:
 
 def measure() -> "Results":
     """Return lists of microseconds, or of bytes, by name."""
+    __import__("_pack").claim()
+    import app
+    import hardware
+
     handheld = hardware.build()
     if not handheld:
         return {}

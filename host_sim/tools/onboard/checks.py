@@ -4,7 +4,11 @@ import gc
 from os import urandom
 from time import sleep_ms
 
-import hardware  # This mounts the pack.
+import _pack
+
+_pack.claim()
+
+import hardware
 from game.settings import Settings
 from saves.progress import Progress, open_store
 from view.painter import Painter

@@ -41,7 +41,7 @@ class Losses:
 
 
 @dataclass
-class Journal:
+class Recovery:
     board_id: str
     files: dict[str, Entry] = field(default_factory=dict)
     folders: set[str] = field(default_factory=set)
@@ -54,28 +54,30 @@ class Journal:
         return userdata.folder() / "unfinished" / f"{self.board_id}.json"
 
     @classmethod
-    def of(cls, board_id: str) -> "Journal":
-        """Return what an unfinished `flash` of this very board left, or an empty journal."""
-        journal = cls(board_id)
-        if not journal.path.exists():
-            return journal
+    def of(cls, board_id: str) -> "Recovery":
+        """Return what an unfinished `flash` of this very board left, or an empty record."""
+        recovery = cls(board_id)
+        if not recovery.path.exists():
+            return recovery
         try:
-            stored = json.loads(journal.path.read_bytes())
+            stored = json.loads(recovery.path.read_bytes())
             if stored["format"] != _FORMAT:
                 raise ValueError
             for path, entry in stored["files"].items():
                 writes = [(size, time) for size, time in entry["writes"]]
-                journal.files[path] = Entry(base64.b64decode(entry["data"]), entry["sound"], writes)
-            journal.folders, journal.afresh = set(stored["folders"]), stored["afresh"]
-            journal.factory = {int(key): value for key, value in stored["factory"].items()}
-            journal.images = [base64.b64decode(image) for image in stored["images"]]
+                recovery.files[path] = Entry(
+                    base64.b64decode(entry["data"]), entry["sound"], writes
+                )
+            recovery.folders, recovery.afresh = set(stored["folders"]), stored["afresh"]
+            recovery.factory = {int(key): value for key, value in stored["factory"].items()}
+            recovery.images = [base64.b64decode(image) for image in stored["images"]]
         except (ValueError, KeyError, TypeError, AttributeError):
             raise Problem(
-                f"{journal.path}, the record of an unfinished install, is damaged or from a newer"
+                f"{recovery.path}, the record of an unfinished install, is damaged or from a newer"
                 " version. Move it away to go on without it. The board's files are also in"
                 f" {userdata.folder() / 'backups'}."
             ) from None
-        return journal
+        return recovery
 
     def save(self) -> None:
         def text(data: bytes) -> str:
