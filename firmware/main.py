@@ -11,6 +11,7 @@ if handheld := hardware.build():
     except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
         handheld.buzzer.hush()
         sys.print_exception(error)
+        app.unload()  # If memory ran out, the error screen needs some.
         from app.error import apologise
 
         apologise(handheld, error)

@@ -4,6 +4,7 @@ This file loads the rest, and minds the heap while it does.
 """
 
 import gc
+import sys
 
 from micropython import const
 
@@ -25,6 +26,7 @@ _fillers = [bytearray(_GAP_BYTES) for _ in range(_GAPS)]
 
 
 def _release() -> None:
+    """Give back the heap that is held only for loading."""
     _fillers.clear()
     _pack.rest()
 
@@ -49,3 +51,12 @@ def load(handheld: "Handheld") -> "App":
     running = app.loop.App(handheld, _release)
     _pack.poll = handheld.dpad.poll
     return running
+
+
+def unload() -> None:
+    """Let go of all that `load` has loaded so far."""
+    _release()
+    for name in list(sys.modules):
+        package, _, module = name.partition(".")
+        if module and package in ("app", "game", "hint", "saves", "view"):
+            _pack.forget(name)

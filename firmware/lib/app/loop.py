@@ -36,6 +36,14 @@ _LATE_MODULES = (
 )
 
 
+def _keep_clear() -> list[bytearray]:
+    """Hold one large piece of the heap for the late modules, since drawing litters all the rest."""
+    try:
+        return [bytearray(_LATE_BYTES)]
+    except MemoryError:  # They may fit all the same.
+        return []
+
+
 class App:
     """One run of the game, from loading the saves until an error or Ctrl-C."""
 
@@ -47,18 +55,19 @@ class App:
         lcd = handheld.lcd
         self._handheld = handheld
         self._on_loaded = on_loaded
-        self._finder = bytearray(_FINDER_BYTES)  # Taken now, while there is a piece so large.
         self._unloaded = list(_LATE_MODULES)
         self._settings = Settings(handheld.volume, [theme.name for theme in THEMES])
+        self._waiter = Waiter(handheld, self._chores)
+        # The large buffers come first, while the top of the heap is in one piece.
+        self._painter = Painter(lcd, THEMES[0])
+        self.stage = Stage(handheld, self._waiter, self._painter, self._settings)
+        self._finder = bytearray(_FINDER_BYTES)
+        kept_clear = _keep_clear()
         lcd.advance()
         store = open_store(handheld.flash, handheld.still)
         self.progress = Progress(store, self._settings, handheld.seed)
         self._menu_is_known = self.progress.resumed
-        self._waiter = Waiter(handheld, self._chores)
-        self._painter = Painter(lcd, THEMES[self._settings.theme.value])
-        self.stage = Stage(handheld, self._waiter, self._painter, self._settings)
-        # Drawing litters the whole heap, and the late modules need one large piece of it.
-        kept_clear = [bytearray(_LATE_BYTES)]
+        self._painter.theme = THEMES[self._settings.theme.value]
         lcd.advance()
         self.stage.prepare(self.progress.game)
         lcd.configure()

@@ -2,6 +2,8 @@
 
 from os import urandom
 
+from micropython import heap_lock, heap_unlock
+
 
 class Handheld:
     """Everything that the game needs from a board. An RP2040 has no `flash` or `supply`."""
@@ -19,8 +21,12 @@ class Handheld:
 
     def poll(self) -> None:
         """Look after the buttons, the tune and the motor."""
-        self.dpad.poll()
-        self.buzzer.tick()
+        heap_lock()  # Calls then use the stack, and do not first search the heap for room.
+        try:
+            self.dpad.poll()
+            self.buzzer.tick()
+        finally:
+            heap_unlock()
 
     def still(self) -> None:
         """Prepare for a flash write, during which the motor must not drag the supply down."""
