@@ -12,14 +12,14 @@ from support.scenarios import saved
 
 RULES = Seam({})
 TEXT = make_font.read_fonts(Path(make_font.HERE, "glyphs.txt").read_text("utf-8"))["TEXT"]
-COLOURS = (
-    "282838 F8F8F0 F8C860 E87010 A81018 F8A8C8 501088 90D8F8 1868E8 60E098 006048 F8E800 B80870"
-)
+_FILLS = map(RULES.load("view.themes").THEMES[0].fill, range(13))
+# By the five high bits of red, green and blue. The reference pictures hold the colours themselves.
 VALUES = {
-    tuple(byte >> 3 for byte in bytes.fromhex(colour)): exponent and 1 << exponent
-    for exponent, colour in enumerate(COLOURS.split())
+    (fill >> 3 & 31, (fill & 7) << 2 | fill >> 14, fill >> 8 & 31): exponent and 1 << exponent
+    for exponent, fill in enumerate(_FILLS)
 }
-MENU = [
+# The menu's items from the top, and then from the bottom, since a maker may add settings.
+MENU_TOP = [
     "resume",
     "new",
     "size",
@@ -30,10 +30,8 @@ MENU = [
     "hints",
     "animation",
     "theme",
-    "statistics",
-    "demo",
-    "help",
 ]
+MENU_BOTTOM = ["help", "demo", "statistics"]
 
 
 def handheld(board=None, seed=1):
@@ -94,7 +92,11 @@ class Player:
 
     def choose(self, item, then="a"):
         """Open the menu, go to an item, and press some buttons there."""
-        self.tap("menu" + " down" * MENU.index(item) + " " + then, then_ms=100)
+        if item in MENU_TOP:
+            way = " down" * MENU_TOP.index(item)
+        else:
+            way = " up" * (1 + MENU_BOTTOM.index(item))
+        self.tap(f"menu{way} {then}", then_ms=100)
 
     def picture(self):
         return self.handheld.panel.picture()
@@ -150,7 +152,7 @@ def game_state(game):
 
 def whole_state(progress):
     """Return the game, the settings and every mode's statistics, as format 1 knew them."""
-    settings = bytes(setting.value for setting in progress.settings.all).ljust(8, b"\0")
+    settings = bytes(setting.value for setting in progress.settings.all[:6]) + bytes(2)
     modes = type(progress).switch.__globals__["MODES"]
     return game_state(progress.game), settings, [figures(progress.stats_of(mode)) for mode in modes]
 
