@@ -47,7 +47,6 @@ _WITHOUT_STUBS = {"game", "hint", "saves", "view", "main"}
 class Build:
     tree: Tree
     room_left: int | None  # Bytes of compiled code that would still fit; None if there is no limit.
-    slowed_by: int  # Bytes of the start-up's modules that had to be deflated.
 
 
 def module_names() -> list[str]:
@@ -76,17 +75,17 @@ def make(port: str, overrides: cf2.Table | None = None, architecture: str | None
     early = compiler.start_up_order(sources)
     order = early + sorted(set(sources) - set(early))
     modules = compiler.compile_all({name: sources[name] for name in order}, architecture)
-    room_left, slowed_by = None, 0
+    room_left = None
     tree = _small_files(port, {name.split("/")[0] for name in modules}, architecture)
     if port == "samd":
         sizes = {path: len(data) for path, data in tree.items()} | {"board.json": _BOARD_JSON_BYTES}
         sizes[LOADER] = len(_loader(loader, pack.lay_out(modules), architecture))
-        modules, room_left, slowed_by = _squeeze(modules, early, _capacity(sizes))
+        modules, room_left = _squeeze(modules, early, _capacity(sizes))
     packed = pack.lay_out(modules)
     tree |= {LOADER: _loader(loader, packed, architecture)} | packed.parts()
     if overrides is not None:
         tree["board.json"] = boardfile.plain(overrides)
-    return Build(dict(sorted(tree.items())), room_left, slowed_by)
+    return Build(dict(sorted(tree.items())), room_left)
 
 
 def _is_needless(name: str, sources: dict[str, bytes]) -> bool:
@@ -127,10 +126,10 @@ def _capacity(sizes: dict[str, int]) -> int:
 
 def _squeeze(
     modules: dict[str, bytes], early: list[str], capacity: int
-) -> tuple[dict[str, bytes], int, int]:
-    """Deflate the late modules, and as few early ones as will do: each KiB costs 10 ms.
+) -> tuple[dict[str, bytes], int]:
+    """Deflate the late modules, and as few early ones as will do: each KiB costs 5 ms.
 
-    Returns the modules, the room that deflating them all would leave, and the early bytes deflated.
+    Returns the modules, and the room that deflating them all would leave.
     """
     deflated = {name: pack.deflate(module) for name, module in modules.items()}
     room_left = capacity - len(pack.lay_out(deflated).stream)
@@ -139,12 +138,11 @@ def _squeeze(
             f"The firmware is {-room_left} bytes too large for a SAMD51, even compressed."
             " Remove some code or data. Comments, docstrings and annotations take no room."
         )
-    stored, slowed_by = deflated | {name: modules[name] for name in early}, 0
+    stored = deflated | {name: modules[name] for name in early}
     for name in sorted(early, key=lambda name: len(deflated[name]) / len(modules[name])):
         if len(pack.lay_out(stored).stream) > capacity:
             stored[name] = deflated[name]
-            slowed_by += len(modules[name])
-    return stored, room_left, slowed_by
+    return stored, room_left
 
 
 def is_ours(path: str, data: bytes) -> bool:

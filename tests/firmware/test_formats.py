@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from host_sim.models.flash import SIZE, TEARS, Flash
-from support.journal import Stack, block, record
+from support.journal import Stack, block, game, record
 from support.paths import FIXTURES
 from support.player import Player, every_entry, game_state, handheld, whole_state
 
@@ -59,9 +59,9 @@ def described(progress, modes):
     found = [progress.game.mode.number, every_entry(progress)[1]]
     for mode in modes:
         progress.switch(mode)
-        game = progress.game
-        replaced = game.replaced and game_state(game.replaced)
-        found.append((game_state(game), game.aided, game.beat_best, vars(game.stats), replaced))
+        kept = progress.game
+        replaced = kept.replaced and game_state(kept.replaced)
+        found.append((game_state(kept), kept.aided, kept.beat_best, vars(kept.stats), replaced))
     return found
 
 
@@ -89,9 +89,9 @@ def boot(*records):
 def test_a_game_record_is_as_documented():
     documented = record(b"G", b"\2" + entry(), 2)
     progress = boot(documented)
-    game = progress.game
-    assert game_state(game) == (2, 1, 77, 99, 1234, [2, 4, 8] + [0] * 13) and game.aided
-    assert vars(game.stats) == dict(best_tile=9, games=12, wins=1, best=5000, unaided=900)  # noqa: C408
+    kept = progress.game
+    assert game_state(kept) == (2, 1, 77, 99, 1234, [2, 4, 8] + [0] * 13) and kept.aided
+    assert vars(kept.stats) == dict(best_tile=9, games=12, wins=1, best=5000, unaided=900)  # noqa: C408
     progress.save_game()
     assert progress.store._flash.read(0, 96, 32) == documented * 2 and len(documented) == 48
 
@@ -122,3 +122,26 @@ def test_settings_from_a_makers_build_cost_no_game(stored, loaded):
     pieces = [bytes(stored), b"", b"", entry(), *[b""] * 5]
     progress = boot(record(b"P", b"".join(bytes([len(piece)]) + piece for piece in pieces), 2))
     assert every_entry(progress)[1][:6] == loaded and progress.game.moves == 99
+
+
+def test_counts_stop_at_65535():
+    stack = Stack(Flash())
+    progress = stack.boot()
+    progress.game.stats.games, progress.game.stats.wins = 70_000, 65_536
+    progress.save_game()
+    assert whole_state(stack.boot())[2][2][2:] == [65_535, 65_535]
+
+
+@pytest.mark.parametrize(
+    ("in_profile", "loaded"), [((0, 0, 0, 0), [80, 3, 2, 0]), ((900, 6, 5, 1),) * 2]
+)
+def test_in_format_1_the_larger_of_two_statistics_counts(in_profile, loaded):
+    profile = bytes(8 + 2 * 13) + struct.pack("<QBHH", *in_profile) + bytes(5 * 13)
+    assert whole_state(boot(record(b"P", profile), record(b"G", game())))[2][2] == list(loaded)
+
+
+@pytest.mark.parametrize("size", [0, 8, 9, 254, 255, 256, 700])
+def test_a_record_of_any_length_is_found_again(size):
+    records = handheld().power_on().load("saves.records")
+    sealed = records.seal(b"P", payload := bytes(range(7)).ljust(size, b"\xa7")[:size])
+    assert list(records.unseal(sealed * 2, b"P")) == [(2, payload)] * 2 and len(sealed) % 16 == 0

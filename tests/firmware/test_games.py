@@ -223,3 +223,11 @@ def test_the_first_start_points_to_the_menu_and_swallows_nothing():
     assert not player.sees("Menu")
     player.power_cycle()
     assert not player.sees("Menu")
+
+
+def test_a_game_that_is_taken_back_after_a_reset_adds_to_the_new_statistics():
+    player = start(MIDGAME, score=500, best=9000)
+    player.choose("new", "a down a")
+    player.choose("statistics", "a a down a b b")
+    player.tap("b left")
+    assert whole_state(player.saved())[2][2] == [656, 7, 1, 0]

@@ -189,3 +189,19 @@ def test_the_game_gives_the_search_the_buttons_to_poll():
     player.tap("a", 10, 0)
     player.tap("left", 25, 500)
     assert player.saved().game.moves == 8
+
+
+def test_the_demo_is_not_felt():
+    player = start(MIDGAME)
+    player.choose("demo")
+    player.wait(9000)
+    assert player.sees("Demo") and 783 in player.pitches()  # The note of a merge that makes 32.
+    assert not any(level for _, level in player.handheld.motor_edges)
+
+
+def test_an_rp2040_saves_before_the_demo():
+    player = start(MIDGAME, "pico")
+    player.tap("left")
+    player.choose("demo")
+    player.wait(500)
+    assert player.saved().game.moves == 8

@@ -81,3 +81,12 @@ def test_animation_is_normal_fast_or_off():
 
 def test_theme():
     assert min(changed("theme").image().getpixel((0, 0))) > 200
+
+
+def test_a_volume_or_theme_takes_effect_at_once():
+    player = start(MIDGAME)
+    player.choose("volume", "left left" + " down" * 5 + " right")
+    assert min(player.image().getpixel((0, 0))) > 200
+    player.pitches()
+    player.tap("b left")
+    assert not player.pitches()

@@ -189,3 +189,12 @@ def test_the_demo_ends_after_ten_minutes_and_the_board_sleeps():
     assert made.speaker.at_rest()
     player.tap("left")
     assert player.picture() == before
+
+
+def test_cells_that_recover_during_the_reset_are_not_trusted():
+    player = start(MIDGAME)
+    for _ in range(3):
+        for volts, lasting_ms in ((2.6, 5), (2.8, 2000)):
+            player.handheld.supply.set_volts(volts)
+            player.wait(lasting_ms)
+    assert player.handheld.resets == ["brown-out"] and player.sees("battery")

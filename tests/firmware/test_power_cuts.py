@@ -149,3 +149,17 @@ def test_rp2_loses_at_most_five_seconds_whatever_the_player_does(keys, gap_ms):
     player.tap(keys, then_ms=gap_ms)
     player.wait(max(0, 5000 - (player.handheld.clock.now_us - began_us) // 1000))
     assert player.saved().game.moves >= 8
+
+
+@pytest.mark.parametrize("blocks", [3, 8])
+def test_a_profile_that_was_saved_long_ago_outlives_every_lap(blocks):
+    stack = Stack(Flash(b"\xff" * blocks * BLOCK))
+    progress = stack.boot()
+    progress.game.moves = 77
+    progress.switch(stack.modes[5])
+    for _ in range(3):
+        for _ in range(130 * blocks):
+            progress.save_game()
+        progress = stack.boot()
+    progress.switch(stack.modes[2])
+    assert progress.game.moves == 77

@@ -216,3 +216,14 @@ def test_every_printable_character_has_its_own_glyph_and_any_other_is_a_box():
     glyphs = {drawn(chr(code)) for code in range(32, 127)}
     others = {drawn(character) for character in "é€😀\t\x7f"}
     assert len(glyphs) == 95 and len(others) == 1 and any(*others) and not glyphs & others
+
+
+def test_a_tile_that_undo_brings_back_in_a_new_theme_slides_in_that_theme():
+    player = start([8, 8] + [0] * 14)
+    player.tap("left")
+    player.choose("theme", "right b")
+    stage = player.handheld.seam.modules["app.stage"].Stage
+    stage.rest = stage.refresh = lambda stage: None  # As when presses are always waiting.
+    player.tap("b")
+    player.tap("down", then_ms=70)
+    assert player.image().getpixel((3, 100)) == player.image().getpixel((34, 100)) == (189, 64, 24)

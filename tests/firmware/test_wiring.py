@@ -239,3 +239,15 @@ def test_the_models_are_strict(misdeed, complaint):
     program += f"lcd = hardware.build().lcd\nlcd.sleep(False)\nlcd.configure()\n{misdeed}"
     with pytest.raises(Violation, match=complaint):
         handheld().run(iter([2000]), program)
+
+
+def test_waking_a_panel_that_is_still_starting_does_not_wait():
+    made, woken_us = handheld(), []
+
+    def script():
+        while not made.at_prompt:
+            yield 1
+        woken_us.append(made.clock.now_us)
+
+    made.run(script(), "import hardware\nhardware.build().lcd.sleep(False)")
+    assert woken_us[0] < 5000

@@ -121,6 +121,7 @@ class Menu:
 
     def _switch(self) -> bool:
         """Take up the game of the size and rules that are chosen. Returns whether it is new."""
+        self._stage.collect()  # Or the next game would lie scattered among the pages' litter.
         return self._progress.switch(mode_of(SIZES[self._size.value], self._rules.value))
 
     def _new_game(self) -> bool:
@@ -131,5 +132,6 @@ class Menu:
             answers = ("No, keep playing", "Yes, new game")
             if not confirm(self._waiter, self._pages, "End this game?", detail, *answers):
                 return False
+            self._stage.collect()
         self._progress.new_game()
         return True

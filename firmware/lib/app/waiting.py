@@ -55,7 +55,6 @@ class Waiter:
     def sleep(self) -> None:
         """Go dark until a button is pressed. That press does nothing else."""
         lcd = self._handheld.lcd
-        self._handheld.buzzer.hush()
         lcd.sleep(True)
         while not self.wait(_CHORE_MS):
             pass

@@ -36,7 +36,7 @@ class Game:
         self.board = Board(None, mode.size)
         self.undoable = 0
         # The history is a ring, with a slot for the cells, score and dice before each move.
-        self._past_cells = bytearray(_UNDO_SLOTS * len(self.board.cells))
+        self._past_cells = [b""] * _UNDO_SLOTS
         self._past_scores = [0] * _UNDO_SLOTS
         self._past_dice = [0] * _UNDO_SLOTS
         for _ in range(mode.opening_tiles):
@@ -75,8 +75,7 @@ class Game:
         """Finish a move: spawn a tile on the cell `newest`, and count what was achieved."""
         board, stats = self.board, self.stats
         slot = self.moves % _UNDO_SLOTS
-        cells, self._past_scores[slot] = self._before
-        self._past_cells[slot * len(cells) : (slot + 1) * len(cells)] = cells
+        self._past_cells[slot], self._past_scores[slot] = self._before
         self._past_dice[slot] = self.dice
         self._spawn()
         self.moves += 1
@@ -109,8 +108,8 @@ class Game:
         self.aided = True
         self.undoable -= 1
         self.moves -= 1
-        slot, cells = self.moves % _UNDO_SLOTS, self.board.cells
-        cells[:] = self._past_cells[slot * len(cells) : (slot + 1) * len(cells)]
+        slot = self.moves % _UNDO_SLOTS
+        self.board.cells[:] = self._past_cells[slot]
         self.board.score = self._past_scores[slot]
         self.dice = self._past_dice[slot]
         return True

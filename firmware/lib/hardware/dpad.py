@@ -61,7 +61,7 @@ class Dpad:
         if caught := self.caught:
             self.caught = 0
             if ticks_diff(now, self._polled) > _BLIND_MS:  # Put back the taps that came and went.
-                self._note(self._closed | caught & ~closed & ~self.held, self._polled)
+                self._note(self._closed | caught & ~closed, self._polled)
         if closed != self._closed or closed != self.held:
             self._note(closed, now)
         self._polled = now

@@ -12,12 +12,13 @@ from array import array
 import micropython
 from micropython import const, heap_lock, heap_unlock
 
-from board2048 import Board
 from hint.weights import WEIGHTS
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+    from board2048 import Board
 
 # Work is counted in empty cells tried. The budget is set so that a hint takes under 100 ms.
 _BUDGET = const(450)
@@ -178,11 +179,10 @@ class Adviser:
         self._finder = finder or bytearray(_FINDER_BYTES)
         _make_finder(self._finder)
         self._workspaces = [array("H", bytearray(2 * _WORDS)) for _ in range(_DEEPEST)]
-        self._trial = Board()
 
-    def best_move(self, board: Board) -> int | None:
+    def best_move(self, board: "Board") -> int | None:
         """Return the best direction, or None if there is no move. The board is not changed."""
-        trial = self._trial
+        trial = board.copy()
         moves = []
         for direction in range(4):
             trial.cells[:] = board.cells

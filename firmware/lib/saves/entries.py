@@ -42,16 +42,23 @@ def encode(mode: "Mode", stats: Stats, game: Game | None) -> bytes:
     return b"".join(pieces)
 
 
-def decode(mode: "Mode", data: bytes) -> tuple[Stats, Game | None]:
-    """Return what `encode` was given. Raises ValueError if that makes no sense."""
+def decode_stats(mode: "Mode", data: bytes) -> Stats:
+    """Return an entry's statistics. Raises ValueError if they make no sense."""
+    wide = _SCORE_BYTES[mode.size]
+    if len(data) < _COUNTS_BYTES:
+        raise ValueError
+    tile, games, wins = unpack_from(_COUNTS, data)
+    best, unaided = _number(data, _COUNTS_BYTES, wide), _number(data, _COUNTS_BYTES + wide, wide)
+    return check_stats(mode, Stats(tile, games, wins, best, unaided))
+
+
+def decode_game(mode: "Mode", data: bytes, stats: Stats) -> Game | None:
+    """Return an entry's game, if it has one. Raises ValueError if that makes no sense."""
     wide = _SCORE_BYTES[mode.size]
     first = _COUNTS_BYTES + 2 * wide
     length = _STATE_BYTES + wide + mode.size**2
     if len(data) not in (first, first + length, first + 2 * length):
         raise ValueError
-    tile, games, wins = unpack_from(_COUNTS, data)
-    best, unaided = _number(data, _COUNTS_BYTES, wide), _number(data, first - wide, wide)
-    stats = check_stats(mode, Stats(tile, games, wins, best, unaided))
     game = None
     for start in range(len(data) - length, first - 1, -length):  # The replaced one first.
         replaced, game = game, Game(mode, stats, 1)
@@ -61,7 +68,7 @@ def decode(mode: "Mode", data: bytes) -> tuple[Stats, Game | None]:
         game.board.score = _number(data, start + _STATE_BYTES, wide)
         game.board.cells[:] = data[start + _STATE_BYTES + wide : start + length]
         check_game(game)
-    return stats, game
+    return game
 
 
 def _could_score(mode: "Mode", score: int) -> bool:

@@ -11,7 +11,7 @@ from micropython import const
 
 from game.modes import DEFAULT_MODE, MODES, Stats
 from game.play import Game
-from saves.entries import decode, encode
+from saves.entries import decode_game, decode_stats, encode
 from saves.records import VERSION
 
 if sys.platform == "rp2":
@@ -60,7 +60,7 @@ class Progress:
 
     def stats_of(self, mode: "Mode") -> Stats:
         """Return a mode's statistics, to be read only."""
-        return self.game.stats if mode is self.game.mode else self._shelved(mode)[0]
+        return self.game.stats if mode is self.game.mode else self._shelved_stats(mode)
 
     def switch(self, mode: "Mode") -> bool:
         """Shelve the game and take up another mode's, and return whether that had to be dealt."""
@@ -89,8 +89,8 @@ class Progress:
     def reset_stats(self) -> None:
         """Start every mode's statistics again. The games stay."""
         for mode in MODES:
-            game = self.game if mode is self.game.mode else self._shelved(mode)[1]
             stats = Stats()
+            game = self.game if mode is self.game.mode else self._shelved_game(mode, stats)
             if game:
                 game.count_afresh(stats)
             self._shelf[mode.number] = encode(mode, stats, game)
@@ -109,14 +109,21 @@ class Progress:
         pieces = [bytes([setting.value for setting in self.settings.all])] + self._shelf
         self.store.save(_PROFILE, b"".join([bytes((len(piece),)) + piece for piece in pieces]))
 
-    def _shelved(self, mode: "Mode") -> tuple[Stats, Game | None]:
+    def _shelved_stats(self, mode: "Mode") -> Stats:
         try:
-            return decode(mode, self._shelf[mode.number])
+            return decode_stats(mode, self._shelf[mode.number])
         except ValueError:  # An empty entry is for a mode that was never played.
-            return Stats(), None
+            return Stats()
+
+    def _shelved_game(self, mode: "Mode", stats: Stats) -> Game | None:
+        try:
+            return decode_game(mode, self._shelf[mode.number], stats)
+        except ValueError:
+            return None
 
     def _take_down(self, mode: "Mode") -> bool:
-        stats, game = self._shelved(mode)
+        stats = self._shelved_stats(mode)
+        game = self._shelved_game(mode, stats)
         self.game = game or Game(mode, stats, self._seed())
         return not game
 
@@ -144,8 +151,8 @@ class Progress:
         if version < VERSION:
             from saves import format1
 
-            entry = format1.game(mode, data, self._shelved(mode)[0])
+            entry = format1.game(mode, data, self._shelved_stats(mode))
             self.outdated = True
-        if not (game := decode(mode, entry)[1]):
+        if not (game := decode_game(mode, entry, decode_stats(mode, entry))):
             raise ValueError
         self.game = game
