@@ -20,7 +20,7 @@ def prepare(extras: str = "") -> None:
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    print(f"Setting up {FOLDER}. This happens once.", flush=True)
+    print(f"Installing what this needs in {FOLDER}. It happens once.", flush=True)
     try:
         if not any(FOLDER.glob("installed-*")) or not PYTHON.exists():
             venv.create(FOLDER, with_pip=True, symlinks=os.name != "nt")
@@ -37,6 +37,13 @@ def run(*arguments: str, cwd: Path | None = None) -> int:
         return subprocess.call([str(PYTHON), "-m", *arguments], cwd=cwd)
     except KeyboardInterrupt:
         return 130
+
+
+def become(*arguments: str) -> None:
+    """Run `python -m` in place of this process, so that Ctrl-Z and other signals reach it."""
+    if os.name == "nt":  # There, exec would give the prompt back while the program still runs.
+        sys.exit(run(*arguments))
+    os.execv(PYTHON, [str(PYTHON), "-m", *arguments])
 
 
 def pip(*arguments: str) -> int:

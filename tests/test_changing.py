@@ -41,7 +41,7 @@ def test_a_colour_and_a_tune(edit):
 
 
 def test_a_setting_is_shown_saved_and_used(edit):
-    edit("game/settings.py", r"(self.theme = .*\n)", rf"\1        {SETTING}\n")
+    edit("game/settings.py", r"(self.theme = .*\n)(.*Cheers.*\n)?", rf"\1        {SETTING}\n")
     edit("app/stage.py", r"cheered = .*", ITS_USE)
     player = start(MIDGAME)
     player.choose("theme", "down")

@@ -11,6 +11,7 @@ _PAGE = 44
 _NOTES = 25
 _HINTS = ("left", "right", "up", "down")
 _PAGE_KEYS = "Arrows or WASD: move   Enter: choose   B: back   Q: quit"
+_ONLY_PIXELS = "This program is not the game, so it needs the window or --screenshot."
 _BUTTON_NAMES = {"A": "Enter", "Pad": "Arrows"}  # The A key is for left.
 
 
@@ -27,7 +28,7 @@ class Screen:
         if mirror.page:
             return ["", *(self._row(row, _PAGE) for row in mirror.page), "", _PAGE_KEYS]
         if not mirror.game:
-            return []
+            return [_ONLY_PIXELS, "", "Q: quit"]
         board, notes = self._board(), self._notes()
         board += [" " * self._terminal.length(board[0])] * (len(notes) - len(board))
         notes += [""] * (len(board) - len(notes))

@@ -84,7 +84,7 @@ def _wiring(
 
 def _files(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:
     faulty, needed = survey.faulty(tree), sum(map(bool, tree.values()))
-    report.fact("Files", f"{needed - len(faulty)} of {needed} match this build")
+    report.fact("Files", f"{needed - len(faulty)} of {needed} match this build, besides empty ones")
     used = survey.blocks_with(tree)
     report.fact("Space", f"with the game, about {used} of {survey.block_count} blocks")
     stale = set(survey.stale(tree))
