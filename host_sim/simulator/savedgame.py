@@ -32,7 +32,9 @@ def attached(handheld: Handheld) -> Iterator[None]:
             else:
                 _attach_files(handheld, folder)
         except OSError as error:
-            reason = "Another window or terminal has the saves" if isinstance(error, Timeout) else error
+            reason = (
+                "Another window or terminal has the saves" if isinstance(error, Timeout) else error
+            )
             print(f"{reason}, so this game is not saved.", file=sys.stderr)
             handheld.flash, handheld.files.full = None, True
         yield

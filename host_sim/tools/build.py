@@ -139,9 +139,13 @@ def _squeeze(
             " Remove some code or data. Comments, docstrings and annotations take no room."
         )
     stored = deflated | {name: modules[name] for name in early}
-    for name in sorted(early, key=lambda name: len(deflated[name]) / len(modules[name])):
-        if len(pack.lay_out(stored).stream) > capacity:
-            stored[name] = deflated[name]
+    plain = sorted(early, key=lambda name: len(deflated[name]) / len(modules[name]))
+    while (excess := len(pack.lay_out(stored).stream) - capacity) > 0:
+        # The smallest module that would be enough, or else the one that shrinks the most.
+        enough = [name for name in plain if len(modules[name]) - len(deflated[name]) >= excess]
+        name = min(enough, key=lambda name: len(modules[name]), default=plain[0])
+        stored[name] = deflated[name]
+        plain.remove(name)
     return stored, room_left
 
 

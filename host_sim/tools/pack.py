@@ -9,7 +9,7 @@ from host_sim.problem import Problem
 
 PART_BYTES = 4092  # Two of the SAMD51's blocks, less littlefs's pointer from one to the other.
 _LARGEST_MODULE = 0xFFFF
-_WINDOW_BITS = 11  # The board needs a buffer of this size to inflate.
+_WINDOW_BITS = 10  # The board needs a buffer of this size to inflate.
 
 
 @dataclass(frozen=True)

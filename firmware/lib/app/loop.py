@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from hardware import Handheld
 
 _FINDER_BYTES = const(4096)
-_LATE_BYTES = const(12288)
+# MicroPython asks for this much in one piece when it meets its 631st name. The game has fewer, but
+# a maker's additions can bring that about in a late module, when the heap is in small pieces.
+_LAST_RESORT_BYTES = const(4640)
 _NOTE_MS = const(1200)  # How long a gain or a cheer stays.
 _TIP_MOVES = const(10)  # How long the first start points to the menu.
 _OVERDUE_MS = const(4000)  # For a player who never pauses, an RP2040 saves in mid-move after this.
@@ -34,14 +36,6 @@ _LATE_MODULES = (
     "app.menu",
     "app.demo",
 )
-
-
-def _keep_clear() -> list[bytearray]:
-    """Hold one large piece of the heap for the late modules, since drawing litters all the rest."""
-    try:
-        return [bytearray(_LATE_BYTES)]
-    except MemoryError:  # They may fit all the same.
-        return []
 
 
 class App:
@@ -62,20 +56,18 @@ class App:
         self._painter = Painter(lcd, THEMES[0])
         self.stage = Stage(handheld, self._waiter, self._painter, self._settings)
         self._finder = bytearray(_FINDER_BYTES)
-        kept_clear = _keep_clear()
+        self._last_resort = bytearray(_LAST_RESORT_BYTES)
         lcd.advance()
         store = open_store(handheld.flash, handheld.still)
         self.progress = Progress(store, self._settings, handheld.seed)
         self._menu_is_known = self.progress.resumed
         self._painter.theme = THEMES[self._settings.theme.value]
-        lcd.advance()
         self.stage.prepare(self.progress.game)
         lcd.configure()
         self._guard_supply()
         self._open()
         lcd.light()
         self.stage.apply_settings()
-        kept_clear.clear()
 
     def play(self) -> None:
         """Never returns."""
@@ -194,13 +186,22 @@ class App:
             self.stage.collect()
             if yielding and self._waiter.presses:
                 return
-            __import__(self._unloaded.pop(0))
+            try:
+                __import__(self._unloaded[0])
+            except MemoryError:
+                self._give_back()
+                __import__(self._unloaded[0])
+            self._unloaded.pop(0)
             if not self._unloaded:
                 from hint.search import Adviser
 
                 self.adviser = Adviser(self._waiter.poll, self._finder)
-                self._on_loaded()
-                self.stage.collect()
+                self._give_back()
+
+    def _give_back(self) -> None:
+        self._last_resort = bytearray()
+        self._on_loaded()
+        self.stage.collect()
 
     def _guard_supply(self) -> None:
         if self._handheld.supply:

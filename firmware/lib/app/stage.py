@@ -40,13 +40,18 @@ class Stage:
         settings: "Settings",
     ) -> None:
         self._dpad = handheld.dpad
+        self._lcd = handheld.lcd
         self._buzzer = handheld.buzzer
         self._waiter = waiter
         self._painter = painter
         self._settings = settings
-        self.view = BoardView(painter, handheld.dpad.poll)
+        self.view = BoardView(painter, self._between_sprites)
         self.sidebar = Sidebar(painter)
         self._uncollected = 0
+
+    def _between_sprites(self) -> None:
+        self._dpad.poll()
+        self._lcd.advance()  # The first are drawn while the panel is still starting.
 
     def apply_settings(self) -> None:
         """Put the volume and the theme into effect."""
@@ -97,13 +102,13 @@ class Stage:
         board = game.board
         if not view.before_move() and not waiter.presses:  # The last move was cut short.
             self.refresh()
-        score, highest = board.score, max(board.cells)
-        self.sidebar.drop_notes()
         moved = game.slide(direction)
         view.begin_move(direction, moved)
         self.play(tunes.SLIDE if moved else tunes.BLOCKED)
         took_ms = animate(waiter, view.slide if moved else view.nudge, _SLIDE_MS[speed])
+        self.sidebar.drop_notes()
         if moved:
+            cells, score = game.before
             game.settle()
             self.moved = True
             if save:
@@ -111,7 +116,7 @@ class Stage:
             waiter.poll()
             self.sidebar.gain = board.score - score
             if merged := view.begin_pop(game.newest):
-                self._celebrate(merged, merged > highest, save is not None)
+                self._celebrate(merged, merged > max(cells), save is not None)
             if (pop_ms := 2 * _SLIDE_MS[speed] - took_ms) > took_ms // 2:  # Else no time is left.
                 animate(waiter, view.pop, pop_ms)
         self._tidy(_COLLECT_IN_A_HURRY)

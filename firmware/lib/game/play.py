@@ -15,6 +15,7 @@ WON = const(2)
 PLAYING_ON = const(3)  # The player has seen the win.
 
 _UNDO_SLOTS = const(32)
+_PIECE = const(8)  # Slots of cells to a buffer. In play, the heap may have no room for all in one.
 
 
 class Game:
@@ -36,7 +37,7 @@ class Game:
         self.board = Board(None, mode.size)
         self.undoable = 0
         # The history is a ring, with a slot for the cells, score and dice before each move.
-        self._past_cells = [b""] * _UNDO_SLOTS
+        self._past_cells = [bytearray(_PIECE * mode.size**2) for _ in range(_UNDO_SLOTS // _PIECE)]
         self._past_scores = [0] * _UNDO_SLOTS
         self._past_dice = [0] * _UNDO_SLOTS
         for _ in range(mode.opening_tiles):
@@ -58,6 +59,11 @@ class Game:
     def _spawn(self) -> None:
         self.newest = self.board.spawn(self.randrange, self.mode.odds)
 
+    def _cells_in(self, slot: int) -> memoryview:
+        count = len(self.board.cells)
+        start = slot % _PIECE * count
+        return memoryview(self._past_cells[slot // _PIECE])[start : start + count]
+
     def lost(self) -> bool:
         """Return whether nothing can move. It is quick while there is an empty cell."""
         return b"\0" not in self.board.cells and self.board.game_over()
@@ -66,16 +72,17 @@ class Game:
         """Make the first half of a move, and return whether it is one. If so, call `settle`.
 
         The halves are apart so that tiles can start moving before the bookkeeping is done.
+        `before` keeps the cells and the score as they were.
         """
         board = self.board
-        self._before = (bytes(board.cells), board.score)
+        self.before = (bytes(board.cells), board.score)
         return board.move(direction)
 
     def settle(self) -> None:
         """Finish a move: spawn a tile on the cell `newest`, and count what was achieved."""
         board, stats = self.board, self.stats
         slot = self.moves % _UNDO_SLOTS
-        self._past_cells[slot], self._past_scores[slot] = self._before
+        self._cells_in(slot)[:], self._past_scores[slot] = self.before
         self._past_dice[slot] = self.dice
         self._spawn()
         self.moves += 1
@@ -109,7 +116,7 @@ class Game:
         self.undoable -= 1
         self.moves -= 1
         slot = self.moves % _UNDO_SLOTS
-        self.board.cells[:] = self._past_cells[slot]
+        self.board.cells[:] = self._cells_in(slot)
         self.board.score = self._past_scores[slot]
         self.dice = self._past_dice[slot]
         return True

@@ -60,8 +60,9 @@ def text(
     size = len(bits) // len(widths)
     stride = size // ((height + 7) // 8)
     _inks.pixel(1, 0, ink)
+    strip = memoryview(bits)  # Its slices copy nothing.
     for index in glyphs:
-        glyph = (bits[index * size : (index + 1) * size], widths[index], height, MONO_VLSB, stride)
+        glyph = (strip[index * size : (index + 1) * size], widths[index], height, MONO_VLSB, stride)
         canvas.blit(glyph, x, y, _NOTHING, _inks)  # type: ignore[arg-type]  # The stubs lag.
         x += widths[index] + 1
 
