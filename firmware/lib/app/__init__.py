@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Every allocation searches the heap from the bottom for room, and loaded code lies so close that
 # this can take a millisecond. So the lowest gaps are kept, by filling them until all the code is
 # in. What a move allocates then fits there.
-_GAPS = const(24)
+_GAPS = const(20)
 _GAP_BYTES = const(320)
 
 gc.collect()
