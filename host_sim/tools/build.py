@@ -12,7 +12,7 @@ Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
 
 MARK = b"arcade2048"  # In main.py's first line, and in the source name inside a .mpy.
 LOADER = "lib/_pack.mpy"  # It sorts first, so that any stub that is copied can import it.
-_MAIN = b"""# arcade2048: this starts firmware/main.py, which is in the pack.
+_MAIN = b"""# arcade2048: the real main.py is in the pack.
 import sys
 
 sys.path.insert(0, "/lib")
@@ -30,7 +30,7 @@ _ONLY_FOR = {
     "hardware/rp2": "rp2",
     "saves/savefile": "rp2",
 }
-_BOARD_JSON_BYTES = 600  # Room is always left for one.
+_OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # Room is always left for these sizes.
 _TOO_MUCH = 1 << 16
 
 # Each module of the first release was a file in /lib, and they filled a SAMD51. `mpremote cp`
@@ -78,7 +78,7 @@ def make(port: str, overrides: cf2.Table | None = None, architecture: str | None
     room_left = None
     tree = _small_files(port, {name.split("/")[0] for name in modules}, architecture)
     if port == "samd":
-        sizes = {path: len(data) for path, data in tree.items()} | {"board.json": _BOARD_JSON_BYTES}
+        sizes = {path: len(data) for path, data in tree.items()} | _OWNERS_FILES
         sizes[LOADER] = len(_loader(loader, pack.lay_out(modules), architecture))
         modules, room_left = _squeeze(modules, early, _capacity(sizes))
     packed = pack.lay_out(modules)

@@ -39,9 +39,10 @@ def add_ballast(lib, size):
 
 
 def install(*trees):
-    """Copy trees as `mpremote cp` does, one over another, beside a board.json."""
+    """Copy trees as `mpremote cp` does, one over another, beside a board.json and a boot.py."""
     fs = littlefs()
     copy(fs, "board.json", bytes(600))
+    copy(fs, "boot.py", bytes(256))
     fs.mkdir("lib")
     for tree in trees:
         for path in sorted(tree, key=lambda path: path.split("/")):
@@ -55,7 +56,7 @@ def test_the_build_copies_over_the_first_release_and_then_over_itself():
     assert list(tree) == sorted(tree, key=lambda path: path.split("/"))
     # Twelve times is enough for littlefs to compact its folders again and again.
     fs = install(FIRST_RELEASE, *[tree] * 12)
-    sizes = {path: len(data) for path, data in tree.items()} | {"board.json": 600}
+    sizes = {path: len(data) for path, data in tree.items()} | {"board.json": 600, "boot.py": 256}
     assert fs.used_block_count + 2 == room.blocks_to_update(sizes) <= 32
 
 
