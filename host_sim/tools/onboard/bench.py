@@ -6,7 +6,6 @@ To time a save, it saves the player's game again just as it is.
 import gc
 from time import ticks_diff, ticks_us
 
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
