@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageChops
 
 import make_font
 from host_sim import simulator
@@ -41,7 +41,8 @@ def check(title, picture, config):
     path = HERE / "screens" / f"{title}.png"
     if config.getoption("--record-screens"):
         image.save(path, optimize=True)
-    assert image.tobytes() == Image.open(path).convert("RGB").tobytes(), title
+    # Given the bytes themselves, pytest would spend minutes on a diff of them.
+    assert ImageChops.difference(image, Image.open(path).convert("RGB")).getbbox() is None, title
 
 
 @pytest.mark.parametrize("name", screens.SCENARIOS)
