@@ -48,10 +48,17 @@ class Plan:
             write(path, data)
 
     def works_on(self, survey: Survey) -> bool:
-        """Return whether it runs to the end on a copy of the board, and harms nothing there."""
+        """Return whether it runs to the end on a copy of the board, and harms nothing there.
+
+        No rehearsal splits folders at exactly the board's moments, so it must pass in two ways.
+        """
+        return all(self._rehearse(survey, stamps_apart) for stamps_apart in (False, True))
+
+    def _rehearse(self, survey: Survey, stamps_apart: bool) -> bool:
         image = None if self.afresh else survey.image
         try:
             copy = Rehearsal(survey.block_size, survey.block_count, image)
+            copy.stamps_apart = stamps_apart
             if not (image or self.afresh):
                 copy.fill({path: file.size for path, file in survey.files.items()}, survey.folders)
             self.carry_out(copy)

@@ -25,6 +25,7 @@ class Rehearsal:
 
     def __init__(self, block_size: int, block_count: int, image: bytes | None = None) -> None:
         memory = bytearray(image or b"\xff" * (block_size * block_count))
+        self.stamps_apart = False  # Whether each stamp gets a commit of its own, and no padding.
         self._inline_bytes = block_size // 8
         self._fs = LittleFS(  # As the ports' _boot.py and extmod/vfs_lfsx.c set it up.
             UserContext(buffer=memory),
@@ -60,7 +61,9 @@ class Rehearsal:
         commit, which changes when folders split, so padding takes the stamp's place.
         """
         padding = _TAG_BYTES + _STAMP_BYTES
-        if len(data) + padding <= self._inline_bytes:
+        if self.stamps_apart:
+            self._store(_name(path), data, stamp=True)
+        elif len(data) + padding <= self._inline_bytes:
             self._store(_name(path), data + bytes(padding))
         elif path.endswith(leftovers.DRAFT):  # It is about to be renamed.
             self._store(_name(path), data, stamp=True)

@@ -96,13 +96,14 @@ def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_pa
 
 
 @pytest.mark.parametrize("module", [0, 6500])
-@pytest.mark.parametrize("count", [1, 3, 6, 9, 14])
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 6, 9, 14])
 def test_small_files_get_an_install_or_an_untouched_board(board, count, module):
     theirs = {f"note{n}.txt": bytes(220) for n in range(count)} | {"mine.py": bytes(module)}
     board.put(theirs)
     image = bytes(board.flash.buffer)
     if main(["flash"]):
-        assert board.flash.buffer == image and (count, module) != (1, 0)
+        untouched = board.flash.buffer == image  # pytest would spend minutes on their diff.
+        assert untouched and (count, module) != (1, 0)
     else:
         assert board.files() == GAME | theirs
 
