@@ -13,17 +13,11 @@ from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
 from host_sim.simulator import savedgame
 from host_sim.terminal import loop as terminal
-from host_sim.tools import (
-    bench,
-    bootloader,
-    build,
-    bundle,
-    device,
-    doctor,
-    install,
-    shell,
-    walkthrough,
-)
+from host_sim.tools import build, doctor, install
+from host_sim.tools.board import device, shell
+from host_sim.tools.build import bundle
+from host_sim.tools.doctor import bench, walkthrough
+from host_sim.tools.install import bootloader
 from host_sim.wiring import boardfile
 from host_sim.wiring.boardfile import BoardFile
 

@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from host_sim.models import seam
-from host_sim.tools import build, compiler
+from host_sim.tools import build
+from host_sim.tools.build import compiler
 from support.paths import ROOT
 from support.player import Player, handheld, start
 from support.scenarios.screens import MIDGAME

@@ -39,6 +39,7 @@ HOST = {
     "models": "shims",
     "userdata": "problem",
 }
+TOOLS = {"doctor": "install board build", "install": "board build", "board": "", "build": ""}
 PORT_MODULES = {"machine": {"hardware"}, "time": {"hardware", "app", "saves"}}
 
 
@@ -82,6 +83,13 @@ def test_host_imports_point_one_way(name):
     own = name.split(".")[1]
     used = {dotted.split(".")[1] for dotted in ON_HOST[name] if dotted.startswith("host_sim.")}
     assert used <= {own, *HOST.get(own, "").split()}
+
+
+@pytest.mark.parametrize("name", [name for name in sorted(ON_HOST) if ".tools." in name])
+def test_the_tools_import_one_way(name):
+    own = name.split(".")[2]
+    used = {dotted.split(".")[2] for dotted in ON_HOST[name] if "_sim.tools." in dotted}
+    assert used <= {own, *TOOLS[own].split()}
 
 
 @pytest.mark.parametrize("known", [ON_BOARD, ON_HOST], ids=["firmware", "host"])

@@ -1,1 +1,1 @@
-"""The commands that build the game and work on a real board, and the link to that board."""
+"""The commands that get the game onto a board, grouped by job."""

@@ -3,8 +3,7 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from host_sim.models.flash import BLOCK, SIZE, Flash
 from support.journal import Stack, block, game, record, romfs

@@ -4,8 +4,7 @@ import json
 import struct
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from host_sim.models import Violation
 from host_sim.models.handheld import Handheld

@@ -230,7 +230,7 @@ class FakeBoard:
 def plug_in(monkeypatch, board):
     port = SimpleNamespace(device="FAKE", vid=0xF055, pid=0x9802)
     monkeypatch.setattr("serial.tools.list_ports.comports", lambda: [port])
-    monkeypatch.setattr("host_sim.tools.device.open_transport", lambda name: board)
+    monkeypatch.setattr("host_sim.tools.board.device.open_transport", lambda name: board)
     return board
 
 

@@ -4,8 +4,7 @@ import codecs
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from host_sim.problem import Problem
 from host_sim.wiring import boardfile, cf2

@@ -8,11 +8,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from host_sim.problem import Problem
-from host_sim.tools import bootloader, build
+from host_sim.tools import build
+from host_sim.tools.install import bootloader
 from host_sim.wiring import uf2 as uf2_reader
 from support.fake_board import FakeBoard, plug_in, uf2
 from support.uf2_files import micropython
@@ -76,7 +76,9 @@ def test_a_pico_has_no_backup_to_take(cli, drives, tmp_path, monkeypatch):
     drives("PICO", "RPI-RP2", current=None)
     assert "RPI_PICO" in cli("flash", "--uf2", tmp_path / "mp.uf2", status=1)
     (tmp_path / "mp.uf2").write_bytes(uf2(PROGRAM, 0x10000000, 0xE48BFF56))
-    monkeypatch.setattr("host_sim.tools.device.open_transport", lambda name: FakeBoard("pico"))
+    monkeypatch.setattr(
+        "host_sim.tools.board.device.open_transport", lambda name: FakeBoard("pico")
+    )
     assert "no backup" in cli("flash", "--uf2", tmp_path / "mp.uf2", "--board", "pico")
 
 

@@ -5,7 +5,8 @@ import zipfile
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from host_sim.tools import build, room
+from host_sim.tools import build
+from host_sim.tools.build import room
 from support.fake_board import copy, littlefs
 from support.paths import ROOT
 
@@ -68,4 +69,4 @@ def test_the_wheel_has_all_the_firmware_and_the_core_at_its_top(tmp_path):
     sources = {source.relative_to(ROOT).as_posix() for source in ROOT.glob("firmware/**/*.py")}
     assert {name for name in packed if "/firmware/" in name} == {f"host_sim/{s}" for s in sources}
     assert {name for name in packed if "/" not in name} == {"board2048.py"}
-    assert {"host_sim/wiring/boards/pico.json5", "host_sim/tools/onboard/survey.py"} <= packed
+    assert {"host_sim/wiring/boards/pico.json5", "host_sim/tools/board/onboard/survey.py"} <= packed

@@ -5,13 +5,12 @@ import struct
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from host_sim.problem import Problem
-from host_sim.tools import build, stock
-from host_sim.wiring import boardfile
-from host_sim.wiring import uf2 as uf2_reader
+from host_sim.tools import build
+from host_sim.tools.build import stock
+from host_sim.wiring import boardfile, uf2 as uf2_reader
 from support.fake_board import FakeBoard, copy, plug_in, uf2
 from support.uf2_bootloaders import Rp2040, Samd51
 from support.uf2_files import micropython

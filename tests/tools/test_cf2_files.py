@@ -1,8 +1,7 @@
 """CF2 tables as MakeCode's makers share them: as text, and inside UF2 files."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from host_sim.problem import Problem
 from host_sim.wiring import boardfile, cf2

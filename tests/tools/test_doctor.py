@@ -9,7 +9,8 @@ from host_sim import simulator
 from host_sim.models.buttons import KEYS
 from host_sim.models.flash import SIZE, Flash
 from host_sim.models.memory import table_words
-from host_sim.tools import build, walkthrough
+from host_sim.tools import build
+from host_sim.tools.doctor import walkthrough
 from host_sim.wiring import boardfile
 from support.fake_board import FakeBoard, copy, plug_in, uf2
 from support.journal import block, record, romfs

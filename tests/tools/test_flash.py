@@ -111,7 +111,7 @@ def test_a_port_that_will_not_open(cli, monkeypatch, error, remedy):
 if sys.platform != "win32":
 
     def test_a_port_on_which_nothing_answers(cli, monkeypatch):
-        monkeypatch.setattr("host_sim.tools.link.PROMPT_S", 0.01)
+        monkeypatch.setattr("host_sim.tools.board.link.PROMPT_S", 0.01)
         ours, theirs = os.openpty()
         printed = cli("flash", "--port", os.ttyname(theirs), status=1)
         assert "No MicroPython prompt" in printed and printed.count("\n") == 1
@@ -139,7 +139,7 @@ def test_a_full_filesystem_is_refused_before_anything_changes(cli, board):
 
 def test_running_out_of_room_all_the_same_gets_the_remedy(cli, board, monkeypatch):
     copy(board.fs, "photo.raw", bytes(20000))
-    monkeypatch.setattr("host_sim.tools.plan.Plan.works_on", lambda plan, survey: True)
+    monkeypatch.setattr("host_sim.tools.install.plan.Plan.works_on", lambda plan, survey: True)
     assert "filesystem is full" in cli("flash", status=1)
 
 

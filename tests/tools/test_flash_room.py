@@ -11,8 +11,8 @@ from littlefs import LittleFSError
 
 from host_sim.cli import main
 from host_sim.tools import build
-from host_sim.tools.plan import Plan
-from host_sim.tools.rehearsal import Rehearsal
+from host_sim.tools.install.plan import Plan
+from host_sim.tools.install.rehearsal import Rehearsal
 from support.fake_board import FakeBoard, plug_in
 from support.paths import ROOT
 
@@ -109,7 +109,7 @@ def test_small_files_get_an_install_or_an_untouched_board(board, count, module):
 
 
 def test_a_refusal_gives_a_command_that_can_be_pasted(cli, board, monkeypatch):
-    monkeypatch.setattr("host_sim.tools.shell._dialect", lambda: "sh")
+    monkeypatch.setattr("host_sim.tools.board.shell._dialect", lambda: "sh")
     name = "Bob's $HOME; photo.raw"
     board.put({name: bytes(9000), "larger \xff": bytes(9001)})
     (command,) = re.findall("`(.*?)`", printed := cli("flash", status=1))

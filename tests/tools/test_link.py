@@ -7,7 +7,7 @@ import itertools
 import pytest
 
 from host_sim.problem import Problem
-from host_sim.tools import device, link
+from host_sim.tools.board import device, link
 
 BANNER = b"raw REPL; CTRL-B to exit\r\n>"
 

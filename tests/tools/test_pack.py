@@ -7,7 +7,8 @@ import shutil
 
 import pytest
 
-from host_sim.tools import build, compiler, room, trimming
+from host_sim.tools import build
+from host_sim.tools.build import compiler, room, trimming
 from support.fake_board import copy, littlefs
 from support.paths import ROOT
 from support.player import handheld

@@ -12,7 +12,7 @@ import pytest
 from host_sim import simulator, userdata
 from host_sim.cli import main
 from host_sim.simulator import savedgame
-from host_sim.tools import shell
+from host_sim.tools.board import shell
 from support.uf2_files import micropython
 
 NOBODY = "~nobody9/x"

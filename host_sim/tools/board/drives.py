@@ -8,18 +8,8 @@ import psutil
 
 from host_sim.problem import Problem
 from host_sim.wiring import chips, uf2
+from host_sim.wiring.ports import DOWNLOADS as DOWNLOADS, HOW_TO_ENTER as HOW_TO_ENTER, INFO as INFO
 
-DOWNLOADS = {
-    "samd": "https://micropython.org/download/SAMD_GENERIC_D51X19/",
-    "rp2": "https://micropython.org/download/RPI_PICO/",
-}
-INFO = "INFO_UF2.TXT"
-# microsoft/uf2-samdx1, check_start_application in src/main.c.
-HOW_TO_ENTER = {
-    "samd": "From MakeCode, plug USB in and then switch on; if the game starts, press reset once."
-    " From MicroPython, press reset twice quickly.",
-    "rp2": "On a Pico, hold BOOTSEL as you plug it in.",
-}
 _NOT_ALLOWED = (
     "mount it as your own user, or on macOS allow this terminal to use removable volumes"
     " in Privacy & Security"

@@ -4,19 +4,19 @@ import base64
 import functools
 import hashlib
 import struct
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from host_sim.problem import Problem
-from host_sim.tools import build, leftovers, names, rehearsal, room
-from host_sim.tools.device import BoardError, Device
-from host_sim.tools.drives import DOWNLOADS
+from host_sim.tools import build
+from host_sim.tools.board import names
+from host_sim.tools.board.device import BoardError, Device
+from host_sim.tools.board.identity import Identity as Identity, identify as identify
+from host_sim.tools.build import room
+from host_sim.tools.install import leftovers, rehearsal
 from host_sim.wiring import boardfile, cf2
+from host_sim.wiring.ports import OLDEST as OLDEST, SUPPORTED as SUPPORTED
 
 blocks = room.blocks  # A released name.
-SUPPORTED, OLDEST = (1, 29), (1, 28)
-_MPY_FORMAT = 0x306  # 6.3, in the low ten bits of sys.implementation._mpy.
-_ARCHITECTURES = {"samd": (7, 8), "rp2": (4, 5, 6, 7, 8)}  # Those that load our machine code.
 _PAGE = 32  # Names to a listing, so that a large folder cannot fill the heap.
 _DEEPEST = 32  # A damaged folder can hold itself.
 _LEAST_HASHED_PER_S = 5000
@@ -28,47 +28,6 @@ class File(NamedTuple):
     head: bytes
     sha256: bytes
     written: int = 0  # By the board's clock, in seconds. It is good only for telling writes apart.
-
-
-@dataclass(frozen=True)
-class Identity:
-    platform: str
-    version: tuple[int, int, int]
-    machine: str
-    mpy: int
-    heap: int
-
-    def __str__(self) -> str:
-        return f"MicroPython {'.'.join(map(str, self.version))} on {self.machine or self.platform}"
-
-    @property
-    def silent(self) -> bool:
-        """Whether this MicroPython's DAC is too old to play the game's sounds."""
-        return self.platform == "samd" and self.version[:2] < SUPPORTED
-
-    def how_to_update(self) -> str:
-        return (
-            f"Download 1.29 from {DOWNLOADS[self.platform]}, run `mpremote bootloader`, and give"
-            " the file to the --uf2 option of `arcade2048 flash`. That may erase the board's files."
-        )
-
-    def check(self) -> None:
-        """Raise `Problem` unless the game can run on this MicroPython."""
-        wrong_chip = Problem(f"This is {self}. The game needs a SAMD51 or an RP2040.")
-        if self.platform not in DOWNLOADS:
-            raise wrong_chip
-        remedy = self.how_to_update()
-        if self.version[:2] < OLDEST:
-            raise Problem(f"{self} is too old. {remedy}")
-        if self.mpy >> 10 & 15 not in _ARCHITECTURES[self.platform]:
-            raise wrong_chip
-        if self.mpy & 0x3FF != _MPY_FORMAT:
-            raise Problem(f"{self} cannot load modules compiled for 1.29. {remedy}")
-
-
-def identify(device: Device) -> Identity:
-    device.load("survey")
-    return Identity(**device.call("identity"))
 
 
 class Survey:

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 from littlefs import LittleFS, LittleFSError, UserContext, lfs
 
-from host_sim.tools import leftovers, names, room
+from host_sim.tools.board import names
+from host_sim.tools.build import room
+from host_sim.tools.install import leftovers
 
 _TIME_STAMP = 1  # The attribute that MicroPython gives each file (extmod/vfs_lfs.c).
 _STAMP_BYTES, _TAG_BYTES = 8, 4

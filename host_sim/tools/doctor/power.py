@@ -2,8 +2,8 @@
 
 import struct
 
-from host_sim.tools.device import Device
-from host_sim.tools.report import Report
+from host_sim.tools.board.device import Device
+from host_sim.tools.doctor.report import Report
 
 _STATUS = 0x4000180C  # BOD33 is the next word.
 _READY, _BELOW_LEVEL = 1, 2

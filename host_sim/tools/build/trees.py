@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from host_sim.problem import Problem
-from host_sim.tools import compiler, pack, room
+from host_sim.tools.build import compiler, pack, room
 from host_sim.wiring import boardfile, cf2
 
 Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".

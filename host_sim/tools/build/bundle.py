@@ -4,8 +4,8 @@ from pathlib import Path
 
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools import build, drives, stock
-from host_sim.wiring import cf2, uf2
+from host_sim.tools.build import stock, trees
+from host_sim.wiring import cf2, ports, uf2
 from host_sim.wiring.boardfile import BoardFile
 from host_sim.wiring.uf2 import Uf2
 
@@ -27,17 +27,17 @@ def bundle(file: Path, out: Path, board: BoardFile | None) -> None:
     if out.is_dir():
         out /= DEFAULT_OUT.name
     _check_destination(out, file)
-    data = join(image, port, build.compile_tree(port, board.table if board else None))
+    data = join(image, port, trees.compile_tree(port, board.table if board else None))
     out.parent.mkdir(parents=True, exist_ok=True)
     userdata.write_whole(out.resolve(), data)
     print(f"Wrote {out}: the game and {firmware.description}.")
     if firmware.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
-    print(f"Copy it onto the bootloader's drive. To get the drive:\n  {drives.HOW_TO_ENTER[port]}")
+    print(f"Copy it onto the bootloader's drive. To get the drive:\n  {ports.HOW_TO_ENTER[port]}")
     print(f"It replaces all of the board's files, board.json too.\n{_LOSSES[port]}")
 
 
-def join(image: Uf2, port: str, tree: build.Tree) -> bytes:
+def join(image: Uf2, port: str, tree: trees.Tree) -> bytes:
     """Return one UF2 file with this firmware, and a filesystem that holds the tree.
 
     It covers the filesystem's blank blocks too, so that nothing is left of another program,
@@ -62,10 +62,10 @@ def is_bundle(image: Uf2, port: str) -> bool:
     filesystem = stock.LAYOUTS[port].filesystem
     files = image.read(filesystem.start, len(filesystem))
     has_gap = filesystem.start - uf2.PAYLOAD not in image.memory
-    return has_gap and len(files) == len(filesystem) and b"# " + build.MARK in files
+    return has_gap and len(files) == len(filesystem) and b"# " + trees.MARK in files
 
 
-def _filesystem(layout: stock.Layout, tree: build.Tree) -> bytes:
+def _filesystem(layout: stock.Layout, tree: trees.Tree) -> bytes:
     from littlefs import LittleFS  # It is compiled, and only this command needs it to load.
 
     # As the board mounts it (MicroPython's _boot.py and extmod/vfs_lfsx.c). The board formats
@@ -101,7 +101,7 @@ def _check_wiring(port: str, board: BoardFile | None) -> None:
 
 
 def _check_destination(out: Path, file: Path) -> None:
-    if (out.parent / drives.INFO).exists():
+    if (out.parent / ports.INFO).exists():
         raise Problem(
             f"{out.parent} is a bootloader's drive. Write the bundle elsewhere, then copy it there."
         )

@@ -5,10 +5,13 @@ import sys
 from tqdm import tqdm
 
 from host_sim.problem import Problem
-from host_sim.tools import backup, build, leftovers, names, plan
-from host_sim.tools.device import Device
-from host_sim.tools.recovery import Losses, Recovery
-from host_sim.tools.survey import Survey, identify
+from host_sim.tools import build
+from host_sim.tools.board import names
+from host_sim.tools.board.device import Device
+from host_sim.tools.board.identity import identify
+from host_sim.tools.install import backup, leftovers, plan
+from host_sim.tools.install.recovery import Losses, Recovery
+from host_sim.tools.install.survey import Survey
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 

@@ -4,7 +4,8 @@ import io
 import zipfile
 
 from host_sim import userdata
-from host_sim.tools import build, names
+from host_sim.tools import build
+from host_sim.tools.board import names
 
 
 def keep_all(board_id: str, files: build.Tree, folders: set[str]) -> None:

@@ -5,9 +5,8 @@ import struct
 from dataclasses import dataclass
 
 from host_sim.problem import Problem
-from host_sim.tools.drives import DOWNLOADS
-from host_sim.tools.survey import OLDEST, SUPPORTED
 from host_sim.wiring import uf2
+from host_sim.wiring.ports import DOWNLOADS, OLDEST, SUPPORTED
 from host_sim.wiring.uf2 import Uf2
 
 

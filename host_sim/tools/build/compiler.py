@@ -12,7 +12,7 @@ import mpy_cross
 
 from host_sim.models.seam import firmware_folder
 from host_sim.problem import Problem
-from host_sim.tools import trimming
+from host_sim.tools.build import trimming
 
 # An import inside a function waits until after start-up, except in these, which main.py calls.
 _CALLED_AT_START_UP = ("hardware/__init__", "app/__init__")

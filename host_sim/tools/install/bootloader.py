@@ -10,8 +10,9 @@ from serial.tools import list_ports
 
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools import bundle, device, drives, shell
-from host_sim.tools.drives import Drive
+from host_sim.tools.board import device, drives, shell
+from host_sim.tools.board.drives import Drive
+from host_sim.tools.build import bundle
 from host_sim.wiring import uf2
 from host_sim.wiring.boardfile import BoardFile
 

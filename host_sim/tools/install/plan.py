@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from littlefs import LittleFSError
 
-from host_sim.tools import build, leftovers
-from host_sim.tools.device import Device
-from host_sim.tools.rehearsal import Rehearsal
-from host_sim.tools.survey import Survey
+from host_sim.tools import build
+from host_sim.tools.board.device import Device
+from host_sim.tools.install import leftovers
+from host_sim.tools.install.rehearsal import Rehearsal
+from host_sim.tools.install.survey import Survey
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import re
 
 from host_sim.tools import build
-from host_sim.tools.device import BoardError, Device
-from host_sim.tools.report import Report
-from host_sim.tools.survey import Survey
+from host_sim.tools.board.device import BoardError, Device
+from host_sim.tools.doctor.report import Report
+from host_sim.tools.install.survey import Survey
 from host_sim.wiring import cf2
 
 _START_S = 60

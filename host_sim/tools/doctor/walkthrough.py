@@ -3,13 +3,12 @@
 import json
 import re
 
-from host_sim.models.buttons import KEYS as BUTTON_KEYS
-from host_sim.models.buttons import pin_of
+from host_sim.models.buttons import KEYS as BUTTON_KEYS, pin_of
 from host_sim.problem import Problem
-from host_sim.tools.device import Device
+from host_sim.tools.board.device import Device
+from host_sim.tools.doctor.report import Report
 from host_sim.tools.install import not_plain
-from host_sim.tools.report import Report
-from host_sim.tools.survey import survey_installed
+from host_sim.tools.install.survey import survey_installed
 from host_sim.wiring import cf2
 
 _WIDTH, _HEIGHT, _CFG0, _CFG2, _MOTOR = 37, 38, 39, 41, 76

@@ -3,8 +3,8 @@
 import statistics
 
 from host_sim.problem import Problem
-from host_sim.tools.device import Device
-from host_sim.tools.survey import survey_installed
+from host_sim.tools.board.device import Device
+from host_sim.tools.install.survey import survey_installed
 
 _TIMEOUT_S = 300
 _FREE_HEAP = "(lambda: __import__('gc').collect() and 0 or __import__('gc').mem_free())"

@@ -15,9 +15,10 @@ from littlefs import LittleFSError
 
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools import build, names
-from host_sim.tools.rehearsal import Rehearsal
-from host_sim.tools.survey import Survey
+from host_sim.tools import build
+from host_sim.tools.board import names
+from host_sim.tools.install.rehearsal import Rehearsal
+from host_sim.tools.install.survey import Survey
 from host_sim.wiring import cf2
 
 _FORMAT = 1

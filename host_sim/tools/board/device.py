@@ -16,10 +16,10 @@ from mpremote.transport import TransportError
 from serial.tools import list_ports
 
 from host_sim.problem import Problem
-from host_sim.tools import drives
-from host_sim.tools.link import Link
-from host_sim.tools.names import to_board
-from host_sim.tools.shell import quote
+from host_sim.tools.board import drives
+from host_sim.tools.board.link import Link
+from host_sim.tools.board.names import to_board
+from host_sim.tools.board.shell import quote
 
 _ONBOARD = Path(__file__).with_name("onboard")
 _MICROPYTHON_VID = 0xF055

@@ -3,17 +3,20 @@
 import base64
 from pathlib import Path
 
-from host_sim.models.buttons import KEYS as BUTTON_KEYS
-from host_sim.models.buttons import pin_of
+from host_sim.models.buttons import KEYS as BUTTON_KEYS, pin_of
 from host_sim.models.files import SAVE_FILES, Files
 from host_sim.models.flash import BLOCK, Flash
 from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
-from host_sim.tools import build, install, leftovers, names, power, startup
-from host_sim.tools.device import Device
-from host_sim.tools.recovery import Recovery
-from host_sim.tools.report import Report as Report
-from host_sim.tools.survey import Survey, identify
+from host_sim.tools import build, install
+from host_sim.tools.board import names
+from host_sim.tools.board.device import Device
+from host_sim.tools.board.identity import identify
+from host_sim.tools.doctor import power, startup
+from host_sim.tools.doctor.report import Report
+from host_sim.tools.install import leftovers
+from host_sim.tools.install.recovery import Recovery
+from host_sim.tools.install.survey import Survey
 from host_sim.wiring import cf2, uf2
 
 _LEAST_HEAP = 155 * 1024  # The game holds about 125 KiB, and needs more while it loads.

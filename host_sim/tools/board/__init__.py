@@ -1,0 +1,1 @@
+"""Finding a board, talking to it, and the programs that are sent to it."""

@@ -1,0 +1,14 @@
+"""The stock MicroPython builds that the game runs on, and their bootloaders."""
+
+SUPPORTED, OLDEST = (1, 29), (1, 28)
+DOWNLOADS = {
+    "samd": "https://micropython.org/download/SAMD_GENERIC_D51X19/",
+    "rp2": "https://micropython.org/download/RPI_PICO/",
+}
+INFO = "INFO_UF2.TXT"
+# microsoft/uf2-samdx1, check_start_application in src/main.c.
+HOW_TO_ENTER = {
+    "samd": "From MakeCode, plug USB in and then switch on; if the game starts, press reset once."
+    " From MicroPython, press reset twice quickly.",
+    "rp2": "On a Pico, hold BOOTSEL as you plug it in.",
+}
