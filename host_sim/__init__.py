@@ -2,7 +2,7 @@
 
 import sys
 
-if sys.implementation.name != "micropython":  # Which imports only `models`, and has no finders.
-    from host_sim.moved import MovedModules
+if sys.implementation.name != "micropython":  # MicroPython has no import hooks.
+    from host_sim.retired.moved import MovedModules
 
     sys.meta_path.append(MovedModules())

@@ -11,7 +11,7 @@ _searching = threading.Lock()  # The search has one workspace.
 
 @functools.cache
 def _adviser() -> Any:
-    return Seam({}).load("hint.search").Adviser(lambda: None)
+    return Seam({}).load("hint.search").HintSearch(lambda: None)
 
 
 def best_move(board: Any) -> int | None:

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import io
+import os
 import secrets
 import sys
 from importlib.metadata import version
@@ -13,9 +14,9 @@ from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
 from host_sim.simulator import savedgame
 from host_sim.terminal import loop as terminal
-from host_sim.tools import build, doctor, install
+from host_sim.tools import doctor, install
 from host_sim.tools.board import device, shell
-from host_sim.tools.build import bundle
+from host_sim.tools.build import bundle, command
 from host_sim.tools.doctor import bench, walkthrough
 from host_sim.tools.install import bootloader
 from host_sim.wiring import boardfile
@@ -24,6 +25,17 @@ from host_sim.wiring.boardfile import BoardFile
 
 def _path(typed: str) -> Path:
     return Path(userdata.expand(typed))
+
+
+def _file_path(typed: str) -> Path:
+    if typed.endswith(("/", os.sep)):
+        raise Problem(f"{typed} is a folder. Give a file's name too.")
+    return _path(typed)
+
+
+def _bundle_path(typed: str) -> Path:
+    """A path that ends in a slash is a folder, whether or not it exists."""
+    return _path(typed) / bundle.DEFAULT_OUT.name if typed.endswith(("/", os.sep)) else _path(typed)
 
 
 def _board(options: argparse.Namespace) -> BoardFile | None:
@@ -68,15 +80,8 @@ def _play(options: argparse.Namespace) -> bool:
 def _build(options: argparse.Namespace) -> bool:
     board = _board(options)
     port = _chip(options, board)
-    if board:
-        board.check(port)
-    built = build.make(port, board.table if board else None)
-    tree = built.tree
     out = options.out or Path("build", port)
-    others = build.write_tree(tree, out)
-    print(f"Built {len(tree)} files, {sum(map(len, tree.values()))} bytes.")
-    if built.room_left is not None:
-        print(f"Room left: {built.room_left} bytes, for code that does not compress.")
+    others = command.build(port, board, out)
     print("To install them:")
     print(f"  mpremote cp -r {shell.quote(shell.plain(f'{out.as_posix()}/.'))} : + reset")
     if others:
@@ -143,7 +148,9 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--keys", help='buttons to press, such as "left down a"; implies --fresh')
     shown = play.add_mutually_exclusive_group()
     shown.add_argument("--text", action="store_true", help="play in the terminal")
-    shown.add_argument("--screenshot", type=_path, metavar="PNG", help="save the screen; no window")
+    shown.add_argument(
+        "--screenshot", type=_file_path, metavar="PNG", help="save the screen; no window"
+    )
     play.add_argument("--scale", type=int, choices=range(1, 17), metavar="1..16", help="enlarge")
     play.set_defaults(run=_play)
 
@@ -156,7 +163,11 @@ def _parser() -> argparse.ArgumentParser:
     joiner = commands.add_parser("bundle", parents=[board], help="make one file to copy to a board")
     joiner.add_argument("uf2", type=_path, metavar="MICROPYTHON.uf2", help="the stock firmware")
     joiner.add_argument(
-        "--out", type=_path, default=bundle.DEFAULT_OUT, metavar="FILE", help="default: %(default)s"
+        "--out",
+        type=_bundle_path,
+        default=bundle.DEFAULT_OUT,
+        metavar="FILE",
+        help="default: %(default)s",
     )
     joiner.set_defaults(run=_bundle)
 

@@ -28,7 +28,7 @@ def positions(seam: Seam) -> list[bytes]:
         game = seam.load("game.play").Game(mode, stats, seed * 99991)
         while not game.board.game_over():
             if game.slide(game.randrange(4)):
-                game.settle()
+                game.finish_move()
                 found.append(bytes(game.board.cells))
     return found
 

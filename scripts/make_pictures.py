@@ -18,7 +18,7 @@ SCALE = 3
 def main() -> None:
     handheld = simulator.assemble(seed=3)
     progress = handheld.load_progress(2048)
-    game, adviser = progress.game, handheld.seam.load("hint.search").Adviser(lambda: None)
+    game, search = progress.game, handheld.seam.load("hint.search").HintSearch(lambda: None)
     game.board.cells[:] = POSITION
     game.moves, game.board.score, game.stats.best = 848, 15_916, 15_916
     progress.save_game()
@@ -33,10 +33,10 @@ def main() -> None:
     def script() -> Iterator[float]:
         yield from handheld.boot()
         yield from film(600)
-        while not game.board.won():  # This copy of the game has the same dice, so it keeps step.
-            direction = adviser.best_move(game.board)
+        while not game.board.won():  # This copy of the game gets the same tiles.
+            direction = search.best_move(game.board)
             game.slide(direction)
-            game.settle()
+            game.finish_move()
             yield from handheld.tap(list(KEYS)[direction], 15, 0)
             yield from film(340)
         yield from film(2400)

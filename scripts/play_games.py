@@ -13,17 +13,19 @@ from host_sim.models.seam import Seam
 
 def main(stop_at: int, seeds: list[int]) -> None:
     seam = Seam({})
-    adviser = seam.load("hint.search").Adviser(lambda: None)
+    search = seam.load("hint.search").HintSearch(lambda: None)
     mode = seam.load("game.modes").DEFAULT_MODE
     for seed in seeds:
-        dice = seed * 0x2545F491 % 0x3FFFFFFF  # Spread small seeds over the generator's states.
-        game = seam.load("game.play").Game(mode, seam.load("game.modes").Stats(), dice)
+        rng_state = (
+            seed * 0x2545F491 % 0x3FFFFFFF
+        )  # Spread small seeds over the generator's states.
+        game = seam.load("game.play").Game(mode, seam.load("game.modes").Stats(), rng_state)
         while (
             1 << game.stats.best_tile < stop_at
-            and (move := adviser.best_move(game.board)) is not None
+            and (move := search.best_move(game.board)) is not None
         ):
             game.slide(move)
-            game.settle()
+            game.finish_move()
         print(1 << game.stats.best_tile)
 
 

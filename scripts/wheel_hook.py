@@ -13,8 +13,10 @@ class FirmwareHook(BuildHookInterface[Any]):
         if version != "standard":  # In an editable install, copies would hide the checkout.
             return
         root = Path(self.root)
-        for path in (root / "firmware").rglob("*.py"):
-            build_data["force_include"][str(path)] = f"host_sim/{path.relative_to(root).as_posix()}"
+        for path in (root / "firmware").rglob("*"):
+            if path.is_file() and "__pycache__" not in path.parts:
+                name = path.relative_to(root).as_posix()
+                build_data["force_include"][str(path)] = f"host_sim/{name}"
         # A source can have only one place in the wheel, so the second needs a real copy.
         self._scratch = tempfile.TemporaryDirectory()
         copy = shutil.copy(root / "firmware" / "lib" / "board2048.py", self._scratch.name)

@@ -74,3 +74,12 @@ def cli(capsys):
         return printed.out + printed.err
 
     return run
+
+
+@pytest.fixture
+def lib(tmp_path, monkeypatch):
+    """A copy of firmware/lib, which the build and the simulator then use."""
+    firmware = shutil.copytree(ROOT / "firmware", tmp_path / "firmware")
+    for module in ("models.seam", "models.handheld", "tools.build.compiler"):
+        monkeypatch.setattr(f"host_sim.{module}.firmware_folder", lambda: str(firmware))
+    return firmware / "lib"

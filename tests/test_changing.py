@@ -1,13 +1,10 @@
 """docs/changing.md, followed in a copy of the firmware."""
 
 import re
-import shutil
 
 import pytest
 
-from host_sim.models import seam
 from host_sim.tools import build
-from host_sim.tools.build import compiler
 from support.paths import ROOT
 from support.player import Player, handheld, start
 from support.scenarios.screens import MIDGAME
@@ -17,14 +14,11 @@ COLOUR, TUNE, SETTING, ITS_USE, PROGRAM = re.findall(r"```(?:python|text)\n(.*?)
 
 
 @pytest.fixture
-def edit(tmp_path, monkeypatch):
+def edit(lib):
     """Replaces the first match of a pattern in a file of the copy, which must then still build."""
-    firmware = shutil.copytree(ROOT / "firmware", tmp_path / "firmware")
-    for module in (seam, compiler):
-        monkeypatch.setattr(module, "firmware_folder", lambda: str(firmware))
 
     def replace(name, pattern, new):
-        path = firmware / "lib" / name
+        path = lib / name
         text, count = re.subn(pattern, new, path.read_text(), count=1)
         assert count
         path.write_text(text)
@@ -38,19 +32,21 @@ def test_a_colour_and_a_tune(edit):
     edit("app/tunes.py", r"SLIDE = .*", TUNE)
     player = start([0, 2] + [0] * 14)
     player.tap("left")
-    assert player.image().getpixel((3, 10)) == (65, 226, 255) and player.pitches() == [659, 880]
+    assert player.image().getpixel((3, 10)) == (65, 226, 255)
+    assert player.pitches() == [659, 880]
 
 
 def test_a_setting_is_shown_saved_and_used(edit):
     edit("game/settings.py", r"(self.theme = .*\n)(.*Cheers.*\n)?", rf"\1        {SETTING}\n")
-    edit("app/stage.py", r"cheered = .*", ITS_USE)
+    edit("app/game_screen.py", r"cheered = .*", ITS_USE)
     player = start(MIDGAME)
     player.choose("theme", "down")
     assert player.sees("Cheers")
     player.tap("a")
     player.power_cycle()
     player.tap("left")
-    assert player.tiles()[12] == 128 and not player.sees("Bold!")
+    assert player.tiles()[12] == 128
+    assert not player.sees("Bold!")
 
 
 def test_a_theme_is_offered_and_saved(edit):
@@ -69,4 +65,5 @@ def test_a_program_of_your_own(board, tmp_path, monkeypatch):
     monkeypatch.setattr("host_sim.models.handheld.firmware_folder", lambda: str(tmp_path))
     player = Player(handheld(board))
     player.tap("right down a")
-    assert player.image().getbbox() == (80, 60, 88, 68) and len(player.pitches()) == 2
+    assert player.image().getbbox() == (80, 60, 88, 68)
+    assert len(player.pitches()) == 2

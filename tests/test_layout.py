@@ -13,7 +13,7 @@ from support.paths import ROOT
 # What each package, or module at the top, may import besides itself.
 FIRMWARE = {
     "main": "app hardware",
-    "app": "view saves hint game board2048 hardware _pack",
+    "app": "view saves hint game board2048 hardware",
     "view": "game board2048",
     "saves": "game",
     "hint": "board2048",
@@ -21,12 +21,14 @@ FIRMWARE = {
     "board2048": "",
     "hardware": "",
     "_pack": "",
+    "_unpack": "_pack",
+    "_spare": "",
     "lcd": "hardware",
     "dpad": "hardware",
     "buzzer": "hardware",
 }
 HOST = {
-    "__init__": "moved",
+    "__init__": "retired",
     "__main__": "cli",
     "cli": "tools window terminal simulator wiring models checkout userdata problem",
     "tools": "wiring models userdata problem",
@@ -34,13 +36,14 @@ HOST = {
     "terminal": "simulator models problem",
     "simulator": "wiring models userdata problem",
     "wiring": "models userdata problem",
+    "retired": "tools problem",
     "bot": "models",
     "checkout": "models",
     "models": "shims",
     "userdata": "problem",
 }
 TOOLS = {"doctor": "install board build", "install": "board build", "board": "", "build": ""}
-PORT_MODULES = {"machine": {"hardware"}, "time": {"hardware", "app", "saves"}}
+PORT_MODULES = {"machine": {"hardware", "_spare"}, "time": {"hardware", "app", "saves"}}
 
 
 def modules(folder, prefix=""):
@@ -96,6 +99,16 @@ def test_the_tools_import_one_way(name):
 def test_no_modules_name_each_other(known):
     graph = {name: {resolve(dotted, known) for dotted in known[name]} for name in known}
     assert set(graphlib.TopologicalSorter(graph).static_order()) >= set(known)
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "firmware").rglob("*.py")), ids=lambda path: path.stem
+)
+def test_firmware_imports_are_at_the_top_of_their_files(path):
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    kinds = {type(node) for function in functions for node in ast.walk(function)}
+    assert path.match("app/__init__.py") or not kinds & {ast.Import, ast.ImportFrom}
 
 
 def test_no_test_imports_another():

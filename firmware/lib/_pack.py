@@ -1,185 +1,156 @@
-"""Imports modules from the pack, in which `arcade2048 build` lays them end to end.
+"""The loader. It makes the compiled game appear in /arcade2048, and starts it.
 
-On the SAMD51 every file rounds up to 2 KiB and takes milliseconds to find, so the modules are
-stored as one stream, cut into parts that fill their blocks. The build compiles this file with
-one line added, which calls `mount`. The simulator runs the source, and mounts nothing.
+On a SAMD51 that folder is a ROMFS image in spare flash, whose code runs in place and so takes
+little heap. On an RP2040 it is an ordinary folder. The simulator runs the source, and needs none
+of this. docs/design.md has the design.
 
-docs/design.md has the format. Compiled, this file should stay within one block.
+Compiled, this file must fit one 2 KiB block, so what only an unpack needs is in `_unpack`.
 """
 
 import sys
 
+import vfs
+from deflate import RAW, DeflateIO
 from micropython import const
+from uctypes import addressof, bytearray_at
+
+# Files may extend these built-in modules, so importing one first searches the whole path, which
+# takes 15 ms. With the path empty it takes none.
+_path, sys.path = sys.path, []
+from binascii import crc32
+from io import BytesIO
+from os import listdir
+from struct import unpack
+
+sys.path = _path
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from io import IOBase
     from typing import Any
 
-_FOLDER = const("/arcade2048")  # Where the pack appears.
-_PART_BYTES = const(4092)  # Two blocks, less littlefs's pointer from one to the other.
-_CHECK_BYTES = const(4)
-_INTACT = const(0x2144DF1C)  # The CRC-32 of any bytes that end in their own.
-_BUFFER_BYTES = const(512)
-_INDEX_ROW = const("<IIH")
-_INDEX_ROW_BYTES = const(10)
-_IS_FOLDER = const(0x4000)
-_IS_FILE = const(0x8000)
-_ENOENT = const(2)
-_CLOSE = const(4)
-_GET_BUFFER_SIZE = const(11)
-_BUILT_INS = const("array binascii collections json machine os struct time")
-_CUT_SHORT = const(
+FOLDER = const("/arcade2048")
+_FIRST_PART = const("/pack2048.00")
+# A format mark; the image's size and CRC-32; and the same for `_unpack` and for the packed copy,
+# whose sizes are 0 if there is none.
+_HEADER = const("<4s6I")
+HEADER_BYTES = const(28)
+_FORMAT = const(b"A2K1")
+CUT_SHORT = const(
     "the install of arcade2048 was cut short. Copy it again, or run `arcade2048 flash`"
 )
+_OVERWRITTEN = const("the game's image in flash was overwritten. Run `arcade2048 flash`")
+# The game imports these. They are put in `sys.modules` beforehand, to save the same searches.
+_BUILT_INS = const("array binascii collections io json machine os struct time")
 
-# Called before each module loads, and every few milliseconds while a deflated one does.
-poll: "Callable[[], None]" = lambda: None  # noqa: E731
+_mounted = False
 
 
-def _built_in(name: str) -> "Any":
-    """Import a built-in module without first searching the filesystem for one of its name."""
-    path, sys.path = sys.path, []
+class RamFiles:
+    """A read-only filesystem over a dictionary of paths, with just what `import` needs."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+
+    def mount(self, read_only: bool = True, make: bool = False) -> None:
+        pass
+
+    umount = mount
+
+    def stat(self, path: str) -> tuple[int, ...]:
+        for name in self.files:
+            if (name + "/").startswith(path + "/"):
+                return (0x8000 if name == path else 0x4000,) * 10  # A file, or a folder.
+        raise OSError(2)
+
+    def open(self, path: str, mode: str) -> "Any":
+        """Open a module. It is imported only once, so its bytes are let go."""
+        return BytesIO(self.files.pop(path))
+
+
+def _import_from(path: list[str], name: str) -> "Any":
+    outer, sys.path = sys.path, path
     try:
         return __import__(name)
     finally:
-        sys.path = path
+        sys.path = outer
 
 
-_io, _struct = _built_in("io"), _built_in("struct")
-_crc32 = _built_in("binascii").crc32
-if not TYPE_CHECKING:
-    IOBase = _io.IOBase
+def _mount() -> None:
+    global _mounted
+    if _mounted:
+        return
+    try:
+        with open(_FIRST_PART, "rb") as file:
+            header = file.read(HEADER_BYTES)
+        mark, size, crc, *packed = unpack(_HEADER, header)
+        if sys.platform == "rp2":  # This file is copied first, and the header last.
+            with open(FOLDER + "/BUILD", "rb") as file:
+                mark = file.read() == header and mark
+    except (OSError, ValueError):
+        mark = None
+    if mark != _FORMAT:
+        raise ImportError(CUT_SHORT)
+    if sys.platform != "rp2":
+        vfs.mount(_open_image(size, crc, *packed), FOLDER)
+    sys.path.append(FOLDER)
+    _mounted = True
 
 
-class _Inflating(IOBase):
-    """A deflated module, as the stream that `import` reads."""
-
-    def __init__(self, stream: "Any") -> None:
-        self._stream = _built_in("deflate").DeflateIO(stream, 0, 0, True)  # It closes `stream`.
-
-    def readinto(self, buffer: bytearray) -> "Any":
-        poll()
-        return self._stream.readinto(buffer)
-
-    def ioctl(self, request: int, argument: int) -> int:
-        if request == _CLOSE:
-            self._stream.close()
-        return 255 if request == _GET_BUFFER_SIZE else 0
-
-
-class Pack:
-    """A read-only filesystem, with no more methods than `import` needs.
-
-    The stream begins with an index, which gives each path's place and size; a folder's size is 0.
-    Paths are known by their hashes, because every string made costs a search of all names.
-    Every entry ends in a CRC-32 seeded with `build`, so no module of another build can be loaded.
-    """
-
-    def __init__(self, index_bytes: int, build: int) -> None:
-        self._build = build
-        self.part = -1  # The one that `file` is open on.
-        self.file: Any = None
-        self._buffer = memoryview(bytearray(_BUFFER_BYTES))
-        self._index = self._read(0, index_bytes).read()
-        self._rows = {}
-        for at in range(0, index_bytes - _CHECK_BYTES, _INDEX_ROW_BYTES):
-            self._rows[_struct.unpack_from(_INDEX_ROW, self._index, at)[0]] = at
-
-    def mount(self, read_only: bool, make: bool) -> None:
-        self.open("/.", "rb")  # The last entry is copied last, so this finds a cut install.
-
-    def _place(self, path: str) -> tuple[int, int]:
-        """Return where a path's entry starts, and its size. Raises OSError if it has none."""
-        at = self._rows.get(_crc32(path) >> 2)
-        if at is None:
-            raise OSError(_ENOENT)
-        _, start, size = _struct.unpack_from(_INDEX_ROW, self._index, at)
-        return len(self._index) + start, size
-
-    def holds(self, name: str) -> bool:
-        """Return whether there is a module or a package of this name."""
-        folder = _crc32("/" + name)
-        return folder >> 2 in self._rows or _crc32(".mpy", folder) >> 2 in self._rows
-
-    def stat(self, path: str) -> tuple[int, ...]:
-        return (_IS_FILE if self._place(path)[1] else _IS_FOLDER,) * 10
-
-    def open(self, path: str, mode: str) -> "Any":
-        poll()
-        start, size = self._place(path)
-        stream = self._read(start, size)
-        is_plain = stream.read(1) == b"M"
-        stream.seek(0)
-        return stream if is_plain else _Inflating(stream)
-
-    def _read(self, start: int, size: int) -> "Any":
-        """Return an entry as a stream. Closing that frees its memory, so it leaves no garbage.
-
-        Entries lie in the order of their imports, so the last part is kept open.
-        """
-        stream = _io.BytesIO(size)
-        check = self._build
-        end = start + size
+def _open_image(size: int, crc: int, code_size: int, code_crc: int, *packed: int) -> "Any":
+    """Return the image as a filesystem, unpacking it first if it is not in flash."""
+    try:  # It ends just below the ROMFS partition, and begins on an erase block's edge.
+        address = addressof(vfs.rom_ioctl(2, 0)) - size & ~0x1FFF
+    except (AttributeError, TypeError):  # This MicroPython has no such partition.
+        address = 0
+    if address <= 0 or crc32(bytearray_at(address, size)) != crc:
+        if not code_size:
+            raise ImportError(_OVERWRITTEN)
+        ram = RamFiles()
+        ram.files["/_unpack.mpy"] = _read_unpacker(code_size, code_crc)
+        vfs.mount(ram, FOLDER)
         try:
-            while start < end:
-                part, offset = divmod(start, _PART_BYTES)
-                if part != self.part:
-                    self.file = open(f"/pack2048.{part:02}", "rb")  # noqa: SIM115
-                    self.part = part
-                self.file.seek(offset)
-                piece = self._buffer[: min(end - start, _PART_BYTES - offset)]
-                start += len(piece)
-                piece = piece[: self.file.readinto(piece)]
-                check = _crc32(piece, check)
-                stream.write(piece)
-        except OSError:
-            pass
-        if stream.tell() != size or check != _INTACT:
-            raise ImportError(_CUT_SHORT)
-        stream.seek(0)
-        return stream
+            unpacker = _import_from([FOLDER], "_unpack")
+            if in_ram := unpacker.unpack(ram.files, address, size, code_size, *packed):
+                return in_ram
+        finally:
+            vfs.umount(FOLDER)
+    return vfs.VfsRom(bytearray_at(address, size))
 
 
-_mounted: list[Pack] = []  # The simulator has none.
+def _read_unpacker(size: int, crc: int) -> bytes:
+    """`_unpack` comes first in the packed copy, so it lies within the first part."""
+    with open(_FIRST_PART, "rb") as file:
+        file.seek(HEADER_BYTES)
+        try:
+            code: bytes = DeflateIO(file, RAW, 15).read(size)
+        except (OSError, EOFError):
+            code = b""
+    if crc32(code) != crc:
+        raise ImportError(CUT_SHORT)
+    return code
 
 
-def mount(index_bytes: int, build: int) -> None:
-    """Let `import` find the pack's modules wherever it would look in /lib.
-
-    What brings a program here is a stub in /lib, such as hardware.mpy, which only imports this
-    module. The stub is then filled with the names of the module that it stands for.
-    """
-    pack = Pack(index_bytes, build)
-    _mounted.append(pack)
-    _built_in("vfs").mount(pack, _FOLDER)
-    sys.path.insert((sys.path + ["/lib"]).index("/lib"), _FOLDER)
-    for name, module in list(sys.modules.items()):
-        if pack.holds(name) and len(module.__dict__) <= 2:  # Only __name__ and __file__.
-            del sys.modules[name]
-            for key, value in __import__(name).__dict__.items():
-                setattr(module, key, value)
+def stand_in_for(name: str) -> None:
+    """Turn the stub in /lib that is being imported into the real module of its name."""
+    stub = sys.modules.pop(name)
+    _mount()
+    for key, value in _import_from([FOLDER] + sys.path, name).__dict__.items():
+        setattr(stub, key, value)
 
 
 def claim() -> None:
-    """Put the pack's modules before any of the same names that the owner's boot.py has imported."""
-    for pack in _mounted:
-        for name in list(sys.modules):
-            if pack.holds(name.split(".")[0]):
-                del sys.modules[name]
-        for name in _BUILT_INS.split():
-            sys.modules.setdefault(name, _built_in(name))  # Or each import would search the path.
+    """Put the game's modules before any of the same names that the owner has or has imported."""
+    _mount()
+    for name in _BUILT_INS.split():
+        sys.modules.setdefault(name, _import_from([], name))
+    sys.path.insert(0, FOLDER)
+    ours = [name.split(".")[0] for name in listdir(FOLDER)]
+    for name, module in list(sys.modules.items()):
+        if name.split(".")[0] in ours and not getattr(module, "__file__", "").startswith(FOLDER):
+            del sys.modules[name]
 
 
-def rest() -> None:
-    """Let go of the open part, which holds 1 KB of heap."""
-    for pack in _mounted:
-        pack.part, pack.file = -1, None
-
-
-def forget(name: str) -> None:
-    """Let go of a package's module that has done its work, so that its memory can be collected."""
-    package, _, module = name.rpartition(".")
-    del sys.modules[name]
-    delattr(sys.modules[package], module)
+def run_main() -> None:
+    """Run the game's main.py."""
+    claim()
+    execfile(FOLDER + "/main.py", {"__name__": "__main__"})  # type: ignore[name-defined]  # noqa: F821

@@ -4,6 +4,7 @@ from struct import pack
 
 from host_sim.models import require
 from host_sim.models.clock import Clock
+from host_sim.models.program import RAM, Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 BASE = 0x60000
 SIZE = 0x10000
 BLOCK = 8192
-_QUAD = 16
+_QUAD, _PAGE = 16, 512
 _CTRLA, _CTRLB, _STATUS, _ADDR = 0x41004000, 0x41004004, 0x41004012, 0x41004014
 _BOOT_CTRLA = 0x0514  # Wait states, and an automatic write mode that a driver must leave.
 _ERASE_US, _WRITE_US = 50_000, 1_500
@@ -23,10 +24,15 @@ TEARS = ("before", "unseen", "scatter", "head", "tail", "weak")
 
 
 class Flash:
-    """The flash, which outlives the power. `operations` logs (time, kind, offset)."""
+    """The flash, which outlives the power. `operations` logs (time, kind, offset).
+
+    `data` is the partition, and offsets count from its start. The flash below it can be reached
+    only if there is a `program`.
+    """
 
     def __init__(self, image: bytes | None = None) -> None:
         self.data = bytearray(b"\xff" * SIZE if image is None else image)
+        self.program: Program | None = None
         self.operations: list[tuple[int, str, int]] = []
         self.on_change: Callable[[int, bytes], None] = lambda offset, data: None
         self.dead_blocks: set[int] = set()  # These ignore every write.
@@ -50,8 +56,21 @@ class Flash:
         self._page: dict[int, int] | None = None  # The page buffer; None until it is cleared.
 
     def read(self, address: int, size: int) -> bytearray:
-        require(BASE <= address <= BASE + len(self.data) - size, "a read outside the partition")
-        return self.data[address - BASE : address - BASE + size]
+        if self.program and address == RAM:
+            return bytearray(self.program.ram[:size])
+        memory, start = self._locate(address - BASE)
+        require(0 <= start <= len(memory) - size, "a read outside the partition")
+        return memory[start : start + size]
+
+    def _locate(self, offset: int) -> tuple[bytearray, int]:
+        """Return the memory that holds an offset, and the place in it."""
+        if self.program and offset < 0:
+            return self.program.data, BASE + offset
+        return self.data, offset
+
+    def _may_change(self, address: int) -> bool:
+        lowest = self.program.end + BLOCK if self.program else BASE
+        return lowest <= address < BASE + len(self.data)
 
     def load(self, address: int) -> int:
         """Read a 16-bit register. A command is seen busy once before it finishes."""
@@ -82,7 +101,7 @@ class Flash:
         elif (address, size) == (_CTRLB, 2):
             self._command(value)
         else:
-            require(BASE <= address < BASE + len(self.data), f"a store to {address:#x}")
+            require(self._may_change(address), f"a store to {address:#x}")
             require(size == 4 and not address % 4, "flash takes only aligned 32-bit stores")
             require(self.irq_masked, "the page buffer was filled with interrupts on")
             require(self._page is not None, "the page buffer was not cleared")
@@ -94,20 +113,21 @@ class Flash:
             self._page, self._busy_us = {}, 1
             return
         offset = self._address - BASE
-        require(0 <= offset < len(self.data), "a flash command outside the partition")
         block = offset // BLOCK
+        require(self._may_change(BASE + block * BLOCK), "a flash command outside the partition")
         if command == 0xA501:
             self._apply("erase", block * BLOCK, b"\xff" * BLOCK)
             self._busy_us = _ERASE_US
             return
-        require(command == 0xA504, f"flash command {command:#x} is not modelled")
+        require(command in (0xA503, 0xA504), f"flash command {command:#x} is not modelled")
+        size = _PAGE if command == 0xA503 else _QUAD
         page, self._page = self._page or {}, None
-        addresses = list(range(self._address, self._address + _QUAD, 4))
-        require(not offset % _QUAD and sorted(page) == addresses, "not one whole quad-word")
+        addresses = list(range(self._address, self._address + size, 4))
+        require(not offset % size and sorted(page) == addresses, "not one whole quad-word or page")
         require(block not in self._half_erased, "a block whose erase was cut was written")
-        old = bytes(self.data[offset : offset + _QUAD])
-        require(old == b"\xff" * _QUAD, "a quad-word was programmed twice")
-        new = pack("<4I", *[page[address] for address in addresses])
+        old = bytes(self.read(self._address, size))
+        require(old == b"\xff" * size, "a quad-word was programmed twice")
+        new = pack(f"<{size // 4}I", *[page[address] for address in addresses])
         if offset in self._spent:  # No driver could have known; its ECC is wrong all the same.
             new = bytes((new[0] ^ 0x10,)) + new[1:]
         self._apply("write", offset, old if block in self.dead_blocks else new)
@@ -116,14 +136,16 @@ class Flash:
     def _apply(self, kind: str, offset: int, new: bytes) -> None:
         self._on_operation()
         self.operations.append((self._clock.now_us, kind, offset))
+        memory, start = self._locate(offset)
         tear = None
         if self._cut and self._cut[0] == len(self.operations):
             tear, self._cut = self._cut[1], None
             if tear == "before":
                 self._clock.cut()
-            new = self._torn(bytes(self.data[offset : offset + len(new)]), new, tear)
-        self.data[offset : offset + len(new)] = new
-        self.on_change(offset, new)
+            new = self._torn(bytes(memory[start : start + len(new)]), new, tear)
+        memory[start : start + len(new)] = new
+        if memory is self.data:
+            self.on_change(offset, new)
         if kind == "write":
             self._spent.add(offset)
         elif tear:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
     Script = Iterator[float]
 
+_GAME_FOLDER = "/arcade2048/"
+_HOST_OPEN = open
 _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
 _BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
 
@@ -108,7 +110,7 @@ class Handheld:
         self.files.power_on(clock, self.port == "rp2", self._on_write)
         if self.flash:
             self.flash.power_on(clock, self._on_write)
-        self.seam = seam = Seam(self._stand_ins(), self.files.open)
+        self.seam = seam = Seam(self._stand_ins(), self._open)
 
         def wake() -> float | None:
             if script is None:
@@ -128,7 +130,7 @@ class Handheld:
     def load_progress(self, dice: int = 1) -> "Any":
         """Switch on without the game, and return the saves as the firmware's own code loads them.
 
-        `dice` seeds any game that has to be dealt.
+        `dice` is the seed for any game that has to be dealt.
         """
         load = self.power_on().load
         samd = self.port == "samd"
@@ -138,6 +140,12 @@ class Handheld:
         settings, loader = load("game.settings").Settings(2, themes), load("saves.progress")
         with self.seam:
             return loader.Progress(open_store(flash, lambda: None), settings, lambda: dice)
+
+    def _open(self, path: str, mode: str = "r") -> "Any":
+        """On a board, the data files of firmware/lib are in the game's folder."""
+        if path.startswith(_GAME_FOLDER) and mode in ("r", "rb"):
+            return _HOST_OPEN(firmware_folder() + "/lib/" + path[len(_GAME_FOLDER) :], mode)
+        return self.files.open(path, mode)
 
     def _on_write(self) -> None:
         require(not self.rumbling(), "flash was written while the motor dragged the supply down")
@@ -214,7 +222,7 @@ class Handheld:
         stand_ins = {
             "machine": StandIn(**machine),
             "vfs": StandIn(None, **vfs),
-            "uctypes": StandIn(addressof=lambda buffer: BASE, bytearray_at=flash and flash.read),
+            "uctypes": StandIn(addressof=_address_of, bytearray_at=flash and flash.read),
             # These pass other names on, because CPython's own library imports them too.
             "os": StandIn(os, urandom=self._urandom, rename=self.files.rename),
             "time": StandIn(time, ticks_add=ticks_add, ticks_diff=ticks_diff, **timing),
@@ -225,3 +233,8 @@ class Handheld:
         }
         stand_ins.update({"u" + name: stand_ins[name] for name in ("machine", "os", "time")})
         return stand_ins
+
+
+def _address_of(partition: bytearray) -> int:
+    memoryview(partition)  # As on a board, anything but a buffer is a TypeError.
+    return BASE

@@ -2,6 +2,7 @@
 
 from host_sim.models import require
 from host_sim.models.flash import Flash
+from host_sim.models.program import PARTITION, START, VTOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,8 +51,12 @@ class Memory:
             return self._parts[address].load(address)
         if self._size == 2 and self._flash:
             return self._flash.load(address)
-        require(self._range[0] <= address < self._range[1], f"a read of {address:#x} may fault")
-        word = self._words.get(address, 0xFFFFFFFF)
+        program = self._flash and self._flash.program
+        if program and (address == VTOR or START <= address < PARTITION):
+            word = program.word(address)
+        else:
+            require(self._range[0] <= address < self._range[1], f"a read of {address:#x} may fault")
+            word = self._words.get(address, 0xFFFFFFFF)
         return word - (word >> 31 << 32)  # The boards read signed words.
 
     def __setitem__(self, address: int, value: int) -> None:

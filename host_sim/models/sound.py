@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 _DAC_PIN = 2
 _FULL_SCALE = 4095
+_WAKE_US = 100_000  # A small amplifier's: ST's TS488, with 1 uF.
 
 
 class Sound:
@@ -24,7 +25,7 @@ class Sound:
 
 
 class Speaker:
-    """Collects `sounds`, if they come on its pin while its amplifier is on."""
+    """Collects `sounds`, if they come on its pin while its amplifier is on and awake."""
 
     def __init__(self, chip: Chip, pin: int | None, amplifier: tuple[int, int] | None) -> None:
         self.chip = chip
@@ -33,7 +34,13 @@ class Speaker:
         self._pin = _DAC_PIN if chip.port == "samd" else pin
         self._amplifier = None if amplifier and amplifier[0] == self._pin else amplifier
         self.dac_on = False
-        self.clicks = 0  # How often the DAC started or stopped while that could be heard.
+        self.clicks = 0  # How often the DAC stopped in mid-note, or left an amplified pin floating.
+        self._awake_from_us = 0
+        if self._amplifier and self._amplifier[0] not in chip.watchers:
+            chip.watchers[self._amplifier[0]] = self._on_amplifier
+
+    def _on_amplifier(self, level: int) -> None:
+        self._awake_from_us = self.chip.clock.now_us + _WAKE_US
 
     def amplified(self) -> bool:
         """Whether the amplifier is on, or there is none to switch."""
@@ -49,14 +56,16 @@ class Speaker:
         return low and not (powered or self.sounding())
 
     def switch_dac(self, on: bool) -> None:
-        self.clicks += self.sounding() or (self._amplifier is not None and self.amplified())
+        floating = self.chip.outputs.get(_DAC_PIN) != 0 or _DAC_PIN in self.chip.muxed
+        self.clicks += self.sounding() or (floating and self.amplified())
         self.dac_on = on
 
     def sounding(self) -> bool:
         return self.chip.clock.now_us < self.silent_from_us
 
     def hear(self, pin: int, sound: Sound) -> None:
-        if pin == self._pin and pin in self.chip.muxed and self.amplified():
+        awake = self.amplified() and sound.at_us >= self._awake_from_us
+        if pin == self._pin and pin in self.chip.muxed and awake:
             self.sounds.append(sound)
 
 

@@ -51,7 +51,7 @@ class Screen:
     def _tile(self, exponent: int, labelled: bool) -> str:
         mirror = self._mirror
         label = mirror.shorten(1 << exponent, _CELL) if exponent and labelled else ""
-        return self._on(mirror.painter.theme.fill(exponent), label.center(_CELL))
+        return self._on(mirror.theme.fill(exponent), label.center(_CELL))
 
     def _on(self, fill: int, words: str) -> str:
         """Return words on one of the firmware's colours: RGB565, with the bytes swapped."""
@@ -65,11 +65,11 @@ class Screen:
 
     def _notes(self) -> list[str]:
         mirror = self._mirror
-        game, sidebar = mirror.game, mirror.sidebar
+        game = mirror.game
         note = mirror.captions[0].replace("\n", " ")
-        if sidebar.hint is not None:
-            note = f"Hint: {_HINTS[sidebar.hint]}"
-        gain = f"  +{sidebar.gain}" if sidebar.gain else ""
+        if mirror.hint is not None:
+            note = f"Hint: {_HINTS[mirror.hint]}"
+        gain = f"  +{mirror.gain}" if mirror.gain else ""
         figures = [f"Score {game.board.score}{gain}", f"Best  {game.stats.best}"]
         card = [self._row(row, _NOTES) for row in mirror.card]
         return ["", *figures, f"Moves {game.moves}", "", note, "", *card]
@@ -90,5 +90,5 @@ class Screen:
         inner = width - 4
         line = first.ljust(inner - len(rest)) + rest if others else first.center(inner)
         if style == self._mirror.pages.CHOSEN:
-            return self._on(self._mirror.painter.theme.accent, f"> {line} <")
+            return self._on(self._mirror.theme.accent, f"> {line} <")
         return f"  {line}  "

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from host_sim.models.buttons import pin_of
 from host_sim.models.chip import ANALOG_PINS, PINS, spi_unit
-from host_sim.models.seam import Seam
+from host_sim.models.handheld import Handheld
 
 Table = dict[int, int]
 
-pinmap = Seam({}).load("hardware.pinmap")
+pinmap = Handheld({}).power_on().load("hardware.pinmap")
 KEYS: dict[str, int] = {name: key for name, key in pinmap.KEYS.items() if key}
 NAMES = {key: name for name, key in KEYS.items()}
 CHIPS = {"samd": "SAMD51", "rp2": "RP2040"}

@@ -102,12 +102,12 @@ def test_winning_tile(size, goal):
 
 
 @pytest.mark.parametrize(("odds", "fours"), [((), 0.2), ((9,), 0.1)])
-@pytest.mark.parametrize("own_dice", [False, True])
-def test_spawns_are_uniform_and_at_the_odds(odds, fours, own_dice):
-    dice = new_game(2048) if own_dice else random.Random(1)
+@pytest.mark.parametrize("own_rng", [False, True])
+def test_spawns_are_uniform_and_at_the_odds(odds, fours, own_rng):
+    rng = new_game(2048) if own_rng else random.Random(1)
     board, seen = Board([8, 0, 0, 8] * 4), Counter()
     for _ in range(16000):
-        cell = board.spawn(dice.randrange, *odds)
+        cell = board.spawn(rng.randrange, *odds)
         seen[cell, board.values()[cell]] += 1
         board.cells[cell] = 0
     for cell in (1, 2, 5, 6, 9, 10, 13, 14):
@@ -146,7 +146,8 @@ def test_a_copy_is_independent(duplicate):
     before = (board.values(), board.score, bytes(board.paths))
     twin = duplicate(board)
     assert (twin.values(), twin.score, bytes(twin.paths)) == before
-    assert twin.move(RIGHT) and twin.spawn(random.randrange) is not None
+    assert twin.move(RIGHT)
+    assert twin.spawn(random.randrange) is not None
     assert (board.values(), board.score, bytes(board.paths)) == before
 
 
@@ -173,4 +174,5 @@ def test_a_randrange_that_answers_out_of_range_changes_nothing(rolls):
 def test_other_kinds_of_whole_number_are_directions_and_rolls():
     one = enum.IntEnum("Way", "RIGHT").RIGHT
     board = Board([2] + [0] * 15)
-    assert board.move(one) and board.spawn(lambda stop: one) == 1
+    assert board.move(one)
+    assert board.spawn(lambda stop: one) == 1

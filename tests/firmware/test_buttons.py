@@ -20,12 +20,12 @@ def played(moves):
     return player
 
 
-def chatter(player, button, closed, dice):
+def chatter(player, button, closed, rng):
     """Change a contact, which bounces at random for 20 ms."""
     held, left_ms, level = player.handheld.held, 20, closed
     while left_ms > 0:
         (held.add if level else held.discard)(button)
-        player.wait(span_ms := min(left_ms, dice.choice([0.25, 0.5, 1, 2, 5, 9])))
+        player.wait(span_ms := min(left_ms, rng.choice([0.25, 0.5, 1, 2, 5, 9])))
         left_ms, level = left_ms - span_ms, not level
     (held.add if closed else held.discard)(button)
 
@@ -33,11 +33,11 @@ def chatter(player, button, closed, dice):
 @pytest.mark.parametrize(("down_ms", "up_ms"), [(30, 30), (200, 300), (8, 100)])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_button_that_bounces_for_20_ms_acts_once(seed, down_ms, up_ms):
-    player, dice = played(24), random.Random(seed)
+    player, rng = played(24), random.Random(seed)
     for _ in range(20):
-        chatter(player, "b", True, dice)
+        chatter(player, "b", True, rng)
         player.wait(down_ms)
-        chatter(player, "b", False, dice)
+        chatter(player, "b", False, rng)
         player.wait(up_ms)
     assert player.saved().game.moves == 4
 
@@ -117,7 +117,8 @@ def test_a_save_never_runs_ahead_of_a_waiting_press():
     store._replace = spy
     for gap_ms in (20, 75, 450, 1100):
         player.tap("left down right up " * (2000 // (25 + gap_ms) + 1), 25, gap_ms)
-    assert len(waiting) > 6 and not any(waiting)
+    assert len(waiting) > 6
+    assert not any(waiting)
 
 
 @pytest.mark.parametrize("gap_ms", [20, 75, 150])

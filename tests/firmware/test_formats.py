@@ -26,10 +26,12 @@ def with_fixture(number, port):
 def test_format_1_opens_whole_and_is_changed_over(port):
     player = Player(with_fixture(1, port), boot_ms=5000)
     saved = player.saved()
-    assert whole_state(saved) == FORMAT_1 and not saved.outdated
+    assert whole_state(saved) == FORMAT_1
+    assert not saved.outdated
     player.tap("left up right down", then_ms=1500)
     stats = player.saved().game.stats
-    assert player.saved().game.moves > 56 and stats.unaided == 0
+    assert player.saved().game.moves > 56
+    assert stats.unaided == 0
 
 
 @pytest.mark.parametrize("tear", TEARS)
@@ -42,7 +44,8 @@ def test_a_cut_at_any_point_of_the_change_over_loses_nothing(tear):
         if player.on:
             break
         player.power_cycle()
-        assert whole_state(player.saved()) == FORMAT_1 and not player.saved().outdated
+        assert whole_state(player.saved()) == FORMAT_1
+        assert not player.saved().outdated
     assert 20 < nth < 99
 
 
@@ -51,7 +54,8 @@ def test_a_cut_in_an_rp2040s_change_over_loses_nothing(nth):
     made = with_fixture(1, "rp2")
     made.files.cut_at(nth)
     player = Player(made, boot_ms=5000)
-    assert not player.on and whole_state(player.saved()) == FORMAT_1
+    assert not player.on
+    assert whole_state(player.saved()) == FORMAT_1
 
 
 def described(progress, modes):
@@ -72,14 +76,15 @@ def test_format_2_opens_whole(port):
     found = described(progress, made.seam.load("game.modes").MODES)
     expected = ast.literal_eval((FIXTURES / "format2.txt").read_text())
     settings = found.pop(1)  # A maker may have added to them.
-    assert settings[:6] == expected.pop(1) and found == expected
+    assert settings[:6] == expected.pop(1)
+    assert found == expected
 
 
-def entry(flags=5, dice=77, score=1234, unaided=900, cells=bytes([1, 2, 3] + [0] * 13)):
+def entry(flags=5, rng_state=77, score=1234, unaided=900, cells=bytes([1, 2, 3] + [0] * 13)):
     """Build a 4x4 entry from docs/saves.md, without the firmware's help."""
     scores = [number.to_bytes(3, "little") for number in (5000, unaided, score)]
     stats = struct.pack("<BHH", 9, 12, 1) + scores[0] + scores[1]
-    return stats + struct.pack("<BII", flags, dice, 99) + scores[2] + cells
+    return stats + struct.pack("<BII", flags, rng_state, 99) + scores[2] + cells
 
 
 def boot(*records):
@@ -90,10 +95,12 @@ def test_a_game_record_is_as_documented():
     documented = record(b"G", b"\2" + entry(), 2)
     progress = boot(documented)
     kept = progress.game
-    assert game_state(kept) == (2, 1, 77, 99, 1234, [2, 4, 8] + [0] * 13) and kept.aided
+    assert game_state(kept) == (2, 1, 77, 99, 1234, [2, 4, 8] + [0] * 13)
+    assert kept.aided
     assert vars(kept.stats) == dict(best_tile=9, games=12, wins=1, best=5000, unaided=900)  # noqa: C408
     progress.save_game()
-    assert progress.store._flash.read(0, 96, 32) == documented * 2 and len(documented) == 48
+    assert progress.store._flash.read(0, 96, 32) == documented * 2
+    assert len(documented) == 48
 
 
 @pytest.mark.parametrize(
@@ -103,15 +110,18 @@ def test_a_game_record_is_as_documented():
         b"\2" + entry()[:-1],
         b"\x08" + entry(),
         b"\2" + entry(flags=16),
-        b"\2" + entry(dice=0),
+        b"\2" + entry(rng_state=0),
         b"\2" + entry(score=2**23),
         b"\2" + entry(unaided=5004),
         b"\2" + entry(cells=bytes([18] + [0] * 15)),
-        b"\2" + entry() + entry(dice=0)[11:],
+        b"\2" + entry() + entry(rng_state=0)[11:],
     ],
 )
 def test_a_game_that_makes_no_sense_falls_back(nonsense):
-    assert boot(record(b"G", b"\2" + entry(dice=5), 2), record(b"G", nonsense, 2)).game.dice == 5
+    assert (
+        boot(record(b"G", b"\2" + entry(rng_state=5), 2), record(b"G", nonsense, 2)).game.rng_state
+        == 5
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,7 +131,8 @@ def test_a_game_that_makes_no_sense_falls_back(nonsense):
 def test_settings_from_a_makers_build_cost_no_game(stored, loaded):
     pieces = [bytes(stored), b"", b"", entry(), *[b""] * 5]
     progress = boot(record(b"P", b"".join(bytes([len(piece)]) + piece for piece in pieces), 2))
-    assert every_entry(progress)[1][:6] == loaded and progress.game.moves == 99
+    assert every_entry(progress)[1][:6] == loaded
+    assert progress.game.moves == 99
 
 
 def test_counts_stop_at_65535():
@@ -143,5 +154,6 @@ def test_in_format_1_the_larger_of_two_statistics_counts(in_profile, loaded):
 @pytest.mark.parametrize("size", [0, 8, 9, 254, 255, 256, 700])
 def test_a_record_of_any_length_is_found_again(size):
     records = handheld().power_on().load("saves.records")
-    sealed = records.seal(b"P", payload := bytes(range(7)).ljust(size, b"\xa7")[:size])
-    assert list(records.unseal(sealed * 2, b"P")) == [(2, payload)] * 2 and len(sealed) % 16 == 0
+    sealed = records.encode_record(b"P", payload := bytes(range(7)).ljust(size, b"\xa7")[:size])
+    assert list(records.find_records(sealed * 2, b"P")) == [(2, payload)] * 2
+    assert len(sealed) % 16 == 0

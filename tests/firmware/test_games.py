@@ -81,7 +81,8 @@ def test_the_first_move_makes_a_new_game_final():
     dealt = player.tiles()
     player.tap("left" if any(dealt[1::4] + dealt[2::4] + dealt[3::4]) else "right")
     player.tap("b b b")
-    assert player.tiles() == dealt and player.saved().game.stats.games == 2
+    assert player.tiles() == dealt
+    assert player.saved().game.stats.games == 2
 
 
 def test_a_finished_game_comes_back_with_its_undo():
@@ -89,7 +90,8 @@ def test_a_finished_game_comes_back_with_its_undo():
     player.tap("a b", then_ms=1000)
     assert player.sees("No moves left")
     player.tap("b")
-    assert player.tiles() == NEARLY_LOST and player.saved().game.stats.games == 1
+    assert player.tiles() == NEARLY_LOST
+    assert player.saved().game.stats.games == 1
 
 
 @pytest.mark.parametrize("button", ["a", "b", *DIRECTIONS])
@@ -116,7 +118,8 @@ def test_a_direction_hides_the_loss_card_and_a_and_b_still_work(values, answer):
     player.tap("left", then_ms=1000)
     lost = player.saved().game.board.values()
     player.tap("up left")
-    assert player.tiles() == lost and not player.sees("No moves left")
+    assert player.tiles() == lost
+    assert not player.sees("No moves left")
     player.tap(answer)
     assert player.tiles() == values if answer == "b" else player.saved().game.moves == 0
 
@@ -133,7 +136,8 @@ def test_the_loss_card_offers_undo_only_if_it_is_on(undo):
 def test_the_loss_card_says_new_best_when_it_is_one(best, is_new):
     player = start(NEARLY_BOTH, score=100, best=best)
     player.tap("left", then_ms=1000)
-    assert player.sees("2148") and player.sees("New best!") is is_new
+    assert player.sees("2148")
+    assert player.sees("New best!") is is_new
     player.power_cycle()
     assert player.sees("New best!") is is_new
 
@@ -145,7 +149,8 @@ def test_a_player_who_is_still_tapping_never_lands_on_yes(gap_ms):
     for run in itertools.product(DIRECTIONS, repeat=2):
         for more in ([], ["down"]):
             player.tap("a")
-            assert player.sees("End this game?") and player.sees("A: choose")
+            assert player.sees("End this game?")
+            assert player.sees("A: choose")
             player.tap(" ".join([*run, *more, "a"]), then_ms=gap_ms)
     player.tap("b")
     assert player.tiles() == MIDGAME
@@ -170,7 +175,8 @@ def test_the_unaided_best_stops_at_the_first_undo_or_hint(aid, unaided):
     player.power_cycle()
     player.tap("down")
     stats = player.saved().game.stats
-    assert stats.best >= 68 and stats.unaided == (stats.best if unaided == 68 else 64)
+    assert stats.best >= 68
+    assert stats.unaided == (stats.best if unaided == 68 else 64)
 
 
 def test_a_refused_undo_or_hint_is_no_aid_and_the_next_game_starts_clean():
@@ -189,10 +195,13 @@ def test_statistics_are_shown_for_each_mode():
     player.tap("left right")
     player.power_cycle()
     _, _, stats = whole_state(player.saved())
-    assert stats[2][0] >= 1156 and stats[2][1:] == [7, 1, 0]
-    assert stats[0][2] == 1 and stats[3] == [0] * 4
+    assert stats[2][0] >= 1156
+    assert stats[2][1:] == [7, 1, 0]
+    assert stats[0][2] == 1
+    assert stats[3] == [0] * 4
     player.choose("statistics")
-    assert player.sees("3x3") and not player.sees("1156")
+    assert player.sees("3x3")
+    assert not player.sees("1156")
     player.tap("right")
     assert all(map(player.sees, ("4x4", "Unaided best", "1156", "128")))
 
@@ -207,7 +216,8 @@ def test_statistics_are_reset_after_a_question_and_the_games_stay():
     player.tap("a down a")
     player.power_cycle()
     game, _, stats = whole_state(player.saved())
-    assert stats == [[0] * 4] * 8 and game[2:] == before[0][2:]
+    assert stats == [[0] * 4] * 8
+    assert game[2:] == before[0][2:]
     player.choose("size", "left b")
     player.tap("left", then_ms=1000)
     assert whole_state(player.saved())[2][2] == [3048, 11, 1, 1]
@@ -231,3 +241,13 @@ def test_a_game_that_is_taken_back_after_a_reset_adds_to_the_new_statistics():
     player.choose("statistics", "a a down a b b")
     player.tap("b left")
     assert whole_state(player.saved())[2][2] == [656, 7, 1, 0]
+
+
+def test_a_game_that_was_already_won_counts_again_after_a_reset_with_no_second_card():
+    player = start([2048, 0, 0, 2] + [0] * 12, won=True)
+    player.choose("statistics", "a a")
+    player.wait(800)
+    player.tap("down a b b down", then_ms=900)
+    stats = player.saved().game.stats
+    assert (stats.games, stats.wins) == (1, 1)
+    assert not player.sees("You made")

@@ -19,7 +19,7 @@ hint, Board, WEIGHTS = (
     seam.load("board2048").Board,
     seam.load("hint.weights").WEIGHTS,
 )
-adviser = hint.Adviser(lambda: None)
+search = hint.HintSearch(lambda: None)
 exponents = st.lists(st.sampled_from([0, 0, 1, 1, 2, 3, 5, 11, 12, 13]), min_size=16, max_size=16)
 
 
@@ -43,9 +43,10 @@ def rating(board):
 @given(st.lists(st.sampled_from([0, 1, 2, 3, 14, 15, 16, 17]), min_size=16, max_size=16))
 def test_the_move_is_legal_on_any_board_and_the_board_is_unchanged(cells):
     board = board_of(cells)
-    move = adviser.best_move(board)
+    move = search.best_move(board)
     assert board.game_over() if move is None else board.can_move(move)
-    assert list(board.cells) == cells and board.score == 0
+    assert list(board.cells) == cells
+    assert board.score == 0
 
 
 def test_it_sees_a_loss_coming():
@@ -58,7 +59,7 @@ def test_it_sees_a_loss_coming():
 
     values = [0, 8, 16, 32, 64, 128, 256, 512, 128, 16, 32, 64, 8, 256, 512, 8]
     assert (ends(0), ends(2)) == ([True, True], [False, False])
-    assert adviser.best_move(Board(values)) == 2
+    assert search.best_move(Board(values)) == 2
 
 
 def test_both_interpreters_choose_the_same_moves(micropython):
@@ -67,16 +68,17 @@ from host_sim.models.seam import Seam
 seam = Seam({})
 mode, stats = seam.load("game.modes").DEFAULT_MODE, seam.load("game.modes").Stats()
 game = seam.load("game.play").Game(mode, stats, 77)
-adviser = seam.load("hint.search").Adviser(lambda: None)
+search = seam.load("hint.search").HintSearch(lambda: None)
 game.board.cells[:] = bytes([10, 9, 8, 7, 3, 4, 5, 6, 2, 1, 0, 0, 0, 0, 0, 0])
 for _ in range(200):
-    move = adviser.best_move(game.board)
+    move = search.best_move(game.board)
     print(move)
     game.slide(move)
-    game.settle()
+    game.finish_move()
 """
     ours = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
-    assert micropython("-c", program).split() == ours and len(set(ours)) == 4
+    assert micropython("-c", program).split() == ours
+    assert len(set(ours)) == 4
 
 
 def test_it_wins(micropython):
@@ -133,7 +135,8 @@ def test_the_demo_plays_until_a_press_and_leaves_everything_alone(values):
     for _ in range(100):
         player.wait(50)
         pictures.add(player.picture())
-    assert len(pictures) > 60 and player.sees("Demo")
+    assert len(pictures) > 60
+    assert player.sees("Demo")
     player.tap("left", then_ms=1000)
     assert not player.handheld.flash.operations
     assert (player.picture(), whole_state(player.saved())) == (before, state)
@@ -168,21 +171,22 @@ def test_the_incremental_search_agrees_with_a_plain_one(case):
     cells, depth = case
     expected = plain_outlook(cells, depth)
     lines = [sum(cells[4 * row + place] << 4 * place for place in range(4)) for row in range(4)]
-    adviser._work = 10_000
-    assert adviser._outlook(hint.array("H", lines), 0, depth) == expected
+    search._work = 10_000
+    assert search._outlook(hint.array("H", lines), 0, depth) == expected
 
 
 def test_the_search_polls_the_buttons_all_through_its_work():
     work_left = []
-    polling = hint.Adviser(lambda: work_left.append(polling._work))
+    polling = hint.HintSearch(lambda: work_left.append(polling._work))
     polling.best_move(Board(MIDGAME))
     marks = [450, *work_left, polling._work]
-    assert polling._work < 100 and max(a - b for a, b in itertools.pairwise(marks)) < 40
+    assert polling._work < 100
+    assert max(a - b for a, b in itertools.pairwise(marks)) < 40
 
 
 def test_the_game_gives_the_search_the_buttons_to_poll():
     player = start(MIDGAME)
-    searching = player.handheld.seam.modules["hint.search"].Adviser
+    searching = player.handheld.seam.modules["hint.search"].HintSearch
     outlook, clock = searching._outlook, player.handheld.clock
     searching._outlook = lambda *arguments: clock.advance(1500) or outlook(*arguments)
     player.tap("a", 10, 0)
@@ -194,7 +198,8 @@ def test_the_demo_is_not_felt():
     player = start(MIDGAME)
     player.choose("demo")
     player.wait(9000)
-    assert player.sees("Demo") and 783 in player.pitches()  # The note of a merge that makes 32.
+    assert player.sees("Demo")
+    assert 783 in player.pitches()  # The note of a merge that makes 32.
     assert not any(level for _, level in player.handheld.motor_edges)
 
 

@@ -21,11 +21,11 @@ def test_power_on_goes_straight_to_a_board_with_one_tile():
 
 
 def test_new_games_deal_differently():
-    first = {start(seed=seed).saved().game.dice for seed in range(6)}
+    first = {start(seed=seed).saved().game.rng_state for seed in range(6)}
     player = start()
     for _ in range(6):
         player.choose("new")
-        first.add(player.saved().game.dice)
+        first.add(player.saved().game.rng_state)
     assert len(first) == 12
 
 
@@ -49,7 +49,9 @@ def test_a_blocked_move_nudges_spawns_nothing_and_sounds_different():
     blocked = player.pitches()
     player.tap("right")
     moved = player.pitches()
-    assert blocked and moved and not set(blocked) & set(moved)
+    assert blocked
+    assert moved
+    assert not set(blocked) & set(moved)
 
 
 def test_the_win_shows_once_and_play_goes_on():
@@ -86,7 +88,8 @@ def test_a_loss_shows_at_once_with_the_score_and_the_best():
 def test_a_move_can_both_win_and_lose():
     player = start(NEARLY_BOTH)
     player.tap("left")
-    assert player.sees("You made 2048!") and player.sees("No moves left")
+    assert player.sees("You made 2048!")
+    assert player.sees("No moves left")
 
 
 @pytest.mark.parametrize("values", [NEARLY_WON, NEARLY_LOST])
@@ -183,19 +186,24 @@ def test_winning_and_losing_have_their_own_tunes_and_end_in_silence():
     for values in (NEARLY_WON, NEARLY_LOST):
         player = start(values)
         player.tap("left", then_ms=2000)
-        assert player.handheld.motor_edges[-2][1] and not player.handheld.rumbling()
+        assert player.handheld.motor_edges[-2][1]
+        assert not player.handheld.rumbling()
         tunes.append(player.pitches()[-5:])
         player.wait(3000)
-        assert not player.pitches() and not player.handheld.speaker.sounding()
-    assert tunes[0][-1] > tunes[0][0] and tunes[1][-1] < tunes[1][0]
+        assert not player.pitches()
+        assert not player.handheld.speaker.sounding()
+    assert tunes[0][-1] > tunes[0][0]
+    assert tunes[1][-1] < tunes[1][0]
 
 
 def test_only_a_new_highest_tile_is_cheered():
     player = start([8, 8, 0, 0, 0, 0, 0, 8, 0, 0, 0, 8] + [0] * 4)
     player.tap("left")
-    assert player.sees("Tidy!") and player.tiles()[0] == 16
+    assert player.sees("Tidy!")
+    assert player.tiles()[0] == 16
     player.tap("up")
-    assert player.tiles()[4] == 16 and not player.sees("Tidy!")
+    assert player.tiles()[4] == 16
+    assert not player.sees("Tidy!")
 
 
 def test_the_panel_sleeps_and_a_button_only_wakes_it():
@@ -204,7 +212,8 @@ def test_the_panel_sleeps_and_a_button_only_wakes_it():
     player.wait(118_000)
     assert player.handheld.panel.lit()
     player.wait(4_000)
-    assert not player.handheld.panel.awake and not player.handheld.panel.backlit()
+    assert not player.handheld.panel.awake
+    assert not player.handheld.panel.backlit()
     assert not player.handheld.speaker.amplified()
     player.tap("left")
     assert player.picture() == before
@@ -229,7 +238,8 @@ def test_ctrl_c_reaches_the_prompt_with_everything_off(board, after_ms):
     player.handheld.interrupt()
     player.wait(150)  # An RP2040 first writes the save that it was holding back.
     made = player.handheld
-    assert made.at_prompt and not (made.errors or made.rumbling() or made.speaker.sounding())
+    assert made.at_prompt
+    assert not (made.errors or made.rumbling() or made.speaker.sounding())
 
 
 def test_an_error_is_reported_and_a_restarts_the_saved_game(capsys):
@@ -239,9 +249,11 @@ def test_an_error_is_reported_and_a_restarts_the_saved_game(capsys):
     player.handheld.seam.modules["game.play"].Game.undo = lambda game: 1 // 0
     player.tap("b", then_ms=600)
     assert "ZeroDivisionError" in capsys.readouterr().err
-    assert player.sees("Something went wrong") and player.sees("A: restart")
+    assert player.sees("Something went wrong")
+    assert player.sees("A: restart")
     player.tap("a", then_ms=600)
-    assert player.tiles() == tiles and player.handheld.resets == ["soft"]
+    assert player.tiles() == tiles
+    assert player.handheld.resets == ["soft"]
 
 
 def test_micropython_1_28_plays_in_silence():
@@ -250,7 +262,8 @@ def test_micropython_1_28_plays_in_silence():
     player = Player(made)
     player.tap("left")
     assert player.saved().game.moves == 8
-    assert not player.pitches() and not made.errors
+    assert not player.pitches()
+    assert not made.errors
 
 
 @pytest.mark.parametrize("gap_ms", [15, 300])
@@ -259,4 +272,5 @@ def test_garbage_is_collected_every_few_moves_with_no_button_down(gap_ms):
     made = player.handheld
     made.seam.modules["gc"].collect = lambda: held.append(set(made.held))
     player.tap("left left down right up " * 6, 25, gap_ms)
-    assert len(held) >= 9 and not any(held)
+    assert len(held) >= 9
+    assert not any(held)

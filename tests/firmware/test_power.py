@@ -32,19 +32,23 @@ def test_a_fall_gives_one_reset_and_the_game_resumes():
     player.handheld.supply.set_volts(2.4)
     player.wait(10_000)
     assert player.handheld.resets == ["brown-out"]
-    assert player.tiles() == tiles and player.sees("battery")
+    assert player.tiles() == tiles
+    assert player.sees("battery")
 
 
 def test_a_low_supply_at_start_up_plays_warns_and_saves():
     player = Player(at_volts(2.6))
-    assert player.sees("Low") and player.sees("battery")
+    assert player.sees("Low")
+    assert player.sees("battery")
     player.tap("left up", then_ms=2000)
-    assert player.saved().game.moves == 9 and not player.handheld.resets
+    assert player.saved().game.moves == 9
+    assert not player.handheld.resets
 
 
 def test_a_supply_just_above_the_level_is_not_low():
     player = Player(at_volts(2.72))
-    assert not player.sees("battery") and player.handheld.supply.resets_at() == 2.7
+    assert not player.sees("battery")
+    assert player.handheld.supply.resets_at() == 2.7
 
 
 def test_cells_that_hover_round_the_level_reset_once_and_fresh_ones_are_guarded_again():
@@ -57,7 +61,8 @@ def test_cells_that_hover_round_the_level_reset_once_and_fresh_ones_are_guarded_
     supply.set_volts(3.3)
     player.wait(1000)
     player.tap("left")
-    assert supply.resets_at() == 2.7 and not player.sees("battery")
+    assert supply.resets_at() == 2.7
+    assert not player.sees("battery")
 
 
 @pytest.mark.parametrize(("level", "volts"), [(200, 2.7), (220, 2.82), (28, 2.7)])
@@ -65,7 +70,8 @@ def test_a_bootloaders_detector_is_kept_unless_its_level_is_too_low(level, volts
     made = at_volts(3.3)
     made.supply.at_boot = level << 16 | 0x0306
     Player(made)
-    assert made.supply.resets_at() == volts and made.supply.detector & 0xFF00 == 0x0300
+    assert made.supply.resets_at() == volts
+    assert made.supply.detector & 0xFF00 == 0x0300
 
 
 def test_a_detector_that_never_answers_costs_nothing():
@@ -73,7 +79,8 @@ def test_a_detector_that_never_answers_costs_nothing():
     made.supply.stuck = True
     player = Player(made)
     player.tap("left")
-    assert player.saved().game.moves == 8 and not player.sees("battery")
+    assert player.saved().game.moves == 8
+    assert not player.sees("battery")
 
 
 @pytest.mark.parametrize("on", [False, True])
@@ -83,7 +90,8 @@ def test_the_cache_is_left_as_it_was_found(on):
     player = Player(made)
     player.tap("left", then_ms=5000)
     assert "erase" in [kind for _, kind, _ in made.flash.operations[-5:]]
-    assert player.saved().game.moves == 8 and made.cache.on is on
+    assert player.saved().game.moves == 8
+    assert made.cache.on is on
 
 
 def test_a_cache_that_will_not_stop_means_no_writes_and_no_hang():
@@ -91,7 +99,8 @@ def test_a_cache_that_will_not_stop_means_no_writes_and_no_hang():
     made.cache.on_at_boot = made.cache.stuck = True
     player = Player(made)
     player.tap("left", then_ms=3000)
-    assert player.sees("saving") and made.cache.on
+    assert player.sees("saving")
+    assert made.cache.on
 
 
 @pytest.mark.parametrize(
@@ -126,7 +135,8 @@ def test_the_motor_stops_for_a_write(erased):
 def test_the_motor_stops_for_an_rp2040s_save():
     player = start([512, 512, 0, 0, 1024] + [0] * 11, "pico", animation=2)
     player.tap("left", 25, 0)
-    assert player.handheld.rumbling() and player.saved().game.moves == 7
+    assert player.handheld.rumbling()
+    assert player.saved().game.moves == 7
     player.handheld.interrupt()  # This writes the save that was held back.
     player.wait(200)
     assert player.saved().game.moves == 8
@@ -135,7 +145,9 @@ def test_the_motor_stops_for_an_rp2040s_save():
 def broken(values=NEARLY_WON):
     """Return a player who is looking at the error screen, after a move that rumbled."""
     player = start(values, animation=2)
-    player.handheld.seam.modules["view.pages"].Pages.trim = lambda pages, step: step and 1 // 0
+    player.handheld.seam.modules["view.pages"].Pages.draw_lights = lambda pages, step: (
+        step and 1 // 0
+    )
     player.tap("left", then_ms=400)
     return player
 
@@ -143,12 +155,17 @@ def broken(values=NEARLY_WON):
 def test_the_error_screen_is_silent_and_still_and_sleeps():
     player = broken()
     made = player.handheld
-    assert player.sees("ZeroDivisionError") and made.speaker.at_rest() and not made.rumbling()
+    assert player.sees("ZeroDivisionError")
+    assert made.speaker.at_rest()
+    assert not made.rumbling()
     player.pitches()
     player.wait(121_000)
-    assert not made.panel.awake and not made.panel.backlit() and not player.pitches()
+    assert not made.panel.awake
+    assert not made.panel.backlit()
+    assert not player.pitches()
     player.tap("a")
-    assert player.sees("A: restart") and not made.resets
+    assert player.sees("A: restart")
+    assert not made.resets
 
 
 @pytest.mark.parametrize(
@@ -173,7 +190,8 @@ def test_an_error_while_loading_reaches_the_screen(module, monkeypatch, capsys):
     if module == "view.font":  # Then there are no words to say it in.
         assert player.image().getcolors() == [(160 * 128, (131, 0, 0))]
     else:
-        assert player.sees("Something went wrong") and player.sees("NameError")
+        assert player.sees("Something went wrong")
+        assert player.sees("NameError")
     assert module in capsys.readouterr().err
 
 
@@ -186,6 +204,7 @@ def test_the_demo_ends_after_ten_minutes_and_the_board_sleeps():
         demo.ticks_ms = lambda ahead_ms=ahead_ms: made.clock.ticks_ms() + ahead_ms
         player.wait(1000)
         assert made.panel.awake is not asleep
+    player.wait(10_000)
     assert made.speaker.at_rest()
     player.tap("left")
     assert player.picture() == before
@@ -197,4 +216,5 @@ def test_cells_that_recover_during_the_reset_are_not_trusted():
         for volts, lasting_ms in ((2.6, 5), (2.8, 2000)):
             player.handheld.supply.set_volts(volts)
             player.wait(lasting_ms)
-    assert player.handheld.resets == ["brown-out"] and player.sees("battery")
+    assert player.handheld.resets == ["brown-out"]
+    assert player.sees("battery")

@@ -12,24 +12,24 @@ from support.player import every_entry, start, whole_state
 from support.scenarios.screens import MIDGAME
 
 
-def act(progress, modes, dice, idle):
+def act(progress, modes, rng, idle):
     """Do one thing that a player might. Returns what saves it."""
-    game, roll = progress.game, dice.random()
+    game, roll = progress.game, rng.random()
     if roll < 0.003 or game.board.game_over():
         return progress.new_game
     if roll < 0.009:
-        return lambda: progress.switch(dice.choice(modes))
+        return lambda: progress.switch(rng.choice(modes))
     if roll < 0.01 or (game.replaced and roll > 0.7):
         return progress.take_back
     if roll < 0.02:
-        progress.settings.volume.value = dice.randrange(4)
+        progress.settings.volume.value = rng.randrange(4)
         return progress.save_profile
     if roll < 0.02 + idle:
-        return lambda: progress.store.tend(3000)
+        return lambda: progress.store.maintain(3000)
     if not (roll > 0.95 and game.undo()):
-        while not game.slide(dice.randrange(4)):
+        while not game.slide(rng.randrange(4)):
             pass
-        game.settle()
+        game.finish_move()
     return progress.save_game
 
 
@@ -55,7 +55,7 @@ def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
     survivor = Stack(Flash(flash.data))
     flash.copy, flash.tear, flash.probe = survivor.flash, tear, lambda: None
     stack = Stack(flash)
-    progress, dice, found = stack.boot(), random.Random(1), []
+    progress, rng, found = stack.boot(), random.Random(1), []
 
     def probe():
         recovered = survivor.boot()
@@ -69,7 +69,7 @@ def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
     erases = 0
     while erases <= 2 * blocks + 1:
         before, done = every_entry(progress), len(flash.operations)
-        act(progress, stack.modes, dice, idle)()
+        act(progress, stack.modes, rng, idle)()
         assert all(state in (before, every_entry(progress)) for state in found)
         assert len(found) == len(flash.operations) - done
         found.clear()
@@ -80,15 +80,15 @@ def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
 @pytest.mark.parametrize("blocks", [3, 8])
 @pytest.mark.parametrize("most_operations", [4, 40])
 def test_cut_after_cut_including_in_recovery(blocks, most_operations):
-    stack, dice = Stack(Flash(b"\xff" * blocks * BLOCK)), random.Random(2)
+    stack, rng = Stack(Flash(b"\xff" * blocks * BLOCK)), random.Random(2)
     progress = stack.boot()
     progress.save_game()
     for _ in range(700):
-        stack.flash.cut_at(dice.randint(1, most_operations), dice.choice(TEARS))
+        stack.flash.cut_at(rng.randint(1, most_operations), rng.choice(TEARS))
         with pytest.raises(PowerOff):
             while True:
                 before = every_entry(progress)
-                act(progress, stack.modes, dice, 0.05)()
+                act(progress, stack.modes, rng, 0.05)()
                 assert progress.store.ok
         intended, progress = every_entry(progress), stack.boot()
         assert every_entry(progress) in (before, intended)
@@ -97,12 +97,12 @@ def test_cut_after_cut_including_in_recovery(blocks, most_operations):
 @pytest.mark.parametrize("idle", [0, 0.02])
 def test_wear_allows_five_million_moves(idle):
     stack = Stack(Flash())
-    progress, dice = stack.boot(), random.Random(3)
+    progress, rng = stack.boot(), random.Random(3)
     progress.save_profile()
     for _ in range(8000):
         progress.save_game()
-        if dice.random() < idle:
-            progress.store.tend(3000)
+        if rng.random() < idle:
+            progress.store.maintain(3000)
     erased = [offset for _, kind, offset in stack.flash.operations if kind == "erase"]
     assert 8000 / max(map(erased.count, set(erased))) * 10_000 > 10_000_000
 
@@ -163,3 +163,22 @@ def test_a_profile_that_was_saved_long_ago_outlives_every_lap(blocks):
         progress = stack.boot()
     progress.switch(stack.modes[2])
     assert progress.game.moves == 77
+
+
+@pytest.mark.parametrize("tear", ["before", "scatter", "weak"])
+def test_a_reset_of_the_statistics_is_all_or_nothing(tear):
+    outcomes = set()
+    for nth in range(1, 40):
+        stack = Stack(Flash())
+        progress, modes = stack.boot(), stack.modes[:3]
+        for mode in modes:
+            progress.switch(mode)
+            progress.game.moves, progress.game.stats.games = 5, 3
+            progress.save_game()
+        stack.flash.cut_at(nth, tear)
+        with contextlib.suppress(PowerOff):
+            progress.reset_stats()
+        progress = stack.boot()
+        assert (progress.game.mode, progress.game.moves) == (modes[2], 5)
+        outcomes.add(tuple(progress.stats_of(mode).games for mode in modes))
+    assert outcomes == {(3, 3, 3), (0, 0, 0)}

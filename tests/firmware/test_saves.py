@@ -64,8 +64,8 @@ def test_blocks_are_erased_ahead_one_at_a_time_after_three_idle_seconds():
         game(mode=8),
         game(mode=0),
         game(stage=4),
-        game(dice=0),
-        game(dice=2**30),
+        game(rng_state=0),
+        game(rng_state=2**30),
         game(score=84),
         game(best=2**31),
         game(tile=18),
@@ -77,7 +77,8 @@ def test_blocks_are_erased_ahead_one_at_a_time_after_three_idle_seconds():
 )
 def test_a_record_that_makes_no_sense_falls_back(nonsense):
     progress = boot(block(1, record(b"G", game(moves=77)), record(b"G", nonsense)))
-    assert progress.game.moves == 77 and progress.store.ok
+    assert progress.game.moves == 77
+    assert progress.store.ok
 
 
 def test_settings_that_make_no_sense_fall_back():
@@ -107,7 +108,8 @@ def test_any_one_damaged_byte_costs_at_most_its_own_record():
 def test_saves_from_a_newer_version_are_left_alone_and_it_shows(image):
     player = on_flash(image)
     player.tap("right down", then_ms=5000)
-    assert player.sees("saving") and not player.handheld.flash.operations
+    assert player.sees("saving")
+    assert not player.handheld.flash.operations
 
 
 def test_rp2_keeps_a_newer_file_and_falls_back_from_a_damaged_one():
@@ -117,11 +119,13 @@ def test_rp2_keeps_a_newer_file_and_falls_back_from_a_damaged_one():
         "/2048.bak": record(b"G", game(moves=5)),
     }
     player = Player(made)
-    assert player.tiles()[:3] == [2, 4, 8] and player.saved().game.moves == 5
+    assert player.tiles()[:3] == [2, 4, 8]
+    assert player.saved().game.moves == 5
     made.files.contents["/2048.sav"] = record(b"G", b"?", 3)
     player.power_cycle()
     player.tap("right", then_ms=5000)
-    assert player.sees("saving") and made.files.commits == 0
+    assert player.sees("saving")
+    assert made.files.commits == 0
 
 
 @pytest.mark.parametrize("size", [100, BLOCK, BLOCK + 1, 5 * BLOCK])
@@ -148,8 +152,10 @@ def test_where_saving_is_impossible_the_game_plays_on_and_says_so(trouble):
         made.flash.dead_blocks, made.flash.hung = set(range(8)), trouble == "hung"
     player = Player(made, boot_ms=4000)
     player.tap("left down right up")
-    assert player.sees("Not") and player.sees("saving")
-    assert sum(player.tiles()) >= 6 and not made.errors
+    assert player.sees("Not")
+    assert player.sees("saving")
+    assert sum(player.tiles()) >= 6
+    assert not made.errors
 
 
 def test_one_bad_block_is_stepped_around():
@@ -157,7 +163,8 @@ def test_one_bad_block_is_stepped_around():
     made.flash.dead_blocks = {0, 1}
     player = Player(made)
     player.tap("left up")
-    assert player.saved().game.moves == 9 and not player.sees("saving")
+    assert player.saved().game.moves == 9
+    assert not player.sees("saving")
 
 
 @pytest.mark.parametrize(
@@ -189,7 +196,8 @@ def test_the_driver_writes_a_quad_word_once_and_restores_the_controller():
     driver = made.power_on().load("hardware.flash").Flash(lambda: None, lambda: None)
     control = made.flash.control
     assert [driver.write(0, 0, bytes(16)) for _ in range(2)] == [True, False]
-    assert made.flash.control == control and not made.flash.irq_masked
+    assert made.flash.control == control
+    assert not made.flash.irq_masked
 
 
 kinds = st.sampled_from([b"G", b"P", b"H", b"\xa7"])
@@ -223,4 +231,5 @@ def test_an_rp2040_keeps_its_old_file_if_the_new_one_does_not_read_back():
     player.handheld.files.on_change = spoil
     player.tap("left", then_ms=5000)
     player.tap("up")
-    assert player.sees("saving") and whole_state(player.saved()) == before
+    assert player.sees("saving")
+    assert whole_state(player.saved()) == before

@@ -128,13 +128,14 @@ def test_a_slide_is_six_eased_frames_that_send_no_pixel_twice(direction):
     def spy(self, progress):
         windows.clear()
         slide(self, progress)
-        frames.append((self._done, list(windows)))
+        frames.append((self._eased, list(windows)))
 
     view.slide = spy
     player.tap(direction)
     assert len(frames) == 6
     assert frames[-1][1][-1][0] - frames[0][1][0][0] < 100_000
-    assert frames[-1][0] == 256 and 256 - frames[-2][0] < frames[0][0] / 2
+    assert frames[-1][0] == 256
+    assert 256 - frames[-2][0] < frames[0][0] / 2
     for _, sent in frames:
         pixels = [(x + i, y + j) for _, x, y, w, h in sent for i in range(w) for j in range(h)]
         assert len(pixels) == len(set(pixels))
@@ -215,15 +216,18 @@ def drawn(string):
 def test_every_printable_character_has_its_own_glyph_and_any_other_is_a_box():
     glyphs = {drawn(chr(code)) for code in range(32, 127)}
     others = {drawn(character) for character in "é€😀\t\x7f"}
-    assert len(glyphs) == 95 and len(others) == 1 and any(*others) and not glyphs & others
+    assert len(glyphs) == 95
+    assert len(others) == 1
+    assert any(*others)
+    assert not glyphs & others
 
 
 def test_a_tile_that_undo_brings_back_in_a_new_theme_slides_in_that_theme():
     player = start([8, 8] + [0] * 14)
     player.tap("left")
     player.choose("theme", "right b")
-    stage = player.handheld.seam.modules["app.stage"].Stage
-    stage.rest = stage.refresh = lambda stage: None  # As when presses are always waiting.
+    screen = player.handheld.seam.modules["app.game_screen"].GameScreen
+    screen.idle = screen.refresh = lambda screen: None  # As when presses are always waiting.
     player.tap("b")
     player.tap("down", then_ms=70)
     assert player.image().getpixel((3, 100)) == player.image().getpixel((34, 100)) == (189, 64, 24)

@@ -30,9 +30,11 @@ def assert_plays(made):
     assert [player.tiles()[cell] for cell in (0, 1, 4, 8, 9, 12)] == SLID_LEFT
     for direction in ("right", "up", "down"):
         player.tap(f"b {direction}")
-        assert player.tiles().count(0) < 16 and player.sees("8")
+        assert player.tiles().count(0) < 16
+        assert player.sees("8")
     player.tap("menu up a")
-    assert player.sees("Matching tiles merge.") and not made.errors
+    assert player.sees("Matching tiles merge.")
+    assert not made.errors
     return player
 
 
@@ -133,7 +135,8 @@ def test_with_neither_table_nor_file_no_pin_is_driven(board, capsys):
     made = handheld(board)
     made.table, made.files.contents = None, {}
     Player(made)
-    assert made.at_prompt and not (made.chip.outputs or made.chip.pulls or made.chip.muxed)
+    assert made.at_prompt
+    assert not (made.chip.outputs or made.chip.pulls or made.chip.muxed)
     assert "arcade2048 flash --board board.json" in capsys.readouterr().out
 
 
@@ -156,13 +159,15 @@ def test_a_board_json_that_is_not_plain_gets_the_remedy(text, capsys):
     made.files.contents["/board.json"] = text
     Player(made)
     printed = capsys.readouterr().out
-    assert "not in plain form" in printed and "--board" in printed and not made.chip.outputs
+    assert "not in plain form" in printed
+    assert "--board" in printed
+    assert not made.chip.outputs
 
 
 def test_micropython_refuses_the_same_files(micropython):
     program = f"""
-from host_sim.models.seam import Seam
-parse = Seam({{}}).load("hardware.pinmap").parse_overrides
+from host_sim.models.handheld import Handheld
+parse = Handheld({{}}).power_on().load("hardware.pinmap").parse_overrides
 for text in {[*NOT_PLAIN, boardfile.plain({4: 13, 76: -1, 39: 0xFF000080})]}:
     try:
         print(sorted(parse(text).items())[1:])
@@ -186,7 +191,8 @@ def test_impossible_wiring_is_named_without_a_traceback(entries, reason, capsys)
     made = handheld()
     made.table = made.wiring | entries
     Player(made)
-    assert made.at_prompt and reason in capsys.readouterr().out
+    assert made.at_prompt
+    assert reason in capsys.readouterr().out
 
 
 def test_an_rp2_table_is_moved_out_of_harms_way():
@@ -214,7 +220,8 @@ def test_a_table_without_an_end_stops_at_the_bootloaders():
     table = cf2.pinmap.read_table(
         lambda at: read.append(at) or {16: 0x1E9E10F1, 20: 0x20227A79}.get(at, 4), 16, 0x4000
     )
-    assert table == {4: 4} and max(read) < 0x4000
+    assert table == {4: 4}
+    assert max(read) < 0x4000
 
 
 @pytest.mark.parametrize(
@@ -250,3 +257,21 @@ def test_waking_a_panel_that_is_still_starting_does_not_wait():
 
     made.run(script(), "import hardware\nhardware.build().lcd.sleep(False)")
     assert woken_us[0] < 5000
+
+
+@pytest.mark.parametrize("board", [None, "pygamer", "pico"])
+def test_the_drivers_can_be_built_again_even_in_mid_note(board):
+    program = """
+import hardware
+for _ in range(6):
+    handheld = hardware.build()
+    handheld.buzzer.set_volume(2)
+    handheld.buzzer.play((440,), 200)
+    for _ in range(60):
+        handheld.lcd.wait(0)
+        handheld.buzzer.tick()
+handheld.buzzer.close()
+"""
+    made = handheld(board)
+    made.run(iter([2000]), program)
+    assert len(made.speaker.sounds) == 6

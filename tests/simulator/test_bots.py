@@ -21,7 +21,8 @@ def test_it_is_the_handhelds_own_hint(values):
     sidebar = player.handheld.seam.modules["view.sidebar"]
     sidebar._arrow = lambda canvas, direction, ink: hints.append(direction)
     player.tap("a")
-    assert hints == [best_move(board)] and board.values() == values
+    assert hints == [best_move(board)]
+    assert board.values() == values
 
 
 def test_there_is_none_when_nothing_can_move():

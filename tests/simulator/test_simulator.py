@@ -23,7 +23,8 @@ def test_a_screenshot_repeats_exactly_and_touches_no_saved_game(cli, tmp_path, d
     ):
         cli("play", "--seed", seed, "--keys", keys, "--screenshot", tmp_path / "out.png")
         shots.append((tmp_path / "out.png").read_bytes())
-    assert shots[0] == shots[1] != shots[2] and not data_folder.exists()
+    assert shots[0] == shots[1] != shots[2]
+    assert not data_folder.exists()
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,8 @@ def test_a_second_window_plays_without_saving(data_folder, capsys):
         with savedgame.attached(second):
             player = Player(second)
             player.tap("right down")
-        assert player.sees("saving") and "Another window" in capsys.readouterr().err
+        assert player.sees("saving")
+        assert "Another window" in capsys.readouterr().err
         assert (data_folder / "flash.bin").read_bytes() == image
 
 

@@ -63,7 +63,8 @@ class Terminal:
             self._read(0.05)
         while self._read(0):
             pass
-        assert termios.tcgetattr(self.theirs) == self.modes and not self.screen.cursor.hidden
+        assert termios.tcgetattr(self.theirs) == self.modes
+        assert not self.screen.cursor.hidden
         assert self.output.rfind(b"\x1b[?1049l") > self.output.rfind(b"\x1b[?1049h") >= 0
         return self.process.returncode
 
@@ -123,7 +124,8 @@ def test_a_seed_deals_as_it_does_in_the_window(terminal):
 def test_with_no_color_every_size_fits_in_plain_text(terminal, size):
     save(ladder(size), won=True, score=15 << size * size + 1)
     text = terminal("--text", NO_COLOR="1")
-    assert text.text().count("+-------" * size) == size + 1 and text.numbers(size)[:3] == [
+    assert text.text().count("+-------" * size) == size + 1
+    assert text.numbers(size)[:3] == [
         8,
         16,
         32,
@@ -146,7 +148,8 @@ def test_a_signal_saves_and_restores_the_terminal(terminal, data_folder, number,
     text = terminal("--text", "--for", "rp2")
     text.type("ad", until="Moves [12]")
     text.process.send_signal(number)
-    assert text.finish() == status and (data_folder / "2048.sav").exists()
+    assert text.finish() == status
+    assert (data_folder / "2048.sav").exists()
 
 
 def test_text_needs_a_terminal(cli):

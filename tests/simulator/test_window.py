@@ -128,7 +128,8 @@ def test_with_no_display_nothing_is_run_or_printed(monkeypatch, capfd, driver):
         loop.play(made, [], None)
     os.write(2, b"Later errors are heard.")
     assert capfd.readouterr() == ("", "Later errors are heard.")
-    assert raised.type is loop.NoDisplay and made.clock.now_us == handheld().clock.now_us
+    assert raised.type is loop.NoDisplay
+    assert made.clock.now_us == handheld().clock.now_us
 
 
 def test_with_no_audio_device_it_plays_on(window, monkeypatch, capsys):
@@ -151,7 +152,8 @@ def test_closing_the_window_keeps_the_game(window, board):
         window(first, key(pygame.K_LEFT), key(pygame.K_UP), key(pygame.K_RIGHT), [], [], [])
     with savedgame.attached(second):
         resumed = Player(second)
-        assert sum(resumed.tiles()) > 4 and not resumed.sees("Menu")  # It is no first start.
+        assert sum(resumed.tiles()) > 4
+        assert not resumed.sees("Menu")  # It is no first start.
         assert (
             resumed.tiles() == saved.read(first.flash, first.files, first.port).game.board.values()
         )

@@ -61,7 +61,8 @@ def test_each_button_of_the_pad_has_an_arrow_that_points_its_way(name, turn):
         arrow.crop((column, 0, column + 1, arrow.height)).histogram()[255]
         for column in range(1, arrow.width)
     ]
-    assert heights == sorted(heights, reverse=True) and heights[0] > 4 * heights[-1]
+    assert heights == sorted(heights, reverse=True)
+    assert heights[0] > 4 * heights[-1]
 
 
 @pytest.mark.parametrize("name", BUTTONS)

@@ -14,6 +14,7 @@ import serial
 from littlefs import LittleFS, LittleFSError, UserContext, lfs
 
 from host_sim.models import StandIn
+from host_sim.models.program import PARTITION, Program
 from host_sim.models.seam import Seam
 from support.player import handheld
 
@@ -90,6 +91,8 @@ class FakeBoard:
         self.handheld = handheld(board)
         self.handheld.minor_version = version[1]
         rp2 = self.handheld.port == "rp2"
+        if not rp2:
+            self.handheld.flash.program = Program()
         self._geometry = (4096, 352) if rp2 else (2048, 32)
         self.flash = UserContext(4096 * 352) if rp2 else SamdFlash(2048 * 32)
         self.mount()
@@ -120,6 +123,10 @@ class FakeBoard:
         ]
         return {path: self.fs.open(path, "rb").read() for path in paths}
 
+    def has_image(self, romfs):
+        start = (PARTITION - len(romfs)) // ERASE_BYTES * ERASE_BYTES
+        return self.handheld.flash.program.data.startswith(romfs, start)
+
     def enter_raw_repl(self):
         self.mount()
         self._seam: Seam = self.handheld.power_on(self.script and self.script())
@@ -137,9 +144,11 @@ class FakeBoard:
                 return Writer(self.fs, path.decode("latin-1"), self.corrupt)
             return self.fs.open(path.decode("latin-1"), mode, buffering=0)
 
-        self._globals = {
-            "__builtins__": vars(builtins) | {"__import__": board_import, "open": board_open}
-        }
+        def board_id(modules):
+            return self.handheld.flash.program.modules_address
+
+        on_board = {"__import__": board_import, "open": board_open, "id": board_id}
+        self._globals = {"__builtins__": vars(builtins) | on_board}
         self.after_restart()
 
     def _modules(self):
@@ -171,6 +180,7 @@ class FakeBoard:
             readblocks=readblocks, ioctl=lambda call, argument: {4: count, 5: size}[call]
         )
         return {
+            "_pack": StandIn(claim=lambda: None),  # Here the game runs from source.
             "sys": StandIn(
                 platform=self.handheld.port,
                 path=[],

@@ -19,8 +19,10 @@ def block(number, *records, version=1):
     return (header * 2 + b"".join(records)).ljust(BLOCK, b"\xff")
 
 
-def game(mode=2, stage=1, dice=5, moves=9, score=40, best=80, tile=3, games=2, wins=0, cells=None):
-    head = struct.pack("<BBIIIIBHH", mode, stage, dice, moves, score, best, tile, games, wins)
+def game(
+    mode=2, stage=1, rng_state=5, moves=9, score=40, best=80, tile=3, games=2, wins=0, cells=None
+):
+    head = struct.pack("<BBIIIIBHH", mode, stage, rng_state, moves, score, best, tile, games, wins)
     return head + (bytes([1, 2, 3] + [0] * 13) if cells is None else cells)
 
 
@@ -50,7 +52,4 @@ class Stack:
         self._handheld.clock.powered = True
         self.flash.power_on(self._handheld.clock)
         store = self._journal.Journal(self._driver.Flash(lambda: None, lambda: None))
-        with self._handheld.seam:  # An older format's reader is imported when it is met.
-            return self._progress.Progress(
-                store, self._settings.Settings(2, self._themes), lambda: 1
-            )
+        return self._progress.Progress(store, self._settings.Settings(2, self._themes), lambda: 1)

@@ -11,6 +11,7 @@ from host_sim.wiring import boardfile
 from support.scenarios import saved
 
 RULES = Seam({})
+MODES, ENTRIES = RULES.load("game.modes").MODES, RULES.load("saves.entries")
 TEXT = make_font.read_fonts(Path(make_font.HERE, "glyphs.txt").read_text("utf-8"))["TEXT"]
 _FILLS = map(RULES.load("view.themes").THEMES[0].fill, range(13))
 # By the five high bits of red, green and blue. The reference pictures hold the colours themselves.
@@ -147,22 +148,21 @@ def figures(stats):
 
 def game_state(game):
     board = game.board
-    return (game.mode.number, game.phase, game.dice, game.moves, board.score, board.values())
+    return (game.mode.number, game.phase, game.rng_state, game.moves, board.score, board.values())
 
 
 def whole_state(progress):
     """Return the game, the settings and every mode's statistics, as format 1 knew them."""
     settings = bytes(setting.value for setting in progress.settings.all[:6]) + bytes(2)
-    modes = type(progress).switch.__globals__["MODES"]
-    return game_state(progress.game), settings, [figures(progress.stats_of(mode)) for mode in modes]
+    stats = [figures(progress.stats_of(mode)) for mode in MODES]
+    return game_state(progress.game), settings, stats
 
 
 def every_entry(progress):
     """Return all that is saved: the mode in play, the settings, and each mode's bytes."""
-    game, shelf = progress.game, list(progress._shelf)
-    encode = type(progress).switch.__globals__["encode"]
-    shelf[game.mode.number] = encode(game.mode, game.stats, game)
-    return game.mode.number, [setting.value for setting in progress.settings.all], shelf
+    game, stored = progress.game, list(progress._stored)
+    stored[game.mode.number] = ENTRIES.encode(game.mode, game.stats, game)
+    return game.mode.number, [setting.value for setting in progress.settings.all], stored
 
 
 def new_game(seed, classic=False):

@@ -17,7 +17,7 @@ from host_sim.wiring import uf2 as uf2_reader
 from support.fake_board import FakeBoard, plug_in, uf2
 from support.uf2_files import micropython
 
-PROGRAM = struct.pack("<I", 0x2002FFF8) + b"MicroPython".ljust(1020)
+PROGRAM = struct.pack("<I", 0x2002FFF8) + b"MicroPython v1.29.0".ljust(1020)
 MICROPYTHON = uf2(PROGRAM, 0x4000)
 
 
@@ -60,7 +60,7 @@ def test_from_the_bootloader_to_the_game(cli, drives, board, tmp_path, data_fold
     assert (drive / "NEW.UF2").read_bytes() == MICROPYTHON
     assert (data_folder / "backups" / "CURRENT.UF2").read_bytes() == b"earlier"
     assert (data_folder / "backups" / "CURRENT-2.UF2").read_bytes() == uf2(bytes(1024))
-    assert board.files() == build.compile_tree("samd")
+    assert board.files() == build.Game.compile("samd").files()
 
 
 def test_with_several_drives_it_asks(cli, drives, tmp_path, monkeypatch):
@@ -69,7 +69,8 @@ def test_with_several_drives_it_asks(cli, drives, tmp_path, monkeypatch):
     assert "nothing was changed" in cli("flash", "--uf2", tmp_path / "mp.uf2", status=1)
     monkeypatch.setattr("builtins.input", lambda prompt: " 2")
     cli("flash", "--uf2", tmp_path / "mp.uf2")
-    assert (second / "NEW.UF2").exists() and not (first / "NEW.UF2").exists()
+    assert (second / "NEW.UF2").exists()
+    assert not (first / "NEW.UF2").exists()
 
 
 def test_a_pico_has_no_backup_to_take(cli, drives, tmp_path, monkeypatch):
@@ -109,15 +110,17 @@ def clock(drives, monkeypatch):
 @pytest.mark.parametrize("named", [False, True])
 def test_it_waits_for_the_drive_and_says_what_to_do(cli, drives, clock, board, tmp_path, named):
     command = ["flash", "--uf2", tmp_path / "mp.uf2", *["--drive", tmp_path / "A"] * named]
-    assert "No bootloader drive" in cli(*command, status=1) and clock.now == 60
+    assert "No bootloader drive" in cli(*command, status=1)
+    assert clock.now == 60
     clock.events[60 + 55] = lambda: drives("A")
     assert cli(*command).count("plug USB in and then switch on") == 1
-    assert board.files() == build.compile_tree("samd")
+    assert board.files() == build.Game.compile("samd").files()
 
 
 def test_a_folder_that_is_no_drive_is_refused_at_once(cli, clock, tmp_path):
     printed = cli("flash", "--uf2", tmp_path / "mp.uf2", "--drive", tmp_path, status=1)
-    assert "has no INFO_UF2.TXT" in printed and clock.now == 0
+    assert "has no INFO_UF2.TXT" in printed
+    assert clock.now == 0
 
 
 def test_a_drive_that_cannot_be_read_is_reported(cli, drives, tmp_path, monkeypatch):
@@ -163,7 +166,8 @@ def test_the_bootloaders_port_is_not_taken_for_micropythons(
 
     monkeypatch.setattr("serial.Serial", open_port)
     assert bootloader.install_micropython(tmp_path / "mp.uf2", None, str(first), None) == str(then)
-    assert clock.now == (12 if vid == 0xF055 else 13) and min(tries) >= 9
+    assert clock.now == (12 if vid == 0xF055 else 13)
+    assert min(tries) >= 9
 
 
 def test_a_port_that_never_appears(cli, drives, tmp_path, monkeypatch):
@@ -187,8 +191,11 @@ def test_a_port_that_never_appears(cli, drives, tmp_path, monkeypatch):
         (uf2(PROGRAM, 0x2000, 0x68ED2B88), "not a program for the SAMD51"),
         (uf2(bytes(512), 0x4000), "not MicroPython"),
         (uf2(struct.pack("<I", 0x2003FFF8) + PROGRAM[4:], 0x4000), "more memory"),
+        (micropython(version="1.27.0"), "1.27, which is too old"),
+        (micropython(version="1.30.0"), "drag the file on, and run `arcade2048 flash`"),
+        (micropython(version=""), "which version"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_wrong_file_never_reaches_the_drive(cli, drives, tmp_path, data, reason):
     drive = drives("A")
@@ -212,3 +219,11 @@ def test_the_uf2_reader_takes_any_bytes(noise, start, dropped):
             assert str(problem).startswith("f.uf2")
         else:
             assert len(image.data) == len(MICROPYTHON)
+
+
+def test_on_windows_only_local_drives_are_asked_about(cli, monkeypatch):
+    asked = []
+    monkeypatch.setattr("psutil.disk_partitions", lambda everything: asked.append(everything) or [])
+    monkeypatch.setattr("host_sim.tools.board.drives.sys", SimpleNamespace(platform="win32"))
+    cli("flash", status=1)
+    assert asked == [False]

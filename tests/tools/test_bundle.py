@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from host_sim.problem import Problem
 from host_sim.tools import build
-from host_sim.tools.build import stock
+from host_sim.tools.build import stock, trees
 from host_sim.wiring import boardfile, uf2 as uf2_reader
 from support.fake_board import FakeBoard, copy, plug_in, uf2
 from support.uf2_bootloaders import Rp2040, Samd51
@@ -52,7 +52,8 @@ def mounted(port, flash):
 
 
 def tree(port):
-    return build.compile_tree(port, BOARDS[port] and boardfile.load(BOARDS[port]).table)
+    pins = BOARDS[port] and boardfile.load(BOARDS[port]).table
+    return trees.with_pins(build.Game.compile(port).files(), pins)
 
 
 @pytest.mark.parametrize("port", CHIPS)
@@ -67,7 +68,8 @@ def test_it_installs_over_leftovers_and_leaves_none_in_the_filesystem(bundle, po
 
 def test_a_samd51_keeps_its_bootloader_and_its_saves(bundle):
     before, after = dragged(bundle, "samd")
-    assert after[:0x4000] == before[:0x4000] and after[0x60000:0x70000] == before[0x60000:0x70000]
+    assert after[:0x4000] == before[:0x4000]
+    assert after[0x60000:0x70000] == before[0x60000:0x70000]
     assert Samd51(after).copy(OUT.read_bytes()).flash == after
 
 
@@ -75,11 +77,37 @@ def test_a_samd51_keeps_its_bootloader_and_its_saves(bundle):
 def test_the_board_then_takes_mpremote_and_flash(bundle, cli, monkeypatch, port):
     board = plug_in(monkeypatch, mounted(port, dragged(bundle, port)[1]))
     cli("flash")
-    for path, data in 2 * list(({"board.json": b"{}".ljust(600)} | tree(port)).items()):
+    copied = {"board.json": b"{}".ljust(600)} | tree(port) | build.compile_tree(port)
+    for path, data in 2 * list(copied.items()):
         copy(board.fs, path, data)
     copy(board.fs, "main.py", b"changed")
     cli("flash")
     assert board.files().items() >= tree(port).items()
+
+
+def test_it_carries_the_image_just_below_the_saves(bundle):
+    romfs = build.Game.compile("samd").image
+    assert dragged(bundle, "samd")[1].index(romfs) == (0x60000 - len(romfs)) // 8192 * 8192
+
+
+@pytest.mark.parametrize(("gap", "status"), [(8192, 0), (8192 - 256, 1)])
+def test_a_firmware_must_end_8_kib_below_the_image(bundle, gap, status):
+    end = (0x60000 - len(build.Game.compile("samd").image)) // 8192 * 8192 - gap
+    memory = uf2_reader.parse(micropython(), "f").memory
+    padding = dict.fromkeys(range(0x4000, end, 256), bytes(256))
+    printed = bundle(uf2_reader.encode(padding | memory, "samd"), status=status)
+    assert ("bytes of flash spare" in printed) == bool(status)
+
+
+def test_what_is_too_large_to_copy_can_be_bundled(bundle, cli, lib):
+    (lib / "big.bin").write_bytes(random.Random(1).randbytes(12_000))
+    assert "too large to copy" in cli("build", status=1)
+    assert (lib / "big.bin").read_bytes() in dragged(bundle, "samd")[1]
+
+
+def test_a_folder_that_is_not_there_yet_gets_the_usual_name(bundle):
+    bundle(micropython(), "--out", "dist/")
+    assert Path("dist", OUT.name).is_file()
 
 
 def test_the_models_punish_files_that_are_only_joined_or_renumbered():
@@ -88,13 +116,16 @@ def test_the_models_punish_files_that_are_only_joined_or_renumbered():
     flash = Rp2040(bytes(0x200000)).copy(uf2_reader.encode(memory, "rp2")).flash
     assert flash[0xA0000:0xA2000] != b"\xf0" * 8192
     bootloader = Samd51(bytes(0x80000)).copy(micropython()[512:] + uf2(b"\xf0" * 512, 0x70000))
-    assert not bootloader.restarted and bootloader.flash[0x70200] == 0xFF
+    assert not bootloader.restarted
+    assert bootloader.flash[0x70200] == 0xFF
 
 
 def test_it_says_what_is_replaced_and_what_stays(bundle):
     printed = bundle(micropython())
-    assert "replaces all of the board's files" in printed and "saved game stays" in printed
-    assert "1.29.0 for Generic SAMD51P19" in printed and "silent" not in printed
+    assert "replaces all of the board's files" in printed
+    assert "saved game stays" in printed
+    assert "1.29.0 for Generic SAMD51P19" in printed
+    assert "silent" not in printed
     assert "silent" in bundle(micropython(version="1.28.0"))
     assert "saved game is one of them" in bundle(micropython("rp2"), "--board", "pico")
 
@@ -105,7 +136,7 @@ REFUSED = {
         version="1.27.0", regions=[(0x60000, 0x20000)]
     ),
     "1.9.4 for Raspberry Pi Pico with RP2040, which is too old": micropython("rp2", "1.9.4"),
-    "newer than any": micropython(version="1.30.0"),
+    "`arcade2048 flash` may still": micropython(version="1.30.0"),
     "which version": micropython(version=""),
     "1.28.0-preview for Generic": micropython(
         version="1.28.0-preview.3", regions=[(0x60000, 0x20000)]

@@ -169,7 +169,8 @@ def test_another_chips_flash_is_named_as_unsupported(cli, tmp_path, chip, data):
     path.write_bytes(data)
     for command in (["doctor", path], ["build", "--out", tmp_path / "out", "--board", path]):
         printed = cli(*command, status=1)
-        assert chip in printed and "not supported" in printed
+        assert chip in printed
+        assert "not supported" in printed
 
 
 def damaged(samples, noise):
@@ -196,7 +197,8 @@ def test_damaged_files_give_a_table_that_the_board_reads_or_a_clear_error(data):
         board = boardfile.parse(data, "mine")
         board.check(board.port or "samd")
     except Problem as problem:
-        assert str(problem).startswith("mine") and len(str(problem)) < 2000
+        assert str(problem).startswith("mine")
+        assert len(str(problem)) < 2000
     else:
         assert boardfile.read_plain(boardfile.plain(board.table)) == board.table
 

@@ -2,18 +2,22 @@
 
 import itertools
 import struct
+import zlib
 
 import pytest
 
 from host_sim import simulator
 from host_sim.models.buttons import KEYS
-from host_sim.models.flash import SIZE, Flash
+from host_sim.models.flash import SIZE
 from host_sim.models.memory import table_words
+from host_sim.models.program import Program
 from host_sim.tools import build
+from host_sim.tools.build import image
 from host_sim.tools.doctor import walkthrough
 from host_sim.wiring import boardfile
 from support.fake_board import FakeBoard, copy, plug_in, uf2
 from support.journal import block, record, romfs
+from support.paths import ROOT
 from support.player import whole_state
 from support.scenarios import saved
 from support.scenarios.screens import MIDGAME
@@ -40,6 +44,7 @@ def test_a_healthy_board_is_described_and_left_as_it_was(cli, board):
         "{0} of {0} match".format(sum(map(bool, board.files().values()))),
         "the game loads",
         "168000 B",
+        "Runs from: flash, at 0x",
         "score 1234",
     ):
         assert fact in report
@@ -48,17 +53,19 @@ def test_a_healthy_board_is_described_and_left_as_it_was(cli, board):
 
 
 def test_each_fault_has_its_remedy(cli, board):
-    board.fs.remove("pack2048.03")
-    for path in ("lib/app.mpy", "lib/app.py", "board.json"):
+    board.fs.remove("lib/dpad.mpy")
+    for path in ("main.py", "board.json"):
         copy(board.fs, path, b"?")
+    copy(board.fs, "lib/lcd.py", (ROOT / "firmware" / "lib" / "lcd.py").read_bytes())
     board.handheld.table = board.handheld.wiring | {34: 5, 51: -1}
-    board.handheld.flash = Flash(block(1, record(b"G", b"?", 3)).ljust(SIZE, b"\xff"))
+    board.handheld.flash.data[:8192] = block(1, record(b"G", b"?", 9))
     faults = [line for line in cli("doctor", status=1).splitlines() if line.startswith("FAULT")]
-    causes = ["cannot read its board.json", "no SPI unit", "buttons: menu", "Missing: pack2048.03"]
-    causes += ["this build: lib/app.mpy", "lib/app.py", "newer version", "does not start"]
+    causes = ["cannot read its board.json", "no SPI unit", "buttons: menu", "Missing: lib/dpad.mpy"]
+    causes += ["this build: main.py", "lib/lcd.py", "newer version", "does not start"]
     for fault, cause in zip(faults, causes, strict=True):
-        assert cause in fault and "arcade2048" in fault
-    board.handheld.flash = Flash(romfs(SIZE))
+        assert cause in fault
+        assert "arcade2048" in fault
+    board.handheld.flash.data[:] = romfs(SIZE)
     assert "no room to save" in cli("doctor", status=1)
 
 
@@ -87,7 +94,8 @@ def test_the_supply_is_reported_as_it_was_before_the_game_started(
     supply.at_boot, supply.volts = detector, volts
     board.after_restart = lambda: setattr(supply, "cause", cause)
     report = " ".join(cli("doctor", status=status).split())
-    assert words in report and ("fresh batteries" in report) == bool(status)
+    assert words in report
+    assert ("fresh batteries" in report) == bool(status)
 
 
 def test_an_rp2040_gives_its_own_cause_and_is_not_made_to_write(cli, monkeypatch):
@@ -96,8 +104,10 @@ def test_an_rp2040_gives_its_own_cause_and_is_not_made_to_write(cli, monkeypatch
     board.handheld.table = board.handheld.wiring
     board.after_restart = lambda: setattr(board.handheld.supply, "cause", 3)
     report = cli("doctor")
-    assert "watchdog or software" in report and "Brown-out" not in report
-    assert "not tried" in report and not board.handheld.files.commits
+    assert "watchdog or software" in report
+    assert "Brown-out" not in report
+    assert "not tried" in report
+    assert not board.handheld.files.commits
 
 
 TRACEBACK = 'Traceback (most recent call last):\r\n  File "boot.py", line 1\r\nValueError: no\r\n'
@@ -106,7 +116,8 @@ TRACEBACK = 'Traceback (most recent call last):\r\n  File "boot.py", line 1\r\nV
 def test_a_boot_py_that_fails_is_shown_but_not_one_that_recovers(cli, board):
     board.boot_output = "hello\r\n" + TRACEBACK
     report = cli("doctor", status=1)
-    assert "does not run main.py" in report and report.endswith("line 1\nValueError: no\n")
+    assert "does not run main.py" in report
+    assert report.endswith("line 1\nValueError: no\n")
     board.boot_output = TRACEBACK + "going on without it\r\n"
     assert "No faults" in cli("doctor")
 
@@ -123,14 +134,41 @@ def test_a_game_that_does_not_start_shows_its_error(cli, board, error, remedy):
     board.put({"boot.py": b""})
     board.on_call = fail
     report = cli("doctor", status=1)
-    assert remedy in report and report.endswith(f"{type(error).__name__}: {error}\n")
+    assert remedy in report
+    assert report.endswith(f"{type(error).__name__}: {error}\n")
 
 
-def test_the_build_is_healthy_with_or_without_its_empty_files(cli, monkeypatch):
-    for least in (0, 1):
-        board = plug_in(monkeypatch, FakeBoard())
-        board.put({p: data for p, data in build.compile_tree("samd").items() if len(data) >= least})
-        assert "the game loads" in cli("doctor")
+@pytest.mark.parametrize("level", [8, 9])
+def test_a_packed_copy_is_known_whatever_compressed_it(cli, board, level):
+    game = build.Game.compile("samd")
+    stream = zlib.compress(game.unpacker + game.image, level, -15)
+    header = image.Header.read(game.packed)._replace(
+        packed_size=len(stream), packed_crc=zlib.crc32(stream)
+    )
+    packed = bytes(header) + stream
+    starts = range(0, len(packed), image.PART_BYTES)
+    board.put({f"pack2048.{n:02}": packed[at:][: image.PART_BYTES] for n, at in enumerate(starts)})
+    assert "the game loads" in cli("doctor")
+
+
+def test_it_says_where_a_copied_game_will_run_and_does_not_unpack_it(cli, monkeypatch):
+    board = plug_in(monkeypatch, FakeBoard())
+    board.put(build.compile_tree("samd"))
+    report = cli("doctor")
+    assert "flash, once a start has unpacked it" in report
+    assert "not tried" in report
+    assert "Left over" not in report
+    board.handheld.flash.program = Program(has_literal_pool=False)
+    assert "RAM, with no hints, since" in cli("doctor")
+    board.put({"pack2048.04": b"?"})
+    assert "cut short" in cli("doctor", status=1)
+
+
+def test_an_image_that_was_overwritten_is_a_fault_that_flash_mends(cli, board):
+    board.handheld.flash.program.data[0x58000] ^= 1
+    assert "was overwritten" in cli("doctor", status=1)
+    cli("flash")
+    assert "No faults" in cli("doctor")
 
 
 def test_a_current_uf2_is_decoded_without_a_board(cli, tmp_path):
@@ -141,7 +179,8 @@ def test_a_current_uf2_is_decoded_without_a_board(cli, tmp_path):
         struct.pack_into("<I", image, address, word)
     path.write_bytes(uf2(image))
     report = " ".join(cli("doctor", path).split())
-    assert "PIN_BTN_LEFT stick low on PB07" in report and "PIN_BTN_A register bit 6" in report
+    assert "PIN_BTN_LEFT stick low on PB07" in report
+    assert "PIN_BTN_A register bit 6" in report
     path.write_bytes(uf2(image[0x4000:], 0x4000))
     assert "no bootloader" in cli("doctor", path, status=1)
 
@@ -207,7 +246,8 @@ def test_the_walkthrough_passes_a_good_board_and_spares_its_saves(cli, board, mo
     before, files = state(board), board.files()
     Owner(board, monkeypatch)
     report = cli("doctor", "--test")
-    assert report.count("works") == 7 and "written and read back" in report
+    assert report.count("works") == 7
+    assert "written and read back" in report
     assert (state(board), board.files()) == (before, files)
 
 

@@ -1,20 +1,20 @@
 """`arcade2048 flash`, from the bootloader to the game."""
 
 import errno
+import io
 import os
-import struct
 import sys
 from types import SimpleNamespace
 
 import pytest
 import serial
 
+from host_sim.models.program import Program
 from host_sim.tools import build
 from host_sim.wiring import boardfile
-from support.fake_board import FakeBoard, copy, plug_in, uf2
+from support.fake_board import FakeBoard, copy, plug_in
 
-PROGRAM = struct.pack("<I", 0x2002FFF8) + b"MicroPython".ljust(1020)
-MICROPYTHON = uf2(PROGRAM, 0x4000)
+GAME = build.Game.compile("samd")
 
 
 @pytest.fixture
@@ -25,18 +25,26 @@ def board(monkeypatch):
 def test_it_installs_verifies_and_resets(cli, board):
     flash = bytes(board.handheld.flash.data)
     assert "100%" in cli("flash")
-    assert board.files() == build.compile_tree("samd") and board.resets == 1
+    assert board.files() == GAME.files()
+    assert board.resets == 1
+    assert board.has_image(GAME.image)
+    board.handheld.flash.operations.clear()
     assert ": 0 of " in cli("flash")
+    assert not board.handheld.flash.operations
     assert board.handheld.flash.data == flash
 
 
 def test_it_keeps_what_is_not_ours_and_clears_our_leftovers(cli, board, data_folder):
     board.fs.mkdir("lib")
     odd_name = 'it\'s "odd"); import os #.txt'
-    theirs = {"lib/sensor.mpy": b"M\x06theirs", odd_name: b"x", "board.json": b'{"PIN_PWREN": 15}'}
+    theirs = {
+        "lib/view.py": b"edited",
+        "lib/sensor.mpy": b"M\x06theirs",
+        odd_name: b"x",
+        "board.json": b'{"PIN_PWREN": 15}',
+    }
     old = {
         "lib/old.mpy": b"M\x06\0\0arcade2048/old.py",
-        "lib/view.py": b"edited",
         "main.py": b"mine",
     }
     for path, data in (theirs | old).items():
@@ -44,10 +52,10 @@ def test_it_keeps_what_is_not_ours_and_clears_our_leftovers(cli, board, data_fol
     cli("flash")
     copy(board.fs, "main.py", b"mine too")
     cli("flash")
-    assert board.files() == build.compile_tree("samd") | theirs
+    assert board.files() == GAME.files() | theirs
     backups = {path.name: path.read_bytes() for path in (data_folder / "backups").iterdir()}
     del backups["samd-6669727374.zip"], backups["samd-6669727374-2.zip"]
-    assert backups == {"view.py": b"edited", "main.py": b"mine", "main-2.py": b"mine too"}
+    assert backups == {"main.py": b"mine", "main-2.py": b"mine too"}
 
 
 def test_it_picks_the_rp2_build_and_rescues_that_chips_table(cli, monkeypatch):
@@ -114,7 +122,9 @@ if sys.platform != "win32":
         monkeypatch.setattr("host_sim.tools.board.link.PROMPT_S", 0.01)
         ours, theirs = os.openpty()
         printed = cli("flash", "--port", os.ttyname(theirs), status=1)
-        assert "No MicroPython prompt" in printed and printed.count("\n") == 1
+        assert "No MicroPython prompt" in printed
+        assert printed.count("\n") == 1
+        assert printed.index("serial monitor") < printed.index("bundle")
         os.close(ours)
         os.close(theirs)
 
@@ -130,28 +140,93 @@ def test_old_micropython_and_other_chips_are_refused(cli, monkeypatch):
 
 
 def test_a_full_filesystem_is_refused_before_anything_changes(cli, board):
-    theirs = {"photo.raw": bytes(9000), "main.py": b"mine"}
+    theirs = {"photo.raw": bytes(57000), "main.py": b"mine"}
     for path, data in theirs.items():
         copy(board.fs, path, data)
-    assert "photo.raw (9000 B)" in cli("flash", status=1)
+    assert "photo.raw (57000 B)" in cli("flash", status=1)
     assert board.files() == theirs
 
 
 def test_running_out_of_room_all_the_same_gets_the_remedy(cli, board, monkeypatch):
-    copy(board.fs, "photo.raw", bytes(20000))
+    copy(board.fs, "photo.raw", bytes(57000))
     monkeypatch.setattr("host_sim.tools.install.plan.Plan.works_on", lambda plan, survey: True)
     assert "filesystem is full" in cli("flash", status=1)
 
 
-@pytest.mark.parametrize("calls", [0, 3, 30, 100, 150])
+@pytest.mark.parametrize("calls", [0, 3, 30, 60, 80, 95])
 def test_a_pulled_cable_gets_one_message_and_a_second_run_mends_it(cli, board, calls):
     board.calls_until_unplugged = calls
     assert "Check the cable" in cli("flash", status=1)
     board.calls_until_unplugged = None
     cli("flash")
-    assert board.files() == build.compile_tree("samd")
+    assert board.files() == GAME.files()
+    assert board.has_image(GAME.image)
 
 
 def test_a_bad_copy_fails_verification(cli, board):
     board.corrupt = True
     assert "did not arrive whole" in cli("flash", status=1)
+
+
+@pytest.mark.parametrize("fault", ["too large", "in doubt", "could not be written"])
+def test_where_the_flash_will_not_do_it_installs_the_packed_copy(cli, board, fault):
+    flash = board.handheld.flash
+    flash.program = Program(0x5C000 if fault == "too large" else 0x47B00, fault != "in doubt")
+    flash.dead_blocks.add(-1)
+    assert fault in cli("flash")
+    assert board.files() == GAME.packed_files()
+    assert bool(flash.operations) == (fault == "could not be written")
+
+
+@pytest.mark.parametrize("board_name", [None, "pico"])
+def test_files_that_only_share_a_name_with_ours_stay(cli, monkeypatch, board_name):
+    board = plug_in(monkeypatch, FakeBoard(board_name))
+    names = "game/snake.py saves/scores.txt font.mpy buzzer.mpy app.py board2048.py view/font.py"
+    theirs = {f"lib/{name}": b"mine" for name in names.split()} | {"lib/empty.mpy": b""}
+    board.put(theirs | {"arcade2048/notes.txt": b"mine"})
+    for _ in range(2):
+        cli("flash", "--board", board_name or "feather")
+        assert board.files().items() >= theirs.items()
+        assert "arcade2048/notes.txt" in board.files()
+    assert "No faults" in cli("doctor")
+
+
+@pytest.mark.parametrize("name", ["lib/_pack.py", "lib/_pack.mpy", "lib/_pack/x"])
+def test_an_owners_file_with_the_loaders_name_is_left_to_them(cli, board, name):
+    board.put({name: b"mine"})
+    assert "has a name that the game needs" in cli("flash", status=1)
+    assert board.files() == {name: b"mine"}
+
+
+def test_a_board_that_mpremote_filled_takes_an_update_beside_the_owners_files(cli, board):
+    theirs = {f"note{number}.txt": bytes(250) for number in range(3)}
+    board.put(build.compile_tree("samd") | theirs)
+    cli("flash")
+    assert board.files() == GAME.files() | theirs
+    assert (32 - board.fs.used_block_count) * 2048 >= 44_000
+
+
+@pytest.mark.parametrize("error", [None, errno.EIO, errno.ENOMEM])
+def test_only_damage_leads_to_a_format(cli, board, error):
+    def interfere(code):
+        if "fs_stat(*" in code and "log.txt" in code:
+            board.on_call = calls.append
+            board.fs.remove("log.txt")
+            if error:
+                raise OSError(error, "")
+
+    calls = []
+    board.put({"log.txt": b"goes", "notes.txt": b"stays"})
+    board.on_call = interfere
+    cli("flash", status=1 if error else 0)
+    assert board.files()["notes.txt"] == b"stays"
+    assert not [code for code in calls if "fs_format(*" in code]
+
+
+def test_a_windows_device_path_reaches_mpremote_as_a_plain_name(cli, monkeypatch):
+    def refuse(name):
+        raise OSError(errno.EIO, f"opened {name}")
+
+    monkeypatch.setattr("serial.Serial", lambda *arguments, **options: io.BytesIO())
+    monkeypatch.setattr("host_sim.tools.board.device.Link", refuse)
+    assert "opened COM10" in cli("flash", "--port", r"\\.\COM10", status=1)

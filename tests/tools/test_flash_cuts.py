@@ -9,9 +9,11 @@ from host_sim.tools import build
 from host_sim.wiring import boardfile
 from support.fake_board import FakeBoard, littlefs, plug_in
 
-GAME = build.compile_tree("samd")
-# A game of one part leaves room for every kind of file, and makes each install quick.
-SMALL = {path: GAME[path] for path in ("lib/_pack.mpy", "lib/app.mpy", "main.py", "pack2048.00")}
+GAME = build.Game.compile("samd")
+# A few files make each install quick.
+SMALL = {
+    path: GAME.files()[path] for path in ("lib/_pack.mpy", "lib/lcd.mpy", "main.py", "pack2048.00")
+}
 THEIRS = {
     "board.json": b'{"PIN_VIBRATION": 14}',
     "data/deep/log.bin": bytes(range(256)) * 20,
@@ -24,10 +26,8 @@ THEIRS = {
 
 @pytest.fixture(autouse=True)
 def small_game(monkeypatch):
-    def tree(port, overrides=None):
-        return dict(SMALL)
-
-    monkeypatch.setattr(build, "compile_tree", tree)
+    monkeypatch.setattr(build.Game, "files", lambda game: dict(SMALL))
+    monkeypatch.setattr(build.Game, "image", bytes(600))
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_a_cut_at_any_write_loses_nothing(cli, board):
     assert harms == {True, False, "restored"}
 
 
-@pytest.mark.parametrize("write", range(0, 70, 3))
+@pytest.mark.parametrize("write", range(0, 64, 3))
 def test_a_restore_survives_a_second_cut(cli, board, write):
     stop_and_wipe(cli, board)
     board.flash.writes = write  # It seeds how far the cut write gets.
@@ -165,7 +165,8 @@ def test_the_backup_comes_before_the_first_write(cli, board, data_folder):
     (path,) = (data_folder / "backups").iterdir()
     with zipfile.ZipFile(path) as archive:
         kept = {name: archive.read(name) for name in archive.namelist()}
-    assert kept["caf%E9 %FF%0A'%22%5C.txt"] == b"a name that is not UTF-8" and "bare/" in kept
+    assert kept["caf%E9 %FF%0A'%22%5C.txt"] == b"a name that is not UTF-8"
+    assert "bare/" in kept
     assert {*kept.values()} == {*THEIRS.values()}
 
 
@@ -181,8 +182,10 @@ def test_a_record_that_cannot_be_read_is_kept_and_named(cli, board, data_folder,
     stop_and_wipe(cli, board)
     (record,) = (data_folder / "unfinished").iterdir()
     record.write_text(text)
-    assert str(record) in cli("flash", status=1) and str(record) in cli("doctor", status=1)
-    assert record.read_text() == text and not board.files()
+    assert str(record) in cli("flash", status=1)
+    assert str(record) in cli("doctor", status=1)
+    assert record.read_text() == text
+    assert not board.files()
 
 
 def test_ctrl_c_at_any_step_never_takes_the_pin_map(cli, monkeypatch, tmp_path):
@@ -201,7 +204,7 @@ def test_ctrl_c_at_any_step_never_takes_the_pin_map(cli, monkeypatch, tmp_path):
         stop_at(board, "", sum("def " not in code for code in calls[: nth + 1]))
         assert "Run the same command again" in cli("flash", "--board", partial, status=130)
         assert boardfile.read_plain(board.files()["board.json"])[4] == pins[4]
-        assert "afresh" not in cli("flash", "--board", partial)
+        assert "Formatting" not in cli("flash", "--board", partial)
         assert board.files() == finished
     assert boardfile.read_plain(finished["board.json"])[41] == 8
 

@@ -11,12 +11,14 @@ from littlefs import LittleFSError
 
 from host_sim.cli import main
 from host_sim.tools import build
+from host_sim.tools.build.image import PART_BYTES, PARTS
 from host_sim.tools.install.plan import Plan
 from host_sim.tools.install.rehearsal import Rehearsal
 from support.fake_board import FakeBoard, plug_in
 from support.paths import ROOT
 
-GAME = build.compile_tree("samd")
+GAME = build.Game.compile("samd").files()
+FULL = dict.fromkeys(PARTS, bytes(PART_BYTES))
 
 # Takes some steps on MicroPython's own littlefs, and prints its flash before the install and after.
 ON_MICROPYTHON = """
@@ -68,16 +70,16 @@ def board(monkeypatch):
 
 
 def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_path):
-    dice, plans, cases = random.Random(1), [], []
+    rng, plans, cases = random.Random(1), [], []
     for _ in range(80):
-        sizes = [dice.choice([0, 30, 120, 220, 220, 256]) for _ in range(dice.randrange(9))]
-        sizes += [dice.randrange(257, 3000)] * dice.randrange(2)
+        sizes = [rng.choice([0, 30, 120, 220, 220, 256]) for _ in range(rng.randrange(9))]
+        sizes += [rng.randrange(257, 3000)] * rng.randrange(2)
         history = [("mkdir", "lib")] + [
-            ("write", f"{dice.choice(['', 'lib/'])}{dice.choice('aoz')}{n}.txt", size)
+            ("write", f"{rng.choice(['', 'lib/'])}{rng.choice('aoz')}{n}.txt", size)
             for n, size in enumerate(sizes)
         ]
-        pins = {"board.json": bytes(dice.randrange(600))} if dice.randrange(2) else {}
-        plans.append(Plan(False, [], [], pins, GAME))
+        pins = {"board.json": bytes(rng.randrange(600))} if rng.randrange(2) else {}
+        plans.append(Plan(False, [], [], pins, build.compile_tree("samd") | FULL))
         plans[-1].carry_out(steps := Steps())
         cases.append((history, list(steps)))
     (tmp_path / "cases.py").write_text(f"CASES = {cases!r}\n{ON_MICROPYTHON}")
@@ -86,6 +88,9 @@ def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_pa
         rehearsal, expected = Rehearsal(2048, 32, bytes.fromhex(before)), "full"
         with contextlib.suppress(LittleFSError):
             plan.carry_out(rehearsal)
+            second = Rehearsal(2048, 32, bytes.fromhex(before))
+            second.stamps_apart = True  # As `Plan.works_on` does, try it the other way too.
+            plan.carry_out(second)
             expected = rehearsal.blocks_used
         real = after if after == "full" else Rehearsal(2048, 32, bytes.fromhex(after)).blocks_used
         # Its padding can move the moment at which a folder splits, but what it passes must fit.
@@ -95,15 +100,16 @@ def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_pa
     assert sum(not same for same, _ in outcomes) <= 4
 
 
-@pytest.mark.parametrize("module", [0, 6500])
-@pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 6, 9, 14])
+@pytest.mark.parametrize("module", [0, 48000, 51000])
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 6])
 def test_small_files_get_an_install_or_an_untouched_board(board, count, module):
     theirs = {f"note{n}.txt": bytes(220) for n in range(count)} | {"mine.py": bytes(module)}
     board.put(theirs)
     image = bytes(board.flash.buffer)
     if main(["flash"]):
         untouched = board.flash.buffer == image  # pytest would spend minutes on their diff.
-        assert untouched and (count, module) != (1, 0)
+        assert untouched
+        assert (count, module) != (1, 0)
     else:
         assert board.files() == GAME | theirs
 
@@ -111,9 +117,9 @@ def test_small_files_get_an_install_or_an_untouched_board(board, count, module):
 def test_a_refusal_gives_a_command_that_can_be_pasted(cli, board, monkeypatch):
     monkeypatch.setattr("host_sim.tools.board.shell._dialect", lambda: "sh")
     name = "Bob's $HOME; photo.raw"
-    board.put({name: bytes(9000), "larger \xff": bytes(9001)})
+    board.put({name: bytes(27000), "larger \xff": bytes(27001)})
     (command,) = re.findall("`(.*?)`", printed := cli("flash", status=1))
-    assert r"larger \xff (9001 B)" in printed
+    assert r"larger \xff (27001 B)" in printed
     words = ["mpremote", "connect", "FAKE", "cp", f":{name}", ".", "+", "rm", f":{name}"]
     assert shlex.split(command) == words
 
@@ -135,24 +141,26 @@ def test_a_board_filled_with_the_sources_recovers(cli, board, data_folder):
         for path in sorted((ROOT / "firmware").rglob("*.py")):
             board.put({path.relative_to(ROOT / "firmware").as_posix(): path.read_bytes()})
     before = board.files()
-    assert "Hiding our modules: lib/_pack.py, lib/app" in cli("doctor", status=1)
+    assert "Hiding our modules: lib/_pack.py" in cli("doctor", status=1)
     cli("flash")
-    assert board.files() == GAME | {"lib/font.py": b"my own too"}
-    assert "app" not in board.fs.listdir("lib")
+    assert board.files() == GAME | {"lib/font.py": b"my own too", "lib/app/mine.py": b"my own"}
+    assert "game" not in board.fs.listdir("lib")
     with zipfile.ZipFile(next(data_folder.glob("backups/*.zip"))) as archive:
         assert {path: archive.read(path) for path in before} == before
 
 
-def test_the_first_release_is_cleared_as_modules_or_as_sources(cli, board):
-    for suffix in ("mpy", "py"):
-        board.fs.format()
-        board.mount()
-        names = ("app", "board2048", "console", "font", "nvm", "pages", "paint", "weights")
-        board.put(
-            {f"lib/{name}.{suffix}": f"arcade2048/{name}.py".encode() * 300 for name in names}
-        )
-        cli("flash")
-        assert board.files() == GAME
+def test_the_first_release_is_cleared(cli, board):
+    names = ("app", "board2048", "console", "font", "nvm", "pages", "paint", "weights")
+    board.put({f"lib/{name}.mpy": f"arcade2048/{name}.py".encode() * 300 for name in names})
+    cli("flash")
+    assert board.files() == GAME
+
+
+def test_a_source_file_of_an_earlier_release_is_cleared(cli, board):
+    source = b'"""A play-through with its dice and undo, and what surrounds it. '
+    board.put({"lib/game/__init__.py": source + b'Nothing here knows hardware."""\n'})
+    cli("flash")
+    assert board.files() == GAME
 
 
 def test_a_folder_of_many_files_on_a_large_filesystem(cli, monkeypatch):
@@ -161,9 +169,10 @@ def test_a_folder_of_many_files_on_a_large_filesystem(cli, monkeypatch):
     board.put(theirs | {"logs/._1": b""})
     cli("flash", "--board", "pico")
     assert board.files() == build.compile_tree("rp2", board.handheld.wiring) | theirs
-    board.fs.remove("pack2048.00")
+    board.fs.remove("arcade2048/view/board.mpy")
     board.put({"fill": bytes(4080 * (351 - board.fs.used_block_count)), "more": bytes(4000)})
-    board.fs.remove("pack2048.01")
+    board.fs.remove("arcade2048/app/loop.mpy")
+    board.put({"last": bytes(4000)})
     image = bytes(board.flash.buffer)
     assert "too full" in cli("flash", status=1)
     assert board.flash.buffer == image

@@ -127,7 +127,8 @@ def test_ctrl_c_waits_for_no_answer_and_resets_the_board(port):
         port.keyboard = itertools.chain([None] * 5, [KeyboardInterrupt])
         began = port.now
         board.call("int")
-    assert port.resets == 1 and port.now - began < 1
+    assert port.resets == 1
+    assert port.now - began < 1
 
 
 def test_commands_name_the_port_that_the_user_named(port):

@@ -108,7 +108,9 @@ if sys.platform != "win32":
         script = f'mpremote() {{ {shell.quote(sys.executable)} -c {echo} "$@"; }}\n{command}'
         cp, flag, source, *rest = json.loads(subprocess.check_output(["sh", "-c", script]))
         assert [cp, flag, *rest] == ["cp", "-r", ":", "+", "reset"]
-        assert source[0] not in "-:" and source.endswith("/.") and Path(source).samefile(name)
+        assert source[0] not in "-:"
+        assert source.endswith("/.")
+        assert Path(source).samefile(name)
 
 
 @pytest.mark.parametrize(

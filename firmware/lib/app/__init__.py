@@ -1,6 +1,7 @@
 """The game as the player meets it: the loop, the menu, the endings, the demo, and their timing.
 
-This file loads the rest, and minds the heap while it does.
+This is the one file with imports inside functions. The panel needs 0.3 s to start, which is
+about what the game needs to load, so the two are done side by side.
 """
 
 import gc
@@ -8,55 +9,56 @@ import sys
 
 from micropython import const
 
-import _pack
-
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from app.loop import App
     from hardware import Handheld
 
-# Every allocation searches the heap from the bottom for room, and loaded code lies so close that
-# this can take a millisecond. So the lowest gaps are kept, by filling them until all the code is
-# in. What a move allocates then fits there.
-_GAPS = const(20)
-_GAP_BYTES = const(320)
-
-gc.collect()
-_fillers = [bytearray(_GAP_BYTES) for _ in range(_GAPS)]
-
-
-def _release() -> None:
-    """Give back the heap that is held only for loading."""
-    _fillers.clear()
-    _pack.rest()
+# The panel is moved on before each of these is imported. Any module that is not listed comes
+# in with the first that imports it.
+_IMPORT_STEPS = const(
+    "view.text view.tiles view.board view.sidebar app.game_screen game.play saves.entries"
+    " saves.progress view.pages app.endings app.statistics app.menu"
+)
+_RED = const(0x0080)  # RGB565, with its bytes swapped.
 
 
 def load(handheld: "Handheld") -> "App":
-    """Load the game while the panel starts, and return it lit and ready to play.
+    """Import the game while the panel starts, and return it lit and ready to play."""
+    for name in _IMPORT_STEPS.split():
+        handheld.lcd.advance()
+        __import__(name)
+    handheld.lcd.advance()
+    from app.loop import App
 
-    An import makes as much garbage as code. Unless that is collected as it goes, what
-    survives lies scattered over the whole heap, and leaves no piece large enough for the sprites.
-    """
-    _pack.poll = handheld.lcd.advance
-    for name in ("hardware.wiring", "hardware.buttons", "hardware.pinmap"):
-        _pack.forget(name)
-    gc.collect()
-    import app.stage
-    import hint.weights  # noqa: F401  (The search can wait, but this is one piece of 4 KB.)
-
-    gc.collect()
-    import app.loop
-
-    gc.collect()
-    running = app.loop.App(handheld, _release)
-    _pack.poll = handheld.dpad.poll
-    return running
+    handheld.lcd.advance()
+    gc.collect()  # The sprites need 37 KB in one piece, which the imports' garbage would break up.
+    return App(handheld)
 
 
-def unload() -> None:
-    """Let go of all that `load` has loaded so far."""
-    _release()
-    for name in list(sys.modules):
-        package, _, module = name.partition(".")
-        if module and package in ("app", "game", "hint", "saves", "view"):
-            _pack.forget(name)
+def run(handheld: "Handheld") -> None:
+    """Play until Ctrl-C. After an error, show it, and then restart."""
+    try:
+        load(handheld).play()
+    except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
+        handheld.buzzer.hush()
+        sys.print_exception(error)
+        if _show_error(handheld, error):
+            sys.exit()  # MicroPython answers this with a soft reset, which runs main.py again.
+    finally:
+        handheld.buzzer.close()
+
+
+def _show_error(handheld: "Handheld", error: Exception) -> bool:
+    """Show the error until A is pressed. If that screen cannot load, show red and return False."""
+    lcd = handheld.lcd
+    lcd.sleep(False)
+    lcd.configure()
+    try:
+        from app.error import show_error
+    except Exception:  # noqa: BLE001
+        lcd.fill(_RED)
+        lcd.light()
+        return False
+    show_error(handheld, error)
+    return True

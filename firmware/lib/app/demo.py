@@ -11,9 +11,9 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from app.stage import Stage
-    from app.waiting import Waiter
-    from hint.search import Adviser
+    from app.game_screen import GameScreen
+    from app.input import Input
+    from hint.search import HintSearch
 
 _LONGEST_MS = const(600_000)  # A handheld that was put down must not drain its batteries.
 _BETWEEN_GAMES_MS = const(3000)
@@ -21,22 +21,22 @@ _NORMAL_SPEED = const(0)
 
 
 def run_demo(
-    waiter: "Waiter", stage: "Stage", adviser: "Adviser", seed: "Callable[[], int]"
+    buttons: "Input", screen: "GameScreen", search: "HintSearch", seed: "Callable[[], int]"
 ) -> bool:
     """Play until a press or for ten minutes, and return whether it was a press."""
     began = ticks_ms()
     game = None
-    while not waiter.presses:
+    while not buttons.presses:
         if ticks_diff(ticks_ms(), began) >= _LONGEST_MS:
             return False
         if game is None:
             game = Game(DEFAULT_MODE, Stats(), seed())
-            stage.open(game, lambda: ("Demo", "", ""))
-        elif (direction := adviser.best_move(game.board)) is not None:
-            stage.move(direction, _NORMAL_SPEED, None)
-            stage.rest()
+            screen.open(game, lambda: ("Demo", "", ""))
+        elif (direction := search.best_move(game.board)) is not None:
+            screen.move(direction, _NORMAL_SPEED, None)
+            screen.idle()
         else:
-            waiter.wait(_BETWEEN_GAMES_MS)
+            buttons.wait(_BETWEEN_GAMES_MS)
             game = None
-    waiter.ignore(0)
+    buttons.discard(0)
     return True

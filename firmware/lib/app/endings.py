@@ -4,17 +4,17 @@ from micropython import const
 
 from app import tunes
 from game.play import WON
-from hardware.dpad import MENU, A, B
+from hardware.dpad import DIRECTIONS, MENU, A, B
 from view.pages import CHOSEN, FAINT, PLAIN, TITLE, Pages
 from view.text import shorten
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from app.stage import Stage
-    from app.waiting import Waiter
+    from app.game_screen import GameScreen
+    from app.input import Input
     from game.play import Game
-    from view.pages import Row
     from view.painter import Painter
+    from view.scene import Row
 
 _GUARD_MS = const(600)  # A press this soon after a card appears was meant for the board.
 _LIGHT_STEPS = const(8)
@@ -38,42 +38,42 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
 
 
 def _show_card(
-    waiter: "Waiter", painter: "Painter", stage: "Stage", game: "Game", can_undo: bool
+    buttons: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
 ) -> None:
-    """Show the card, with a fanfare if it has only just happened, until it is ready for a press."""
+    """Show the card, with a tune unless the game was loaded so, and ignore presses briefly."""
     won, lost = game.phase == WON, game.lost()
-    stage.rest()
-    pages = Pages(painter, waiter.poll)
+    screen.idle()
+    pages = Pages(painter, buttons.poll)
     pages.card(_rows(game, won, lost, can_undo))
-    if stage.moved:
+    if screen.moved:
         if won and lost:
-            stage.play((tunes.WIN[0] + tunes.LOSS[0], tunes.WIN[1]))
+            screen.play((tunes.WIN[0] + tunes.LOSS[0], tunes.WIN[1]))
         else:
-            stage.play(tunes.WIN if won else tunes.LOSS)
-        stage.rumble(_RUMBLE_MS)
+            screen.play(tunes.WIN if won else tunes.LOSS)
+        screen.rumble(_RUMBLE_MS)
     for step in range(1, _LIGHT_STEPS + 1):
         if won:
-            pages.trim(step)
-        waiter.ignore(_GUARD_MS // _LIGHT_STEPS)
-    stage.drop_notes()
+            pages.draw_lights(step)
+        buttons.discard(_GUARD_MS // _LIGHT_STEPS)
+    screen.clear_notes()
 
 
-def conclude(
-    waiter: "Waiter", painter: "Painter", stage: "Stage", game: "Game", can_undo: bool
+def show_ending(
+    buttons: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
 ) -> int:
-    """Show how the game stands, and return the button that answers it.
+    """Show the card for a win or a loss, and return the button that the player answers with.
 
     Any button dismisses a win. After a loss a direction only hides the card, and the answer
     is A, Menu, or B if there is a move to undo.
     """
-    status, _, _ = stage.captions()
-    stage.captions = lambda: (status, "", "")
-    _show_card(waiter, painter, stage, game, can_undo)
+    status, _, _ = screen.captions()
+    screen.captions = lambda: (status, "", "")
+    _show_card(buttons, painter, screen, game, can_undo)
     hidden = False
     while True:
-        button = waiter.press()
+        button = buttons.next_press()
         if not game.lost() or button in (A, MENU) or (button == B and can_undo):
             return button
-        if button < A and not hidden:
+        if button in DIRECTIONS and not hidden:
             hidden = True
-            stage.open(game, lambda: (status, "NEW", "UNDO" if can_undo else ""))
+            screen.open(game, lambda: (status, "NEW", "UNDO" if can_undo else ""))

@@ -13,11 +13,11 @@ from view.pages import CHOSEN, FAINT, PLAIN, TITLE, Pages
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from app.stage import Stage
-    from app.waiting import Waiter
+    from app.game_screen import GameScreen
+    from app.input import Input
     from saves.progress import Progress
-    from view.pages import Row
     from view.painter import Painter
+    from view.scene import Row
 
 # An item is a `Setting`, or else one of these.
 _RESUME = const("Resume")
@@ -44,11 +44,11 @@ class Menu:
     """One visit to the menu. It takes the whole screen, and leaves it for the caller to redraw."""
 
     def __init__(
-        self, waiter: "Waiter", painter: "Painter", stage: "Stage", progress: "Progress"
+        self, buttons: "Input", painter: "Painter", screen: "GameScreen", progress: "Progress"
     ) -> None:
-        self._waiter = waiter
-        self._pages = Pages(painter, waiter.poll)
-        self._stage = stage
+        self._buttons = buttons
+        self._pages = Pages(painter, buttons.poll)
+        self._screen = screen
         self._progress = progress
         mode = progress.game.mode
         self._size = Setting("Board size", [f"{n}x{n}" for n in SIZES], SIZES.index(mode.size))
@@ -62,7 +62,7 @@ class Menu:
         """Let the player choose until they leave, and return whether it was for the demo."""
         self._pages.begin()
         while True:
-            button = self._ask(self._rows())
+            button = self._show_and_wait(self._rows())
             item = self._items[self._chosen]
             if button in (UP, DOWN):
                 self._step(1 if button == DOWN else -1)
@@ -77,16 +77,16 @@ class Menu:
                 if self._switch() or self._new_game():
                     return False
             elif item == _STATISTICS:
-                show_statistics(self._waiter, self._pages, self._progress, self._size.value)
+                show_statistics(self._buttons, self._pages, self._progress, self._size.value)
             else:
                 lines = [(PLAIN, line) for line in _HELP.split("\n")]
-                self._ask([(TITLE, _HOW_TO_PLAY)] + lines + [(FAINT, "B: back")])
+                self._show_and_wait([(TITLE, _HOW_TO_PLAY)] + lines + [(FAINT, "B: back")])
 
-    def _ask(self, rows: "list[Row]") -> int:
-        """Show a page, unless the player is already past it, and return the next press."""
-        if not self._waiter.presses:
+    def _show_and_wait(self, rows: "list[Row]") -> int:
+        """Show a page, unless a press is already waiting, and return the next press."""
+        if not self._buttons.presses:
             self._pages.show(rows)
-        return self._waiter.press()
+        return self._buttons.next_press()
 
     def _rows(self) -> "list[Row]":
         rows: list[Row] = [(TITLE, f"2048\t{self._chosen + 1} of {len(self._items)}")]
@@ -102,7 +102,7 @@ class Menu:
         return rows + [(FAINT, "A: choose\tB: back")]
 
     def _step(self, step: int) -> None:
-        """Move the highlight, round the ends, and scroll to keep it in sight."""
+        """Move the highlight, wrapping at the ends, and scroll to keep it in sight."""
         self._chosen = chosen = (self._chosen + step) % len(self._items)
         self._top = max(min(self._top, chosen), chosen - _VISIBLE + 1)
 
@@ -111,17 +111,16 @@ class Menu:
         settings = self._progress.settings
         if setting in settings.all:
             self._progress.save_profile()
-            self._stage.apply_settings()
+            self._screen.apply_settings()
         if setting is settings.volume:
-            self._stage.play(tunes.VOLUME)
+            self._screen.play(tunes.VOLUME)
         elif setting is settings.rumble:
-            self._stage.rumble(_SAMPLE_RUMBLE_MS)
+            self._screen.rumble(_SAMPLE_RUMBLE_MS)
         elif setting is settings.theme:
             self._pages.begin()
 
     def _switch(self) -> bool:
-        """Take up the game of the size and rules that are chosen. Returns whether it is new."""
-        self._stage.collect()  # Or the next game would lie scattered among the pages' litter.
+        """Switch to the game of the chosen size and rules. Returns whether it is new."""
         return self._progress.switch(mode_of(SIZES[self._size.value], self._rules.value))
 
     def _new_game(self) -> bool:
@@ -130,8 +129,7 @@ class Menu:
         if game.moves and not game.lost():
             detail = f"Your score is {game.board.score}."
             answers = ("No, keep playing", "Yes, new game")
-            if not confirm(self._waiter, self._pages, "End this game?", detail, *answers):
+            if not confirm(self._buttons, self._pages, "End this game?", detail, *answers):
                 return False
-            self._stage.collect()
         self._progress.new_game()
         return True

@@ -3,22 +3,22 @@
 from micropython import const
 
 from board2048 import DOWN
-from hardware.dpad import A
+from hardware.dpad import DIRECTIONS, A
 from view.pages import BLANK, CHOSEN, FAINT, PLAIN, TITLE
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from app.waiting import Waiter
+    from app.input import Input
     from view.pages import Pages
 
-_PAUSE_MS = const(700)  # Directions closer together than this are a player still playing.
+_PAUSE_MS = const(700)  # Directions closer together than this are taken for play.
 
 
-def confirm(waiter: "Waiter", pages: "Pages", title: str, detail: str, no: str, yes: str) -> bool:
+def confirm(buttons: "Input", pages: "Pages", title: str, detail: str, no: str, yes: str) -> bool:
     """Return whether the player says yes.
 
-    Yes is reached only by a Down that stands alone. Any other direction goes back to No, and
-    so does a Down that is one of a run of taps.
+    Down moves to Yes, and any other direction back to No. A Down that follows another direction
+    closely also goes to No, so that a player who is still tapping cannot say yes by accident.
     """
     on_yes = False
     button = A
@@ -37,8 +37,8 @@ def confirm(waiter: "Waiter", pages: "Pages", title: str, detail: str, no: str, 
                 (FAINT, "A: choose\tB: back"),
             ]
         )
-        in_a_run = button < A and waiter.wait(_PAUSE_MS)
-        button = waiter.press()
-        if button >= A:
+        still_tapping = button in DIRECTIONS and buttons.wait(_PAUSE_MS)
+        button = buttons.next_press()
+        if button not in DIRECTIONS:
             return on_yes and button == A
-        on_yes = button == DOWN and not in_a_run
+        on_yes = button == DOWN and not still_tapping

@@ -5,15 +5,16 @@ from micropython import const
 from app.question import confirm
 from board2048 import LEFT, UP
 from game.modes import RULES, SIZES, mode_of
-from hardware.dpad import A
+from hardware.dpad import DIRECTIONS, A
 from view.pages import BLANK, FAINT, PLAIN, TITLE
 from view.text import shorten
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from app.waiting import Waiter
+    from app.input import Input
     from saves.progress import Progress
-    from view.pages import Pages, Row
+    from view.pages import Pages
+    from view.scene import Row
 
 _LABELS = ("Best score", "Unaided best", "Best tile", "Games", "Wins")
 
@@ -30,17 +31,17 @@ def _rows(progress: "Progress", size: int) -> "list[Row]":
     return head + [(PLAIN, line) for line in lines] + foot
 
 
-def show_statistics(waiter: "Waiter", pages: "Pages", progress: "Progress", page: int) -> None:
+def show_statistics(buttons: "Input", pages: "Pages", progress: "Progress", page: int) -> None:
     """Begin on a page, and return when the player goes back."""
     while True:
         pages.show(_rows(progress, SIZES[page]))
-        button = waiter.press()
-        if button < A:
+        button = buttons.next_press()
+        if button in DIRECTIONS:
             page = (page + (-1 if button in (LEFT, UP) else 1)) % len(SIZES)
         elif button != A:
             return
         elif confirm(
-            waiter,
+            buttons,
             pages,
             "Reset all statistics?",
             "Your games are kept.",

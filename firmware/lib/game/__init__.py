@@ -1,1 +1,1 @@
-"""A play-through with its dice and undo, and what surrounds it. Nothing here knows hardware."""
+"""A play-through with its undo, and modes, statistics and settings. Nothing here knows hardware."""

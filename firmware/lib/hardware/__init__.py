@@ -4,15 +4,17 @@ from os import urandom
 
 from micropython import heap_lock, heap_unlock
 
+from hardware.pinmap import REMEDY
+from hardware.wiring import find_table, first_volume, wire
+
 
 class Handheld:
     """Everything that the game needs from a board. An RP2040 has no `flash` or `supply`."""
 
     def __init__(self, table: dict[int, int]) -> None:
         """Build the drivers that a pin table describes."""
-        from hardware.wiring import first_volume, wire
-
-        self.lcd, self.dpad, self.buzzer, self.flash, self.supply = wire(table, self.still)
+        drivers = wire(table, self.before_flash_write)
+        self.lcd, self.dpad, self.buzzer, self.flash, self.supply = drivers
         self.volume = first_volume(table)
 
     def seed(self) -> int:
@@ -20,7 +22,7 @@ class Handheld:
         return int.from_bytes(urandom(4), "little") >> 2
 
     def poll(self) -> None:
-        """Look after the buttons, the tune and the motor."""
+        """Read the buttons, and keep the tune and the motor going."""
         heap_lock()  # Calls then use the stack, and do not first search the heap for room.
         try:
             self.dpad.poll()
@@ -28,19 +30,26 @@ class Handheld:
         finally:
             heap_unlock()
 
-    def still(self) -> None:
-        """Prepare for a flash write, during which the motor must not drag the supply down."""
+    def before_flash_write(self) -> None:
+        """Read the buttons once more, and stop the motor, which would pull the supply down."""
         self.dpad.poll()
         self.buzzer.rumble(0)
 
 
-def build() -> Handheld | None:
-    """Return this handheld's drivers, or print what is wrong with its wiring and return None."""
-    from hardware.pinmap import REMEDY
-    from hardware.wiring import find_table
+_latest: Handheld | None = None
 
+
+def build() -> Handheld | None:
+    """Return this handheld's drivers, or print what is wrong with its wiring and return None.
+
+    They take the place of any that were built before.
+    """
+    global _latest
+    if _latest:
+        _latest.buzzer.close()  # The port loses a DMA channel if an open DAC is opened again.
     try:
-        return Handheld(find_table())
+        _latest = Handheld(find_table())
     except ValueError as error:
         print("arcade2048:", error, REMEDY)
         return None
+    return _latest

@@ -6,7 +6,10 @@ from machine import ADC, Pin
 from micropython import const
 
 from hardware.dpad import MENU, Dpad
-from hardware.pinmap import pin_number
+from hardware.pinmap import entry, pin_number
+
+if sys.platform == "rp2":
+    from hardware.rp2 import catch_presses
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -14,13 +17,8 @@ if TYPE_CHECKING:
 
     from hardware.pins import Pins
 
-# Keys of the pin table. The buttons' are in `dpad`'s order: left, right, up, down, A, B and
-# menu. Then come the second menu button and Start, which open the menu too.
-_BUTTON_KEYS = const((47, 48, 49, 50, 4, 5, 51, 74, 69))
-_LATCH = const(71)
-_CLOCK = const(72)
-_DATA = const(73)
-_THRESHOLD = const(213)
+# In the order of `dpad`'s numbers. The last two open the menu as well.
+_BUTTON_NAMES = ("LEFT", "RIGHT", "UP", "DOWN", "A", "B", "MENU", "MENU2", "SOFT_RESET")
 
 # An entry's number is a pin, or else one of these plus a bit of the register or a stick's pin.
 _REGISTER_HIGH = const(1000)
@@ -35,19 +33,30 @@ _PULL_MASK = const(0xF0)
 _PULL_DOWN = const(0x10)
 _PULL_UP = const(0x20)
 
+_adcs: dict[int, ADC] = {}  # The samd port refuses a second ADC object for a pin.
+
+
+def _adc(number: int, pins: "Pins") -> ADC:
+    pin = pins.take(number)
+    if number not in _adcs:
+        # On a SAMD51, measure against the supply as MakeCode does.
+        options: Any = {} if sys.platform == "rp2" else {"vref": 1}
+        _adcs[number] = ADC(pin, **options)
+    return _adcs[number]
+
 
 def wire_buttons(table: dict[int, int], pins: "Pins") -> Dpad:
     """Return the buttons' driver. Raises ValueError for an entry that is no kind of button."""
     direct = []
     shifted = [[0, 0] for _ in range(8)]  # For each bit, the buttons that a 0 and a 1 stand for.
     axes: dict[int, list[int]] = {}  # For each analog pin, the buttons at its high and low ends.
-    for index, key in enumerate(_BUTTON_KEYS):
+    for index, name in enumerate(_BUTTON_NAMES):
         button = 1 << min(index, MENU)
-        number = pin_number(table, key)
+        number = pin_number(table, "PIN_BTN_" + name)
         if number is None:
             continue
         if number < _REGISTER_HIGH:
-            flags = table[key] >> 16 & 0xFF or _PULL_UP
+            flags = entry(table, "PIN_BTN_" + name) >> 16 & 0xFF or _PULL_UP
             pulls: Any = {_PULL_DOWN: Pin.PULL_DOWN, _PULL_UP: Pin.PULL_UP}  # The stubs omit None.
             pin = pins.take(number)
             pin.init(Pin.IN, pulls.get(flags & _PULL_MASK))
@@ -62,16 +71,13 @@ def wire_buttons(table: dict[int, int], pins: "Pins") -> Dpad:
             raise ValueError(f"{number} is not a button")
     register = None
     if any(map(any, shifted)):
-        data = pins.take(table[_DATA])
+        data = pins.take(entry(table, "PIN_BTNMX_DATA"))
         data.init(Pin.IN, Pin.PULL_DOWN)
-        latch, clock = (pins.output(pin_number(table, key), 1) for key in (_LATCH, _CLOCK))
+        latch = pins.output(pin_number(table, "PIN_BTNMX_LATCH"), 1)
+        clock = pins.output(pin_number(table, "PIN_BTNMX_CLOCK"), 1)
         register = (latch, clock, data, shifted)
-    # On a SAMD51, measure against the supply as MakeCode does.
-    options: Any = {} if sys.platform == "rp2" else {"vref": 1}
-    sticks = [(ADC(pins.take(number), **options), ends) for number, ends in axes.items()]
-    dpad = Dpad(direct, register, sticks, table.get(_THRESHOLD, 300))
+    sticks = [(_adc(number, pins), ends) for number, ends in axes.items()]
+    dpad = Dpad(direct, register, sticks, entry(table, "ANALOG_BUTTON_THRESHOLD", 300))
     if sys.platform == "rp2":
-        from hardware.rp2 import catch_presses
-
         catch_presses(dpad, direct)
     return dpad

@@ -20,19 +20,22 @@ if TYPE_CHECKING:
         def close(self) -> None: ...
 
 
-# The ARCADE's sounder hisses while it is powered (pxt-arcade, issue 4889). Switching an
-# amplifier can click, so it stays on between notes, and goes off after this much silence.
-_POWER_DOWN_MS = const(700)
+# The ARCADE's sounder hisses while it is driven (pxt-arcade, issue 4889), so the voice is closed
+# after a short silence. An amplifier is slow to wake, so it stays on through a player's pauses.
+_VOICE_OFF_MS = const(700)
+_AMPLIFIER_OFF_MS = const(10_000)
+_AMPLIFIER_WAKE_MS = const(100)  # As ST's TS488 takes. Which one each board has is unconfirmed.
 
 
 class Buzzer:
     """The speaker and the motor. `tick` keeps both going; without a voice, tunes are silent."""
 
-    def __init__(self, voice: "Voice | None", amplifier: "Output", motor: "Output") -> None:
+    def __init__(self, voice: "Voice | None", amplifier: "Output | None", motor: "Output") -> None:
         self._voice = voice
         self._amplifier = amplifier
         self._motor = motor
-        self._powered = False
+        self._voice_on = False
+        self._amplifier_ready: _TicksMs | None = None  # When it is awake; None while it is off.
         self._volume = 0
         self._notes: tuple[int, ...] = ()
         self._played = self._step_ms = 0
@@ -60,40 +63,56 @@ class Buzzer:
         self.motor_off = ticks_add(ticks_ms(), duration_ms) if duration_ms else None
 
     def tick(self) -> None:
-        """Start a note, power down or stop the motor, if it is time. Allocates nothing."""
+        """Start a note, or switch off the sound or the motor, if it is time. Allocates nothing."""
         if self.motor_off is not None and ticks_diff(ticks_ms(), self.motor_off) >= 0:
             self.rumble(0)
         voice = self._voice
-        if not (self._notes or self._powered) or not voice or voice.busy():
+        active = self._notes or self._voice_on or self._amplifier_ready is not None
+        if not (active and voice) or voice.busy():
             return
         now = ticks_ms()
         late_ms = ticks_diff(now, self._next_note)
         if not self._notes:
-            if late_ms >= _POWER_DOWN_MS:
-                self._power_down()
-        elif late_ms >= 0:
+            if late_ms >= _VOICE_OFF_MS:
+                self._close_voice()
+            if late_ms >= _AMPLIFIER_OFF_MS:
+                self._switch_amplifier_off()
+        elif late_ms >= 0 and self._power_up(voice, now):
             if hertz := self._notes[self._played]:
-                if not self._powered:  # The amplifier wakes to a voice that is already at rest.
-                    self._powered = True
-                    voice.open()
-                    self._amplifier(1)
                 voice.start(hertz, self._step_ms)
             self._played += 1
             self._next_note = ticks_add(now, self._step_ms)
             if self._played == len(self._notes):
                 self._notes = ()
 
-    def _power_down(self) -> None:
-        self._powered = False
-        self._amplifier(0)
-        if self._voice:
+    def _power_up(self, voice: "Voice", now: "_TicksMs") -> bool:
+        """Switch on whatever is off, and return whether a note would now be heard."""
+        if not self._voice_on:
+            self._voice_on = True
+            voice.open()
+        if not self._amplifier:
+            return True
+        if self._amplifier_ready is None:
+            self._amplifier(1)
+            self._amplifier_ready = ticks_add(now, _AMPLIFIER_WAKE_MS + 1)
+        return ticks_diff(now, self._amplifier_ready) >= 0
+
+    def _close_voice(self) -> None:
+        if self._voice and self._voice_on:
+            self._voice_on = False
             self._voice.close()
+
+    def _switch_amplifier_off(self) -> None:
+        self._amplifier_ready = None
+        if self._amplifier:
+            self._amplifier(0)
 
     def hush(self) -> None:
         """Drop the rest of the tune, and switch the sound and the motor off."""
         self._notes = ()
         self.rumble(0)
-        self._power_down()
+        self._switch_amplifier_off()
+        self._close_voice()
 
     def close(self) -> None:
         """Call this before a program ends. A soft reset alone would leave the motor running."""

@@ -76,5 +76,5 @@ class Doubler:
             if not height:
                 return
             start += rows * stride
-            if height * width > _CHUNK:  # Else the panel's driver is about to.
+            if height * width > _CHUNK:  # `Lcd.blit` polls after the last chunk.
                 self._poll()

@@ -1,6 +1,6 @@
 """Turns polled buttons into a queue of presses, however they are wired.
 
-Buttons are polled because a SAMD51's pins share interrupt lines, and the pin map is not known
+Buttons are polled because a SAMD51's pins progress interrupt lines, and the pin map is not known
 in advance.
 """
 
@@ -22,10 +22,15 @@ if TYPE_CHECKING:
     # A 74HC165's latch, clock and data; then, from bit 7 down, what a 0 and a 1 mean is held.
     Register = tuple[Output, Output, Pin, list[list[int]]]
 
-# The directions come first, numbered as in board2048: left, right, up, down.
+# The directions are numbered as in board2048.
+LEFT = const(0)
+RIGHT = const(1)
+UP = const(2)
+DOWN = const(3)
 A = const(4)
 B = const(5)
 MENU = const(6)
+DIRECTIONS = (LEFT, RIGHT, UP, DOWN)
 
 _BOUNCE_MS = const(21)  # A worn contact may chatter for 20 ms after each edge.
 _DROP_OUT_MS = const(3)  # It may also open for a moment while it is held.
@@ -51,8 +56,8 @@ class Dpad:
         self.held = self._closed = self._sample()  # One that is down at power-on is not a press.
         self._polled = ticks_ms()
         self._changes = [self._polled] * (MENU + 1)  # When each contact last opened or closed.
-        self._edges: list[_TicksMs | None] = [None] * (MENU + 1)  # The last that was believed.
-        self._direction: _TicksMs | None = None  # The earliest that the last one can have come.
+        self._edges: list[_TicksMs | None] = [None] * (MENU + 1)  # The last accepted edges.
+        self._last_direction: _TicksMs | None = None  # When the last direction was pressed.
 
     def poll(self) -> None:
         """Read the buttons. Call this at least every 10 ms. Allocates nothing."""
@@ -61,18 +66,22 @@ class Dpad:
         if caught := self.caught:
             self.caught = 0
             if ticks_diff(now, self._polled) > _BLIND_MS:  # Put back the taps that came and went.
-                self._note(self._closed | caught & ~closed, self._polled)
+                self._debounce(self._closed | caught & ~closed, self._polled)
         if closed != self._closed or closed != self.held:
-            self._note(closed, now)
+            self._debounce(closed, now)
         self._polled = now
 
-    def _note(self, closed: int, now: "_TicksMs") -> None:
-        """Believe a closed contact at once, and an open one if it stays so; but not in a bounce."""
+    def _debounce(self, closed: int, now: "_TicksMs") -> None:
+        """Update `held` and `presses` from the contacts that are `closed`.
+
+        A contact that closes is accepted at once, and one that opens once it has stayed open.
+        After an accepted edge, changes are ignored for as long as the contact may bounce.
+        """
         changed, self._closed = closed ^ self._closed, closed
-        doubtful = changed | closed ^ self.held
+        unsettled = changed | closed ^ self.held
         button = 0
-        turned = False
-        while doubtful >> button:
+        has_direction = False
+        while unsettled >> button:
             bit = 1 << button
             if changed & bit:
                 self._changes[button] = now
@@ -81,13 +90,16 @@ class Dpad:
                 if closed & bit or not _within(now, since, _DROP_OUT_MS):
                     self._edges[button] = since
                     self.held ^= bit
-                if closed & bit and button >= A:
+                if closed & bit and button not in DIRECTIONS:
                     self.presses.append(button)
-                elif closed & bit and not (turned or _within(now, self._direction, _DIAGONAL_MS)):
-                    # Erring early means that a late poll cannot pass a move off as a diagonal.
-                    self._direction = self._polled if changed & bit else since
+                elif closed & bit and not (
+                    has_direction or _within(now, self._last_direction, _DIAGONAL_MS)
+                ):
+                    # Date the press from the poll before it was seen. If this poll was late,
+                    # the next real move would otherwise seem close enough to be a diagonal.
+                    self._last_direction = self._polled if changed & bit else since
                     self.presses.append(button)
-                    turned = True
+                    has_direction = True
             button += 1
 
     def _sample(self) -> int:

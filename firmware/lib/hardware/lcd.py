@@ -9,6 +9,8 @@ from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
 
+from hardware.doubling import Doubler
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -63,6 +65,7 @@ class Lcd:
         if not (_WIDTH <= width <= 480 and 120 <= height <= 480):
             raise ValueError("the display must be 160x120 to 480x480")
         self._scale = scale = min(2, width // _WIDTH, height // 120)
+        self.width = _WIDTH
         self.height = min(128, height // scale)
         self.doubled = scale == 2
         self.poll = poll
@@ -74,8 +77,6 @@ class Lcd:
         self._due = ticks_ms()  # The panel must be left alone until then.
         self.advance()
         if self.doubled:
-            from hardware.doubling import Doubler
-
             self._doubler = Doubler(spi.write, poll)
 
     def _start(
@@ -120,20 +121,20 @@ class Lcd:
         """Take the next step in starting the panel, if it is due. This never waits."""
         if self._steps and not self._busy_ms():
             if wait_ms := next(self._steps, 0):
-                self._hold(wait_ms)
+                self._pause_commands(wait_ms)
             else:
                 self._steps = None
 
     def configure(self) -> None:
         """Finish starting or waking the panel."""
-        self._settle()
+        self._wait_until_ready()
         while self._steps:
             self.advance()
-            self._settle()
+            self._wait_until_ready()
 
     def light(self) -> None:
         """Switch the backlight on."""
-        self._settle()
+        self._wait_until_ready()
         self._backlight(1)
 
     def sleep(self, asleep: bool) -> None:
@@ -142,7 +143,7 @@ class Lcd:
         if asleep or not self._steps:  # A panel that is still starting will wake anyway.
             self.configure()
             self._command(_SLPIN if asleep else _SLPOUT)
-            self._hold(_SETTLE_MS)
+            self._pause_commands(_SETTLE_MS)
 
     def blit(
         self,
@@ -193,6 +194,12 @@ class Lcd:
             self._cs(0)
             self.poll()
 
+    def fill(self, colour: int) -> None:
+        """Fill the screen. `colour` is RGB565 with its bytes swapped."""
+        row = colour.to_bytes(2, "little") * _WIDTH
+        for y in range(self.height):
+            self.blit(0, y, _WIDTH, 1, row)
+
     def _command(self, code: bytes, data: bytes = b"") -> None:
         write, dc, _ = self._bus
         self._cs(1)
@@ -203,15 +210,15 @@ class Lcd:
         if data:
             write(data)
 
-    def _hold(self, duration_ms: int) -> None:
-        self._due = ticks_add(ticks_ms(), duration_ms + 1)  # The tick under way is partly gone.
+    def _pause_commands(self, duration_ms: int) -> None:
+        self._due = ticks_add(ticks_ms(), duration_ms + 1)  # Part of the present tick has passed.
 
     def _busy_ms(self) -> int:
         """Return how long the panel must still be left alone, even if the ticks have wrapped."""
         left_ms = ticks_diff(self._due, ticks_ms())
         return left_ms if 0 < left_ms <= _SETTLE_MS + 1 else 0
 
-    def _settle(self) -> None:
+    def _wait_until_ready(self) -> None:
         while self._busy_ms():
             self.wait(0)
 

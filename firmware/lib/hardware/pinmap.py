@@ -58,12 +58,12 @@ def read_table(word: "Callable[[int], int]", address: int, end: int) -> dict[int
     table: dict[int, int] = {}
     in_range = 0 < address < end - 16 and not address % 4
     if in_range and word(address) == 0x1E9E10F1 and word(address + 4) == 0x20227A79:
-        for entry in range(address + 16, end - 4, 8):
-            key = word(entry)
+        for at in range(address + 16, end - 4, 8):
+            key = word(at)
             if not key:
                 break
             if 0 < key < 256:  # As in MakeCode, the first entry for a key counts.
-                table.setdefault(key, word(entry + 4))
+                table.setdefault(key, word(at + 4))
     return table
 
 
@@ -90,28 +90,33 @@ def parse_overrides(data: bytes) -> dict[int, int]:
     return overrides
 
 
-def pin_number(table: dict[int, int], key: int) -> int | None:
+def entry(table: dict[int, int], name: str, default: int = -1) -> int:
+    """Return the table's entry for one of the names in `KEYS`."""
+    return table.get(KEYS[name], default)
+
+
+def pin_number(table: dict[int, int], name: str) -> int | None:
     """Return an entry without its flags, or None if the board has no such pin."""
-    value = table.get(key, -1)
+    value = entry(table, name)
     return None if value >> 31 or value & 0xFFFF == 0xFF else value & 0xFFFF
 
 
 def combine(table: dict[int, int], overrides: dict[int, int]) -> dict[int, int]:
-    """Return the table with its overrides. Raises ValueError if a vital pin is missing."""
+    """Return the table with its overrides. Raises ValueError if a required pin is missing."""
     table.update(overrides)
-    vital = ["PIN_DISPLAY_SCK", "PIN_DISPLAY_MOSI", "PIN_DISPLAY_DC"]
-    for name, key in KEYS.items():
-        if name.startswith("PIN_BTN_") and 1000 <= (pin_number(table, key) or 0) < 1100:
-            vital += ["PIN_BTNMX_LATCH", "PIN_BTNMX_CLOCK", "PIN_BTNMX_DATA"]
-    for name in vital:
-        if pin_number(table, KEYS[name]) is None:
+    required = ["PIN_DISPLAY_SCK", "PIN_DISPLAY_MOSI", "PIN_DISPLAY_DC"]
+    for name in KEYS:
+        if name.startswith("PIN_BTN_") and 1000 <= (pin_number(table, name) or 0) < 1100:
+            required += ["PIN_BTNMX_LATCH", "PIN_BTNMX_CLOCK", "PIN_BTNMX_DATA"]
+    for name in required:
+        if pin_number(table, name) is None:
             raise ValueError(f"neither the bootloader nor a board.json gives {name}")
     return table
 
 
 def display_config(table: dict[int, int]) -> int:
     """Return DISPLAY_CFG0. A low byte of 0xFF stands for the MADCTL that MakeCode leaves."""
-    config = table.get(KEYS["DISPLAY_CFG0"], 0x40)
+    config = entry(table, "DISPLAY_CFG0", 0x40)
     if config & 0xFF == 0xFF:
-        config ^= 0xF7 if table.get(KEYS["DISPLAY_TYPE"]) == 9341 else 0xFF
+        config ^= 0xF7 if entry(table, "DISPLAY_TYPE") == 9341 else 0xFF
     return config

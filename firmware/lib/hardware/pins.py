@@ -19,6 +19,10 @@ class Pins:
     def __init__(self) -> None:
         self._taken: list[int] = []
 
+    def is_free(self, number: int | None) -> bool:
+        """Return whether there is such a pin, and no part has it yet."""
+        return number is not None and number not in self._taken
+
     def take(self, entry: int) -> Pin:
         """Return the pin of a table's entry, not yet set up."""
         self._taken.append(entry & 0xFFFF)
@@ -26,7 +30,7 @@ class Pins:
 
     def output(self, number: int | None, level: int, active_low: bool = False) -> "Output":
         """Drive a pin to `level`, and return what sets it. An absent pin ignores its levels."""
-        if number is None or number in self._taken:
+        if number is None or not self.is_free(number):
             return lambda level: None
         pin = self.take(number)
         pin.init(Pin.OUT, value=level ^ active_low)

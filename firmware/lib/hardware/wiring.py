@@ -1,4 +1,4 @@
-"""Builds the drivers from a pin table. It runs once, and the game then lets go of it."""
+"""Builds the drivers from a pin table. docs/boards.md explains its entries."""
 
 import sys
 
@@ -8,7 +8,7 @@ from micropython import const
 from hardware.buttons import wire_buttons
 from hardware.buzzer import Buzzer
 from hardware.lcd import Lcd
-from hardware.pinmap import combine, display_config, pin_number, read_overrides, read_table
+from hardware.pinmap import combine, display_config, entry, pin_number, read_overrides, read_table
 from hardware.pins import Pins
 
 if sys.platform == "rp2":
@@ -30,23 +30,6 @@ if TYPE_CHECKING:
 
     Drivers = tuple[Lcd, Dpad, Buzzer, Flash | None, Supply | None]
 
-# Keys of the pin table, which docs/boards.md explains.
-_SPEAKER_AMP = const(26)
-_SCK = const(32)
-_MOSI = const(34)
-_CS = const(35)
-_DC = const(36)
-_WIDTH = const(37)
-_HEIGHT = const(38)
-_CFG1 = const(40)
-_CFG2 = const(41)
-_RESET = const(43)
-_BACKLIGHT = const(44)
-_VOLUME = const(59)
-_JACK_SND = const(65)
-_VIBRATION = const(76)
-_POWER = const(77)
-
 _ACTIVE_LOW = const(0x10000)  # A flag in the amplifier's entry.
 _DAC_PIN = const(2)  # PA02. MakeCode plays there on any SAMD51, whatever the table says.
 _TABLE_POINTER = const(0x3FF0)
@@ -54,10 +37,13 @@ _BOOTLOADER_END = const(0x4000)
 
 
 def _spi(table: dict[int, int], pins: Pins) -> SPI:
-    megahertz = table.get(_CFG2, 0) & 0xFF or 15
+    megahertz = entry(table, "DISPLAY_CFG2", 0) & 0xFF or 15
     # The samd port rounds a request up, so ask for a rate that 24 MHz divides down to.
     baudrate = 24_000_000 // ((23 + megahertz) // megahertz)
-    sck, mosi = pins.take(table[_SCK]), pins.take(table[_MOSI])
+    sck, mosi = (
+        pins.take(entry(table, "PIN_DISPLAY_SCK")),
+        pins.take(entry(table, "PIN_DISPLAY_MOSI")),
+    )
     for unit in range(6):  # The port accepts some higher units that this chip lacks.
         try:  # Both ports start in mode 0, high bit first.
             return SPI(unit, baudrate, sck=sck, mosi=mosi, miso=None)
@@ -70,34 +56,41 @@ def wire(table: dict[int, int], before_writing: "Callable[[], None]") -> "Driver
     """Return the drivers. The flash calls `before_writing` ahead of each change."""
     pins = Pins()
 
-    def output(key: int, level: int, active_low: bool = False) -> "Output":
-        return pins.output(pin_number(table, key), level, active_low)
+    def output(name: str, level: int, active_low: bool = False) -> "Output":
+        return pins.output(pin_number(table, name), level, active_low)
 
     # Parts take their pins in order of need, in case the table gives a pin to two of them.
-    output(_POWER, 1)  # It may feed the buttons, which are read at once.
+    output("PIN_PWREN", 1)  # It may feed the buttons, which are read at once.
     dpad = wire_buttons(table, pins)
-    spi, select, command = _spi(table, pins), output(_CS, 1), output(_DC, 0)
+    spi, select, command = (
+        _spi(table, pins),
+        output("PIN_DISPLAY_CS", 1),
+        output("PIN_DISPLAY_DC", 0),
+    )
     voice: Voice | None = None
     flash = supply = None
     if sys.platform == "rp2":
-        if pin_number(table, _JACK_SND) is not None:
-            voice = rp2.PwmVoice(pins.take(table[_JACK_SND]))
+        if pin_number(table, "PIN_JACK_SND") is not None:
+            voice = rp2.PwmVoice(pins.take(entry(table, "PIN_JACK_SND")))
     else:
         flash, supply = Flash(dpad.poll, before_writing), Supply()
         voice = dac_voice(pins.take(_DAC_PIN))
-    reset, backlight = output(_RESET, 1), output(_BACKLIGHT, 0)
-    amplifier = output(_SPEAKER_AMP, 0, bool(table.get(_SPEAKER_AMP, 0) & _ACTIVE_LOW))
-    buzzer = Buzzer(voice, amplifier, output(_VIBRATION, 0))
+    reset, backlight = output("PIN_DISPLAY_RST", 1), output("PIN_DISPLAY_BL", 0)
+    amplifier = None
+    if pins.is_free(pin_number(table, "PIN_SPEAKER_AMP")):
+        active_low = bool(entry(table, "PIN_SPEAKER_AMP") & _ACTIVE_LOW)
+        amplifier = output("PIN_SPEAKER_AMP", 0, active_low)
+    buzzer = Buzzer(voice, amplifier, output("PIN_VIBRATION", 0))
     lcd = Lcd(
         spi,
         select,
         command,
         reset,
         backlight,
-        table.get(_WIDTH, 160),
-        table.get(_HEIGHT, 128),
+        entry(table, "DISPLAY_WIDTH", 160),
+        entry(table, "DISPLAY_HEIGHT", 128),
         display_config(table),
-        table.get(_CFG1, 0x000603),
+        entry(table, "DISPLAY_CFG1", 0x000603),
         dpad.poll,
     )
     return lcd, dpad, buzzer, flash, supply
@@ -105,7 +98,7 @@ def wire(table: dict[int, int], before_writing: "Callable[[], None]") -> "Driver
 
 def first_volume(table: dict[int, int]) -> int:
     """Return the table's volume, which runs to 255 or beyond, as one from 0 to 3."""
-    return min(3, (abs(table.get(_VOLUME, 128)) + 99) // 100)
+    return min(3, (abs(entry(table, "SPEAKER_VOLUME", 128)) + 99) // 100)
 
 
 def find_table() -> dict[int, int]:

@@ -170,13 +170,12 @@ def _reply(rest: int, work, boards, finder_bytes, weight_bytes) -> int:
     return total
 
 
-class Adviser:
+class HintSearch:
     """Searches in short slices, and calls `poll` between them."""
 
-    def __init__(self, poll: "Callable[[], None]", finder: bytearray | None = None) -> None:
-        """`finder` is 4 KiB to work in, from a caller that had to set it aside early."""
+    def __init__(self, poll: "Callable[[], None]") -> None:
         self._poll = poll
-        self._finder = finder or bytearray(_FINDER_BYTES)
+        self._finder = bytearray(_FINDER_BYTES)
         _make_finder(self._finder)
         self._workspaces = [array("H", bytearray(2 * _WORDS)) for _ in range(_DEEPEST)]
 

@@ -38,7 +38,7 @@ def game(mode: "Mode", data: bytes, old: Stats) -> bytes:
     layout = "<BBIIIIBHH" if mode.size < 5 else "<BBIIQQBHH"
     if len(data) != calcsize(layout) + mode.size**2:
         raise ValueError
-    _, phase, dice, moves, score, best, tile, games, wins = unpack_from(layout, data)
+    _, phase, rng_state, moves, score, best, tile, games, wins = unpack_from(layout, data)
     check_stats(mode, Stats(tile, games, wins, best))
     if score > best:
         raise ValueError
@@ -47,7 +47,7 @@ def game(mode: "Mode", data: bytes, old: Stats) -> bytes:
         max(tile, old.best_tile), max(games, old.games), max(wins, old.wins), max(best, old.best)
     )
     saved = Game(mode, stats, 1)
-    saved.phase, saved.dice, saved.moves, saved.board.score = phase, dice, moves, score
+    saved.phase, saved.rng_state, saved.moves, saved.board.score = phase, rng_state, moves, score
     saved.aided, saved.beat_best = True, 0 < score == stats.best
     saved.board.cells[:] = data[calcsize(layout) :]
     check_game(saved)

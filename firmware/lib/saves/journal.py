@@ -10,13 +10,13 @@ make a cut harmless (docs/saves.md has the format):
 
 from micropython import const
 
-from saves.records import VERSION, offer, seal, unseal
+from saves.records import VERSION, encode_record, find_records, try_load
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from saves.records import Taker
+    from saves.records import Loader
 
     class Flash(Protocol):
         blocks: int
@@ -36,7 +36,10 @@ _ERASE_AFTER_MS = const(3000)
 
 
 class Journal:
-    """Keeps records in `flash`. `ok` is False once saving is off; `newer` is one reason."""
+    """Keeps records in `flash`. `ok` is False once saving is off.
+
+    `newer` is True if that is because a later version of the game has saved here.
+    """
 
     def __init__(self, flash: "Flash") -> None:
         self._flash = flash
@@ -46,45 +49,45 @@ class Journal:
         self._offset = _BLOCK
         self._number = 0
         self.newer = False
-        self._ours: list[int] = []  # The blocks that held records at start-up, newest first.
+        self._with_records: list[int] = []  # As they were at start-up, newest first.
         numbered = []
         for block in range(flash.blocks):
             number = 0
-            for version, payload in unseal(flash.read(block, _HEADER_BYTES), _HEADER):
+            for version, payload in find_records(flash.read(block, _HEADER_BYTES), _HEADER):
                 self.newer |= version > VERSION
                 number = int.from_bytes(payload[:6], "little")
             numbered.append((number, block))
             self._number = max(self._number, number)
         for number, block in sorted(numbered, reverse=True):
-            if number and not self._ours:
+            if number and not self._with_records:
                 if flash.read(block, _PROBE_BYTES, _HEADER_BYTES) == b"\xff" * _PROBE_BYTES:
                     self._spare.insert(0, block)
                     continue
                 self._offset = filled = flash.filled(block)
-                self.newer |= next(unseal(flash.read(block, filled)))[0] > VERSION
+                self.newer |= next(find_records(flash.read(block, filled)))[0] > VERSION
             if number:
-                self._ours.append(block)
+                self._with_records.append(block)
             self._used.insert(0, block)
         self.ok = flash.blocks >= _FEWEST_BLOCKS and not self.newer
 
-    def load(self, kind: bytes, take: "Taker") -> bool:
-        """Offer `take` each payload of a kind, newest first, and return whether it took one."""
-        for block in self._ours:
-            for version, payload in unseal(self._flash.read(block, _BLOCK), kind):
+    def load(self, kind: bytes, loader: "Loader") -> bool:
+        """Give `loader` each payload of a kind, newest first, and return whether one loaded."""
+        for block in self._with_records:
+            for version, payload in find_records(self._flash.read(block, _BLOCK), kind):
                 if version > VERSION:
                     self.newer, self.ok = True, False
-                elif record := offer(take, kind, version, payload):
+                elif record := try_load(loader, kind, version, payload):
                     self._latest[kind] = (block, record)
                     return True
         return False
 
     def save(self, kind: bytes, payload: bytes) -> None:
         """Append a record. This waits for an erase only if no erased space is left."""
-        self._append(kind, seal(kind, payload))
+        self._append(kind, encode_record(kind, payload))
 
     def _append(self, kind: bytes, record: bytes) -> None:
         for attempt in range(4):
-            if attempt == 2 or self._offset + len(record) > _BLOCK:  # Two failures: leave it.
+            if attempt == 2 or self._offset + len(record) > _BLOCK:  # Failing, or full.
                 while self.ok and not self._spare:
                     self.ok = self._recycle(self._used)
                 if self.ok:
@@ -99,7 +102,7 @@ class Journal:
                 return
         self.ok = False
 
-    def tend(self, idle_ms: int) -> None:
+    def maintain(self, idle_ms: int) -> None:
         """Do one piece of housekeeping, if the player has paused for long enough."""
         if self.ok and idle_ms >= _ERASE_AFTER_MS:
             for kind, (block, record) in self._latest.items():
@@ -118,7 +121,7 @@ class Journal:
             if block not in needed:
                 self._used.remove(block)  # A block that fails stays out of use.
                 self._number += 1
-                header = seal(_HEADER, self._number.to_bytes(8, "little"))
+                header = encode_record(_HEADER, self._number.to_bytes(8, "little"))
                 if self._flash.erase(block) and self._flash.write(block, 0, header * 2):
                     self._spare.append(block)
                 return True

@@ -2,7 +2,7 @@
 
 They make two kinds of record, laid out in docs/saves.md. The game record has the entry of the
 mode in play, so a move and what it achieved are saved in one write. The profile has the settings
-and the shelf, where the other modes' entries wait. It is saved only when one of those changes.
+and every mode's entry. It is saved only when a setting or the mode changes.
 """
 
 import sys
@@ -11,6 +11,7 @@ from micropython import const
 
 from game.modes import DEFAULT_MODE, MODES, Stats
 from game.play import Game
+from saves import format1
 from saves.entries import decode_game, decode_stats, encode
 from saves.records import VERSION
 
@@ -52,22 +53,23 @@ class Progress:
         self.settings = settings
         self.outdated = False
         self._seed = seed
-        self._shelf = [b""] * len(MODES)  # Games wait as bytes, which take far less heap.
-        store.load(_PROFILE, self._take_profile)
-        self.resumed = store.load(_GAME, self._take_game)
+        self._stored = [b""] * len(MODES)  # Each mode's entry, which is smaller than a `Game`.
+        store.load(_PROFILE, self._load_profile)
+        self.resumed = store.load(_GAME, self._load_game)
         if not self.resumed:
-            self._take_down(DEFAULT_MODE)
+            self._load_mode(DEFAULT_MODE)
 
     def stats_of(self, mode: "Mode") -> Stats:
         """Return a mode's statistics, to be read only."""
-        return self.game.stats if mode is self.game.mode else self._shelved_stats(mode)
+        in_play = mode.number == self.game.mode.number
+        return self.game.stats if in_play else self._stored_stats(mode)
 
     def switch(self, mode: "Mode") -> bool:
-        """Shelve the game and take up another mode's, and return whether that had to be dealt."""
+        """Store this game and load another mode's, and return whether that had to be dealt."""
         if mode is self.game.mode:
             return False
-        self.save_profile()  # Game records are about to stop carrying this mode.
-        dealt = self._take_down(mode)
+        self.save_profile()  # From now on, this mode's entry is only in the profile.
+        dealt = self._load_mode(mode)
         self.save_game()
         return dealt
 
@@ -87,13 +89,19 @@ class Progress:
         return True
 
     def reset_stats(self) -> None:
-        """Start every mode's statistics again. The games stay."""
+        """Start every mode's statistics again. The games stay.
+
+        A game record overrides its mode's entry in the profile. So first it is replaced with one
+        that has no entry, and then a single write, the second of the profile, resets every mode.
+        """
+        self.save_profile()
+        self.store.save(_GAME, bytes((self.game.mode.number,)))
         for mode in MODES:
             stats = Stats()
-            game = self.game if mode is self.game.mode else self._shelved_game(mode, stats)
+            game = self.game if mode is self.game.mode else self._stored_game(mode, stats)
             if game:
-                game.count_afresh(stats)
-            self._shelf[mode.number] = encode(mode, stats, game)
+                game.restart_counting(stats)
+            self._stored[mode.number] = encode(mode, stats, game)
         self.save_profile()
         self.save_game()
 
@@ -103,34 +111,32 @@ class Progress:
         self.store.save(_GAME, bytes((game.mode.number,)) + encode(game.mode, game.stats, game))
 
     def save_profile(self) -> None:
-        """Save the settings and the shelf: each piece's length, and then its bytes."""
+        """Save the settings and every mode's entry: each piece's length, and then its bytes."""
         game = self.game
-        self._shelf[game.mode.number] = encode(game.mode, game.stats, game)
-        pieces = [bytes([setting.value for setting in self.settings.all])] + self._shelf
+        self._stored[game.mode.number] = encode(game.mode, game.stats, game)
+        pieces = [bytes([setting.value for setting in self.settings.all])] + self._stored
         self.store.save(_PROFILE, b"".join([bytes((len(piece),)) + piece for piece in pieces]))
 
-    def _shelved_stats(self, mode: "Mode") -> Stats:
+    def _stored_stats(self, mode: "Mode") -> Stats:
         try:
-            return decode_stats(mode, self._shelf[mode.number])
+            return decode_stats(mode, self._stored[mode.number])
         except ValueError:  # An empty entry is for a mode that was never played.
             return Stats()
 
-    def _shelved_game(self, mode: "Mode", stats: Stats) -> Game | None:
+    def _stored_game(self, mode: "Mode", stats: Stats) -> Game | None:
         try:
-            return decode_game(mode, self._shelf[mode.number], stats)
+            return decode_game(mode, self._stored[mode.number], stats)
         except ValueError:
             return None
 
-    def _take_down(self, mode: "Mode") -> bool:
-        stats = self._shelved_stats(mode)
-        game = self._shelved_game(mode, stats)
+    def _load_mode(self, mode: "Mode") -> bool:
+        stats = self._stored_stats(mode)
+        game = self._stored_game(mode, stats)
         self.game = game or Game(mode, stats, self._seed())
         return not game
 
-    def _take_profile(self, version: int, data: bytes) -> None:
+    def _load_profile(self, version: int, data: bytes) -> None:
         if version < VERSION:
-            from saves import format1
-
             data = format1.profile(data)
             self.outdated = True
         pieces = []
@@ -139,20 +145,21 @@ class Progress:
             data = data[1 + data[0] :]
         if data or len(pieces) != 1 + len(MODES):
             raise ValueError
-        self._shelf = pieces[1:]
+        self._stored = pieces[1:]
         for setting, value in zip(self.settings.all, pieces[0]):
-            if value < len(setting.choices):  # Else a maker has removed that choice.
+            if value < len(setting.choices):  # A maker may have removed the choice since.
                 setting.value = value
 
-    def _take_game(self, version: int, data: bytes) -> None:
+    def _load_game(self, version: int, data: bytes) -> None:
         if not data or data[0] >= len(MODES):
             raise ValueError
         mode, entry = MODES[data[0]], data[1:]
         if version < VERSION:
-            from saves import format1
-
-            entry = format1.game(mode, data, self._shelved_stats(mode))
+            entry = format1.game(mode, data, self._stored_stats(mode))
             self.outdated = True
+        elif not entry:  # The power went during `reset_stats`.
+            self._load_mode(mode)
+            return
         if not (game := decode_game(mode, entry, decode_stats(mode, entry))):
             raise ValueError
         self.game = game

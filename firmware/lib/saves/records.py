@@ -1,4 +1,4 @@
-"""The envelope around everything that is saved. docs/saves.md has the format."""
+"""The header and checksum around everything that is saved. docs/saves.md has the format."""
 
 from binascii import crc32
 
@@ -9,8 +9,8 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    # Is offered a record's version and payload, and raises ValueError to refuse it.
-    Taker = Callable[[int, bytes], None]
+    # Takes a record's version and payload, and raises ValueError if they make no sense.
+    Loader = Callable[[int, bytes], None]
 
 VERSION = const(2)
 _MAGIC = const(b"\xa7")  # Odd, so that no torn header can begin like a ROMFS image.
@@ -22,7 +22,7 @@ def _checksum(data: "bytes | bytearray") -> bytes:
     return int.to_bytes(crc32(data), 4, "little")
 
 
-def seal(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
+def encode_record(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
     """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last."""
     size = len(payload)
     head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
@@ -43,7 +43,7 @@ def _find(data, start: int, tag: int, mask: int) -> int:
     return start
 
 
-def unseal(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tuple[int, bytes]]":
+def find_records(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tuple[int, bytes]]":
     """Yield the version and payload of each intact record of `kind` (or any), last first."""
     tag = int.from_bytes(_MAGIC + kind, "little")
     start = len(data) // _QUAD_WORD * _QUAD_WORD
@@ -56,12 +56,12 @@ def unseal(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tuple[int,
             yield data[start + 2], bytes(data[at : at + size])
 
 
-def offer(take: "Taker", kind: bytes, version: int, payload: bytes) -> bytes | None:
-    """Offer a payload in a format that is known. If it is taken, return its record."""
+def try_load(loader: "Loader", kind: bytes, version: int, payload: bytes) -> bytes | None:
+    """Give a payload to `loader`. Returns its record, or None if it could not be loaded."""
     try:
         if 0 < version <= VERSION:
-            take(version, payload)
-            return seal(kind, payload, version)
+            loader(version, payload)
+            return encode_record(kind, payload, version)
     except ValueError:
         pass
     return None

@@ -9,7 +9,7 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
-from saves.records import VERSION, offer, seal, unseal
+from saves.records import VERSION, encode_record, find_records, try_load
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
     from _mpy_shed.time_mp import _TicksMs
 
-    from saves.records import Taker
+    from saves.records import Loader
 
 _CURRENT = const("/2048.sav")
 _PREVIOUS = const("/2048.bak")
 _DRAFT = const("/2048.new")
 _LONGEST_BYTES = const(4096)
-_DELAY_MS = const(3000)  # Of the promised five seconds, two are left for a moment to write in.
+_DELAY_MS = const(3000)  # A cut may lose 5 s. That leaves 2 s to find a pause to write in.
 
 
 def _read(path: str) -> bytes:
@@ -43,25 +43,27 @@ class SaveFile:
         self._files = (_read(_CURRENT), _read(_PREVIOUS))
         self._latest: dict[bytes, bytes] = {}
         self._unsaved_since: _TicksMs | None = None
-        self.newer = any(version > VERSION for data in self._files for version, _ in unseal(data))
+        self.newer = any(
+            version > VERSION for data in self._files for version, _ in find_records(data)
+        )
         self.ok = not self.newer
 
-    def load(self, kind: bytes, take: "Taker") -> bool:
-        """Offer `take` each payload of a kind, newest first, and return whether it took one."""
+    def load(self, kind: bytes, loader: "Loader") -> bool:
+        """Give `loader` each payload of a kind, newest first, and return whether one loaded."""
         for data in self._files:
-            for version, payload in unseal(data, kind):
-                if record := offer(take, kind, version, payload):
+            for version, payload in find_records(data, kind):
+                if record := try_load(loader, kind, version, payload):
                     self._latest[kind] = record
                     return True
         return False
 
     def save(self, kind: bytes, payload: bytes) -> None:
         """Take a record, to be written within a few seconds."""
-        self._latest[kind] = seal(kind, payload)
+        self._latest[kind] = encode_record(kind, payload)
         if self._unsaved_since is None:
             self._unsaved_since = ticks_ms()
 
-    def tend(self, idle_ms: int) -> None:
+    def maintain(self, idle_ms: int) -> None:
         """Write what has waited long enough, whether or not the player has paused."""
         self.flush(_DELAY_MS)
 

@@ -1,4 +1,4 @@
-"""The board, at rest and in motion. Time comes in as a `share` of an animation, from 1 to 256.
+"""The board, at rest and in motion. An animation's `progress` runs from 1 to 256.
 
 A whole frame takes 15 ms on the wire alone, so there is no frame buffer. Sprites go straight
 to the panel, and only the strips that they uncover are drawn again. No pixel is sent twice
@@ -26,7 +26,7 @@ _NUDGE_PIXELS = const(3)
 
 
 class BoardView:
-    """An animation is a `begin_` call, then frames, then `rest`."""
+    """An animation is a `begin_` call, then frames, then `draw_changed`."""
 
     def __init__(self, painter: "Painter", poll: "Callable[[], None]") -> None:
         """`poll` is called after each sprite is drawn."""
@@ -35,15 +35,15 @@ class BoardView:
         self._doubled = painter.doubled
         self._atlas = memoryview(bytearray(_ATLAS_BYTES))
         self._poll = poll
-        self._look: object = None
+        self._sprites_for: object = None
 
     def attach(self, board: "Board") -> None:
         """Get ready to show a board in the painter's theme, whatever is on the panel now."""
         self._board = board
         size = board.size
         painter = self._painter
-        if self._look != (size, painter.theme):
-            self._look = (size, painter.theme)
+        if self._sprites_for != (size, painter.theme):
+            self._sprites_for = (size, painter.theme)
             self._pitch = pitch = min(_AREA, painter.height) // size
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
@@ -56,9 +56,9 @@ class BoardView:
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
         self._shown = bytearray([_STALE] * size * size)
         self._before = bytearray(board.cells)
-        self._stock()
+        self._draw_missing_sprites()
 
-    def _stock(self) -> None:
+    def _draw_missing_sprites(self) -> None:
         """Draw any sprite that the board needs and has not needed before."""
         for exponent in b"\0" + self._board.cells:
             if not self._drawn[exponent]:
@@ -74,31 +74,33 @@ class BoardView:
         clear(0, top, left, span)
         clear(left + span, top, _AREA + 1 - left - span, span)
 
-    def rest(self) -> None:
+    def draw_changed(self) -> None:
         """Draw every cell that is not as the board has it."""
         cells, shown = self._board.cells, self._shown
-        self._stock()
+        self._draw_missing_sprites()
         for cell in range(len(cells)):
             if shown[cell] != cells[cell]:
                 shown[cell] = cells[cell]
-                self._put(cell, self._sprites[cells[cell]])
+                self._send_cell(cell, self._sprites[cells[cell]])
 
     def before_move(self) -> bool:
         """Note the board just before a move, and return whether the panel shows it at rest."""
         self._before[:] = self._board.cells
         if self._shown == self._before:
             return True
-        self._stock()  # An undo may have brought back a tile that has no sprite yet.
+        self._draw_missing_sprites()  # An undo may have brought back a tile that has no sprite yet.
         return False
 
     def begin_move(self, direction: int, moved: bool) -> None:
         """Plan a `slide` if the board has moved, or else a `nudge`."""
         board, pitch = self._board, self._pitch
-        self._done = 0
-        upright, backwards = divmod(direction, 2)
-        across, wall = (self._left, self._top) if upright else (self._top, self._left)
-        self._course = (self._blit, pitch, wall + self._span * backwards, backwards, upright)
-        self._plan = []  # Each lane's place, and its movers from the back: sprite, start, distance.
+        self._eased = 0
+        vertical, backwards = divmod(direction, 2)
+        across, wall = (self._left, self._top) if vertical else (self._top, self._left)
+        self._geometry = (self._blit, pitch, wall + self._span * backwards, backwards, vertical)
+        # For each lane: its x or y, and its moving tiles, from the one furthest from the wall.
+        # Each of those is a sprite, where it starts, and how far it goes, in pixels.
+        self._plan = []
         paths, sprites, before, shown = board.paths, self._sprites, self._before, self._shown
         for lane in board.lanes(direction) if moved else ():
             movers = []
@@ -115,43 +117,45 @@ class BoardView:
             self._plan.append((across, movers))
             across += pitch
 
-    def slide(self, share: int) -> None:
+    def slide(self, progress: int) -> None:
         """Draw a frame of the tiles on their way. Places are in pixels from the wall."""
-        done = share + (share * share * (_FULL - share) >> 16)  # Ease to a stop.
-        last, self._done = self._done, done
+        eased = progress + (progress * progress * (_FULL - progress) >> 16)  # Ease to a stop.
+        last, self._eased = self._eased, eased
         pitch, empty = self._pitch, self._sprites[0]
         for across, movers in self._plan:
-            covered = _AREA  # From here outwards, the tile behind has been drawn.
+            covered = _AREA  # This frame has drawn the lane from here outwards.
             for sprite, start, distance in movers:
-                front = start - (distance * done >> 8)
+                front = start - (distance * eased >> 8)
                 back = front + pitch
                 if back <= covered:
-                    self._piece(sprite, across, front, pitch, 0)
+                    self._send_strip(sprite, across, front, pitch, 0)
                 elif front < covered:
-                    self._piece(sprite, across, front, covered - front, 0)
+                    self._send_strip(sprite, across, front, covered - front, 0)
                 if back < covered:  # Uncover the empty cells that it has left.
                     end = min(covered, start + pitch - (distance * last >> 8))
                     while back < end:
                         skip = back % pitch
-                        self._piece(empty, across, back, min(end - back, pitch - skip), skip)
+                        self._send_strip(empty, across, back, min(end - back, pitch - skip), skip)
                         back += pitch - skip
                 covered = front
 
-    def _piece(self, pixels: memoryview, across: int, place: int, length: int, skip: int) -> None:
+    def _send_strip(
+        self, pixels: memoryview, across: int, place: int, length: int, skip: int
+    ) -> None:
         """Send `length` pixels of a lane, from `skip` pixels into a sprite."""
-        blit, pitch, wall, backwards, upright = self._course
+        blit, pitch, wall, backwards, vertical = self._geometry
         if backwards:
             place = -place - length
             skip = pitch - skip - length
         place += wall
-        if self._doubled:  # Each pixel costs four, so the lane's margins of ground are left out.
-            if upright:
+        if self._doubled:  # The wire is slow here, so the sprite's blank margins are not sent.
+            if vertical:
                 blit(across + 1, place, pitch - 2, length, pixels, skip * pitch + 1, pitch)
             else:
                 blit(place, across + 1, length, pitch - 2, pixels, skip + pitch, pitch)
             return
         strip = pixels if length == pitch else self._strips[length]
-        if upright:
+        if vertical:
             if length != pitch:
                 crop(strip, pixels, skip * pitch, length * pitch, length * pitch, 1)  # type: ignore[arg-type]
             blit(across, place, pitch, length, strip)
@@ -163,31 +167,31 @@ class BoardView:
     def begin_pop(self, newest: int | None) -> int:
         """Note the merges and the new tile, and return the highest merge's exponent, or 0."""
         cells, before, paths = self._board.cells, self._before, self._board.paths
-        self._stock()
+        self._draw_missing_sprites()
         self._newest = newest
         self._merged = bytes(
             {paths[at] for at in range(len(cells)) if 0 < before[at] < cells[paths[at]]}
         )
         return max([0] + [cells[cell] for cell in self._merged])
 
-    def pop(self, share: int) -> None:
+    def pop(self, progress: int) -> None:
         """Draw a frame of merged tiles swelling and settling, and of the new one growing."""
-        swell = _POP * share * (_FULL - share) >> 14
+        swell = _POP * progress * (_FULL - progress) >> 14
         for cell in self._merged:
             self._warp(cell, _FULL + swell, 0, 0)
         if self._newest is not None:
-            self._warp(self._newest, _FULL - ((_FULL - share) ** 2 >> 8), 0, 0)
+            self._warp(self._newest, _FULL - ((_FULL - progress) ** 2 >> 8), 0, 0)
 
-    def nudge(self, share: int) -> None:
+    def nudge(self, progress: int) -> None:
         """Draw a frame of the tiles leaning on the wall that blocks them, and easing off."""
-        lean = _NUDGE_PIXELS - share * _NUDGE_PIXELS // _FULL
-        if lean != self._done:
-            self._done = lean
-            _, _, _, backwards, upright = self._course
+        lean = _NUDGE_PIXELS - progress * _NUDGE_PIXELS // _FULL
+        if lean != self._eased:
+            self._eased = lean
+            _, _, _, backwards, vertical = self._geometry
             lean = lean if backwards else -lean
             for cell in range(len(self._before)):
                 if self._before[cell]:
-                    self._warp(cell, _FULL, lean * (1 - upright), lean * upright)
+                    self._warp(cell, _FULL, lean * (1 - vertical), lean * vertical)
 
     def _warp(self, cell: int, scale: int, right: int, down: int) -> None:
         exponent = self._board.cells[cell]
@@ -197,9 +201,9 @@ class BoardView:
             warp(strip, pixels, self._sprites[0], self._pitch, scale, right, down)
             pixels, exponent = strip, _STALE
         self._shown[cell] = exponent
-        self._put(cell, pixels)
+        self._send_cell(cell, pixels)
 
-    def _put(self, cell: int, pixels: memoryview) -> None:
+    def _send_cell(self, cell: int, pixels: memoryview) -> None:
         pitch, size = self._pitch, self._board.size
         x, y = self._left + cell % size * pitch, self._top + cell // size * pitch
         self._blit(x, y, pitch, pitch, pixels)

@@ -1,11 +1,12 @@
 """Screens of text: whole pages, and cards that lie over the board.
 
-A row is a style and a string, in which tabs part the columns.
+A row is a style and a string, in which tabs separate the columns.
 """
 
 from micropython import const
 
 from view.painter import WIDTH, rounded
+from view.scene import scene
 from view.text import END, START, text
 from view.themes import ink_on
 
@@ -14,8 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from view.painter import Painter
-
-    Row = tuple[int, str]
+    from view.scene import Row
 
 PLAIN = const(0)
 TITLE = const(1)
@@ -29,7 +29,7 @@ _MARGIN = const(8)
 _COLUMN_WIDTH = const(42)  # Columns after the first are set from the right.
 _CARD_LEFT = const(9)
 _CARD_WIDTH = const(106)
-_TRIM_HEIGHT = const(6)
+_BORDER_HEIGHT = const(6)
 _LIGHTS = const(17)
 
 
@@ -48,6 +48,7 @@ class Pages:
 
     def show(self, rows: "list[Row]") -> None:
         """Show a page of up to ten rows."""
+        scene.page, scene.theme = rows, self._painter.theme
         top = (self._painter.height - _ROWS * _ROW_HEIGHT) // 2
         for index, row in enumerate(rows + [BLANK] * (_ROWS - len(rows))):
             if row != self._shown[index]:
@@ -56,18 +57,19 @@ class Pages:
 
     def card(self, rows: "list[Row]") -> None:
         """Show a few rows in a frame over the middle of the board."""
+        scene.card = rows
         self._card_top = top = (self._painter.height - len(rows) * _ROW_HEIGHT) // 2
-        self.trim(0)
+        self.draw_lights(0)
         for index, row in enumerate(rows):
             self._row(row, _CARD_LEFT, top + index * _ROW_HEIGHT, _CARD_WIDTH)
 
-    def trim(self, step: int) -> None:
+    def draw_lights(self, step: int) -> None:
         """Draw the card's top and bottom: plain for step 0, and then with lights that chase."""
         painter = self._painter
         theme, top = painter.theme, self._card_top
-        for y, edge in ((top - _TRIM_HEIGHT, 0), (painter.height - top, 1)):
-            canvas = painter.begin(_CARD_WIDTH, _TRIM_HEIGHT)
-            canvas.rect(0, -edge, _CARD_WIDTH, _TRIM_HEIGHT + 1, theme.accent)
+        for y, edge in ((top - _BORDER_HEIGHT, 0), (painter.height - top, 1)):
+            canvas = painter.begin(_CARD_WIDTH, _BORDER_HEIGHT)
+            canvas.rect(0, -edge, _CARD_WIDTH, _BORDER_HEIGHT + 1, theme.accent)
             for light in range(_LIGHTS if step else 0):
                 canvas.fill_rect(3 + 6 * light, 2 - edge, 4, 3, theme.fill((light + step) % 10 + 2))
             painter.send(_CARD_LEFT, y)

@@ -47,7 +47,7 @@ class Painter:
         self.scratch = memoryview(bytearray(2 * WIDTH * _SCRATCH_ROWS))
 
     def begin(self, width: int, height: int) -> FrameBuffer:
-        """Return a canvas of bare ground."""
+        """Return a canvas filled with the background colour."""
         self._size = (width, height)
         canvas = FrameBuffer(self.scratch, width, height, RGB565)
         canvas.fill(self.theme.ground)
@@ -59,7 +59,7 @@ class Painter:
         self.blit(x, y, width, height, self.scratch[: 2 * width * height])
 
     def clear(self, x: int, y: int, width: int, height: int) -> None:
-        """Cover a rectangle with ground."""
+        """Fill a rectangle with the background colour."""
         if width:
             rows = WIDTH * _SCRATCH_ROWS // width
             self.begin(width, rows)

@@ -1,9 +1,10 @@
-"""The strip beside the board: figures, a passing note, and what A and B do."""
+"""The strip beside the board: figures, a short note, and what A and B do."""
 
 from micropython import const
 
 from view.font import TINY
 from view.painter import rounded
+from view.scene import scene
 from view.text import MIDDLE, START, shorten, text
 from view.themes import ink_on
 
@@ -28,23 +29,24 @@ _CHEERS = const("Nice! Tidy! Neat! Sharp! Bold! Slick! Huge! Epic! Wow! Wild! Gi
 class Sidebar:
     """Draws only what differs from what is on the panel.
 
-    `gain`, `cheer` (a tile's exponent) and `hint` (a direction) are passing notes, which
-    the owner sets and `show` draws.
+    `gain`, `cheer` (a tile's exponent) and `hint` (a direction) are short-lived notes.
+    Set them, and then call `show`.
     """
 
     def __init__(self, painter: "Painter") -> None:
         self._painter = painter
         self._top = (painter.height - _HEIGHT) // 2
         self._shown: dict[int, object] = {}
-        self.drop_notes()
+        self.clear_notes()
 
-    def drop_notes(self) -> None:
-        """Leave the passing notes out of the next `show`."""
+    def clear_notes(self) -> None:
+        """Leave the notes out of the next `show`."""
         self.gain = self.cheer = 0
         self.hint: int | None = None
 
     def begin(self) -> None:
         """Clear the strip of whatever was there, and draw the headings."""
+        scene.page, scene.card = [], []
         self._shown.clear()
         painter = self._painter
         painter.clear(_LEFT, 0, _WIDTH, painter.height)
@@ -55,6 +57,8 @@ class Sidebar:
     def show(self, game: "Game", status: str, a_does: str, b_does: str) -> None:
         """Bring the strip up to date. `status` is words to show when there is no other note."""
         theme = self._painter.theme
+        scene.game, scene.theme, scene.captions = game, theme, (status, a_does, b_does)
+        scene.gain, scene.hint = self.gain, self.hint
         self._figure(9, game.board.score, theme.ink, "")
         self._figure(19, self.gain or None, theme.gain, "+")
         self._figure(39, game.stats.best, theme.accent, "")
@@ -107,11 +111,11 @@ class Sidebar:
 
 
 def _arrow(canvas: "FrameBuffer", direction: int, ink: int) -> None:
-    upright, backwards = divmod(direction, 2)
+    vertical, backwards = divmod(direction, 2)
     for step in range(21):  # From the tip: a head of 11 slices, then the shaft.
         half = step if step < 11 else 3
         along = 10 - step if backwards else step - 10
-        if upright:
+        if vertical:
             canvas.fill_rect(_CENTRE - half, 11 + along, 2 * half + 1, 1, ink)
         else:
             canvas.fill_rect(_CENTRE + along, 11 - half, 1, 2 * half + 1, ink)

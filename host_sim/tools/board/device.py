@@ -25,6 +25,10 @@ _ONBOARD = Path(__file__).with_name("onboard")
 _MICROPYTHON_VID = 0xF055
 _PICO = (0x2E8A, 0x0005)
 _TIMEOUT_S = 20
+_UNPACK_S = 60
+_NEED_THE_GAME = ("bench", "checks", "start")
+# A program that takes no lock on the port can have it open too, and then reads half the answers.
+_OTHER_PROGRAM = "If a serial monitor, Thonny or another program has its port open, close that."
 _CHUNK_BYTES = 1024
 # The length shows whether anything else was printed in the middle of an answer.
 _ANSWER = r"(lambda t: __import__('sys').stdout.write('\x02%d %s\n' % (len(t), t)))(repr({}))"
@@ -112,8 +116,8 @@ class Device:
             yield
         except _LINK_ERRORS:
             raise Problem(
-                "The board stopped answering. Check the cable and the power switch,"
-                " then run the same command again."
+                f"The board stopped answering. {_OTHER_PROGRAM} Check the cable and the power"
+                " switch too, then run the same command again."
             ) from None
 
     def restart(self) -> None:
@@ -124,7 +128,8 @@ class Device:
 
     def load(self, program: str) -> None:
         """Define the functions of one of the programs in `onboard`. Nothing is stored."""
-        self._evaluate("None", 'import sys; sys.path.insert(0, "/lib")')
+        if program in _NEED_THE_GAME:
+            self._evaluate("None", "import _pack; _pack.claim()", _UNPACK_S)
         self._evaluate("None", (_ONBOARD / f"{program}.py").read_text(encoding="utf-8"))
 
     def call(self, function: str, *arguments: object, timeout_s: int = _TIMEOUT_S) -> Any:
@@ -142,8 +147,8 @@ class Device:
         if report := complaint.decode(errors="replace").replace("\r", "").strip():
             raise BoardError(self._explain(report), report)
         raise Problem(
-            "The board's answer was garbled. Try again, or another cable. If boot.py starts"
-            " something that keeps printing, take that out."
+            f"The board's answer was garbled. {_OTHER_PROGRAM} If boot.py starts something that"
+            " keeps printing, take that out. Then try again, or with another cable."
         )
 
     def _explain(self, report: str) -> str:
@@ -216,7 +221,8 @@ def connect(port: str | None) -> Iterator[Device]:
 
 def _no_prompt(port: str) -> str:
     return (
-        f"No MicroPython prompt on {port}. Check that this is the board's port, press its reset"
+        f"No MicroPython prompt on {port}. {_OTHER_PROGRAM}"
+        " Otherwise, check that this is the board's port, press its reset"
         " button once, and try again. If a main.py or boot.py of your own ignores Ctrl-C, it can"
         " only be replaced from the bootloader: press reset twice quickly (on a Pico, hold BOOTSEL"
         " as you plug it in), keep the drive's CURRENT.UF2 if it has one, and copy a bundle onto"
@@ -225,6 +231,8 @@ def _no_prompt(port: str) -> str:
 
 
 def open_transport(port: str) -> Any:
+    # pyserial adds this prefix itself, and mpremote would take it for a regular expression.
+    port = re.sub(r"(?i)^\\\\\.\\(?=COM\d+$)", "", port)
     try:
         serial.Serial(port, exclusive=True).close()  # mpremote would hide the reason.
         return Link(port)

@@ -1,6 +1,7 @@
 """Finds boards that are in their UF2 bootloader, where they appear as drives."""
 
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,7 +71,8 @@ def look(places: list[Path] | None = None) -> tuple[list[Drive], list[str]]:
 
 
 def _fat_mounts() -> list[Path]:
-    parts = psutil.disk_partitions(True)
+    # Windows would query every network share for them all. Elsewhere, FAT may be missed without.
+    parts = psutil.disk_partitions(sys.platform != "win32")
     mounts = {part.mountpoint for part in parts if _FAT.fullmatch(part.fstype)}
     return [Path(mount) for mount in sorted(mounts) if not _OWN_BOOT_PARTITION.fullmatch(mount)]
 

@@ -1,10 +1,8 @@
 """From the firmware's source to files, an image or a bundle. It needs no board."""
 
+from host_sim.tools.build.game import LOADER as LOADER, MARK as MARK, Game as Game, Tree as Tree
 from host_sim.tools.build.trees import (
-    LOADER as LOADER,
-    MARK as MARK,
     Build as Build,
-    Tree as Tree,
     compile_tree as compile_tree,
     is_ours as is_ours,
     make as make,

@@ -1,10 +1,12 @@
-"""Joins stock MicroPython and a filesystem with the game into one UF2 file."""
+"""Joins stock MicroPython, the game and a filesystem into one UF2 file."""
 
 from pathlib import Path
 
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools.build import stock, trees
+from host_sim.tools.build import image as game_image, stock, trees
+from host_sim.tools.build.filesystem import littlefs
+from host_sim.tools.build.game import MARK, Game, Tree
 from host_sim.wiring import cf2, ports, uf2
 from host_sim.wiring.boardfile import BoardFile
 from host_sim.wiring.uf2 import Uf2
@@ -27,7 +29,9 @@ def bundle(file: Path, out: Path, board: BoardFile | None) -> None:
     if out.is_dir():
         out /= DEFAULT_OUT.name
     _check_destination(out, file)
-    data = join(image, port, trees.compile_tree(port, board.table if board else None))
+    game = Game.compile(port)
+    tree = trees.with_pins(game.files(), board.table if board else None)
+    data = join(image, port, tree, game.image if port == "samd" else b"")
     out.parent.mkdir(parents=True, exist_ok=True)
     userdata.write_whole(out.resolve(), data)
     print(f"Wrote {out}: the game and {firmware.description}.")
@@ -37,8 +41,8 @@ def bundle(file: Path, out: Path, board: BoardFile | None) -> None:
     print(f"It replaces all of the board's files, board.json too.\n{_LOSSES[port]}")
 
 
-def join(image: Uf2, port: str, tree: trees.Tree) -> bytes:
-    """Return one UF2 file with this firmware, and a filesystem that holds the tree.
+def join(image: Uf2, port: str, tree: Tree, romfs: bytes = b"") -> bytes:
+    """Return one UF2 file with this firmware, the game's `romfs`, and a filesystem of the tree.
 
     It covers the filesystem's blank blocks too, so that nothing is left of another program,
     and it has no block in the SAMD51's saves, which the bootloader therefore leaves alone.
@@ -51,10 +55,25 @@ def join(image: Uf2, port: str, tree: trees.Tree) -> bytes:
         for sector in {address - address % _RP2_SECTOR for address in memory}:
             for address in range(sector, sector + _RP2_SECTOR, uf2.PAYLOAD):
                 memory.setdefault(address, _BLANK)
-    files = _filesystem(layout, tree)
-    for offset in range(0, len(files), uf2.PAYLOAD):
-        memory[layout.filesystem.start + offset] = files[offset : offset + uf2.PAYLOAD]
+    if romfs:
+        _check_room(image, layout, romfs)
+        memory |= _payloads(game_image.address(len(romfs), layout.program_end), romfs)
+    memory |= _payloads(layout.filesystem.start, _filesystem(layout, tree))
     return uf2.encode(memory, port)
+
+
+def _payloads(start: int, data: bytes) -> dict[int, bytes]:
+    offsets = range(0, len(data), uf2.PAYLOAD)
+    return {start + at: data[at : at + uf2.PAYLOAD].ljust(uf2.PAYLOAD, b"\xff") for at in offsets}
+
+
+def _check_room(firmware: Uf2, layout: stock.Layout, romfs: bytes) -> None:
+    room = game_image.room(max(firmware.memory) + uf2.PAYLOAD, layout.program_end)
+    if len(romfs) > room:
+        raise Problem(
+            f"{firmware.name} leaves {room} bytes of flash spare, and the game needs {len(romfs)}."
+            f" Use stock MicroPython, from {ports.DOWNLOADS['samd']}, or make the game smaller."
+        )
 
 
 def is_bundle(image: Uf2, port: str) -> bool:
@@ -62,22 +81,11 @@ def is_bundle(image: Uf2, port: str) -> bool:
     filesystem = stock.LAYOUTS[port].filesystem
     files = image.read(filesystem.start, len(filesystem))
     has_gap = filesystem.start - uf2.PAYLOAD not in image.memory
-    return has_gap and len(files) == len(filesystem) and b"# " + trees.MARK in files
+    return has_gap and len(files) == len(filesystem) and b"# " + MARK in files
 
 
-def _filesystem(layout: stock.Layout, tree: trees.Tree) -> bytes:
-    from littlefs import LittleFS  # It is compiled, and only this command needs it to load.
-
-    # As the board mounts it (MicroPython's _boot.py and extmod/vfs_lfsx.c). The board formats
-    # over an image in a format newer than its own, which is 2.1.
-    filesystem = LittleFS(
-        block_size=layout.block_bytes,
-        block_count=len(layout.filesystem) // layout.block_bytes,
-        read_size=32,
-        prog_size=256,
-        cache_size=1024,
-        disk_version=0x00020001,
-    )
+def _filesystem(layout: stock.Layout, tree: Tree) -> bytes:
+    filesystem = littlefs(layout.block_bytes, len(layout.filesystem) // layout.block_bytes)
     for path, data in tree.items():
         if folder := path.rpartition("/")[0]:
             filesystem.makedirs(folder, exist_ok=True)

@@ -33,6 +33,7 @@ LAYOUTS = {
     # MicroPython's ports/rp2: boards/RPI_PICO and rp2_flash.c.
     "rp2": Layout("RPI_PICO", 0x10000000, None, range(0x100A0000, 0x10200000), 4096),
 }
+SAMD_END = 0x47B00  # Where 1.29 ends, give or take the compiler. Only estimates use this.
 _VERSION = re.compile(rb"MicroPython(?: v|-)(\d{1,3})\.(\d{1,3})(?:\.\d{1,3})?(?:-preview)?")
 _MACHINE = re.compile(rb"(?<=\0)(?:; )?([ -~]{1,60} with (?:SAM|RP2)\w{1,12})\0")
 
@@ -55,6 +56,12 @@ def examine(image: Uf2) -> Firmware:
         ) from None
 
 
+def version_of(image: Uf2) -> tuple[int, int] | None:
+    """Return the version that a MicroPython file gives for itself, if it gives one."""
+    banner = _VERSION.search(b"".join(data for _, data in sorted(image.memory.items())))
+    return (int(banner[1]), int(banner[2])) if banner else None
+
+
 def _examine(image: Uf2, port: str) -> Firmware:
     layout, start = LAYOUTS[port], uf2.PROGRAM_START[port]
     if min(image.memory) < start and port == "samd":
@@ -72,7 +79,10 @@ def _examine(image: Uf2, port: str) -> Firmware:
     if version < OLDEST:
         raise Problem(f"{it_is}, which is too old.")
     if version > SUPPORTED:  # Its block size and .mpy format cannot be read from the file.
-        raise Problem(f"{it_is}, which is newer than any whose layout this tool knows.")
+        raise Problem(
+            f"{it_is}, which is newer than any whose layout this tool knows. Once that file is"
+            " dragged onto the board by itself, `arcade2048 flash` may still install the game."
+        )
     if not _declares(program, layout):
         raise Problem(f"{it_is}, whose flash layout is not that of {layout.build}.")
     if max(image.memory) >= layout.program_end:

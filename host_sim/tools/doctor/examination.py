@@ -12,14 +12,17 @@ from host_sim.tools import build, install
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import identify
+from host_sim.tools.build.game import FIRST_RELEASE
+from host_sim.tools.build.image import PARTS
 from host_sim.tools.doctor import power, startup
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install import leftovers
 from host_sim.tools.install.recovery import Recovery
+from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
 from host_sim.wiring import cf2, uf2
 
-_LEAST_HEAP = 155 * 1024  # The game holds about 125 KiB, and needs more while it loads.
+_LEAST_HEAP = 130 * 1024  # The game holds about 110 KiB, and needs more while it loads.
 
 
 def examine_backup(path: Path) -> bool:
@@ -54,11 +57,13 @@ def examine_board(device: Device) -> bool:
         report.fault(install.not_plain(device))
     with_pins = device.command("flash", "--board", "board.json")
     _wiring(report, survey.port, survey.factory, survey.overrides or {}, with_pins)
-    tree = build.compile_tree(survey.port)
-    _files(report, device, survey, tree)
+    game = build.Game.compile(survey.port)
+    tree = game.files()
+    _files(report, device, survey, game)
+    start_would_write = survey.port == "samd" and _image(report, device, survey, game)
     _losses(report, device, survey, tree)
     _saves(report, device, survey)
-    startup.examine(report, device, survey, tree)
+    startup.examine(report, device, survey, tree, start_would_write)
     return report.finish()
 
 
@@ -70,7 +75,8 @@ def _wiring(
         "Pin table", f"{len(factory)} entries in the bootloader, {len(overrides)} overrides"
     )
     for name, meaning in cf2.describe(port, table):
-        print(f"  {name:24}{meaning}{' (board.json)' * (cf2.KEYS[name] in overrides)}")
+        source = " (board.json)" if cf2.KEYS[name] in overrides else ""
+        print(f"  {name:24}{meaning}{source}")
     if unused := [f"{key}={table[key]:#x}" for key in sorted(table) if key not in cf2.NAMES]:
         print("  Not used by the game:", " ".join(unused))
     problems = list(cf2.faults(port, table))
@@ -85,12 +91,16 @@ def _wiring(
         )
 
 
-def _files(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:
-    faulty, needed = survey.faulty(tree), sum(map(bool, tree.values()))
-    report.fact("Files", f"{needed - len(faulty)} of {needed} match this build, besides empty ones")
+def _files(report: Report, device: Device, survey: Survey, game: build.Game) -> None:
+    tree, faulty = game.files(), survey.faulty_files(game)
+    report.fact("Files", f"{len(tree) - len(faulty)} of {len(tree)} match this build")
     used = survey.blocks_with(tree)
-    report.fact("Space", f"with the game, about {used} of {survey.block_count} blocks")
     stale = set(survey.stale(tree))
+    if survey.has_packed_copy(game):
+        report.fact("Space", f"the packed copy fills it, until {device.command('flash')} is run")
+        stale -= {*PARTS, *(f"lib/{name}.mpy" for name in FIRST_RELEASE)}
+    else:
+        report.fact("Space", f"with the game, about {used} of {survey.block_count} blocks")
     hiding = leftovers.sources(stale, tree)
     flash = device.command("flash")
     if harmless := sorted(stale - hiding):
@@ -109,6 +119,33 @@ def _files(report: Report, device: Device, survey: Survey, tree: build.Tree) -> 
         report.fault(
             f"There may be no room for the game. {flash} says so before it changes anything."
         )
+
+
+def _image(report: Report, device: Device, survey: Survey, game: build.Game) -> bool:
+    """Say where the game runs from. Returns whether starting it might write to flash."""
+    header = survey.header()
+    if not header or header[:2] != game.header[:2]:
+        report.fact("Runs from", "unknown, since this build is not the one installed")
+        return bool(header and header.packed_size)
+    spare, flash = SpareFlash(device, game.image), device.command("flash")
+    if spare.has_image():
+        report.fact("Runs from", f"flash, at {spare.address:#x}, where its image is whole")
+    elif not header.packed_size:
+        report.fact("Runs from", "nowhere")
+        report.fault(f"The game's image in flash was overwritten, or never finished. Run {flash}.")
+    elif not survey.has_packed_copy(game):
+        report.fact("Runs from", "nowhere")
+        report.fault(f"The copy was cut short, or is damaged. Copy it again, or run {flash}.")
+    elif spare.obstacle:
+        report.fact("Runs from", f"RAM, with no hints, since {spare.obstacle}")
+    else:
+        report.fact(
+            "Runs from",
+            "flash, once a start has unpacked it. If it has started since the copy, the flash"
+            " could not be written, and it runs from RAM",
+        )
+        return True
+    return False
 
 
 def _losses(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:

@@ -13,8 +13,13 @@ _START_S = 60
 _ENDS_IN_ERROR = re.compile(r"^(Traceback .*\n( .*\n)+.+|MemoryError:.*)\s*\Z", re.MULTILINE)
 
 
-def examine(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:
-    """Call this last, since it restarts the board and fills its heap."""
+def examine(
+    report: Report, device: Device, survey: Survey, tree: build.Tree, would_write: bool = False
+) -> None:
+    """Call this last, since it restarts the board and fills its heap.
+
+    If the start `would_write` to flash, it is not tried.
+    """
     if error := _ENDS_IN_ERROR.search(device.boot_output):
         report.fault(
             "boot.py ends in this error, after which MicroPython does not run main.py."
@@ -22,6 +27,8 @@ def examine(report: Report, device: Device, survey: Survey, tree: build.Tree) ->
         )
     if not survey.holds(build.LOADER, tree[build.LOADER]):
         report.fact("Start", "not tried, since this version is not installed")
+    elif would_write:
+        report.fact("Start", "not tried, since the game would unpack itself into flash")
     elif survey.port == "rp2" and set(survey.factory) & set(cf2.NAMES) - set(
         survey.overrides or {}
     ):
@@ -33,7 +40,7 @@ def examine(report: Report, device: Device, survey: Survey, tree: build.Tree) ->
         report.fact("Start", "the game does not start")
         report.fault(f"The game does not start. {remedy}\n{failure}")
     else:
-        report.fact("Start", "the game loads" + ", but only by hand" * bool(error))
+        report.fact("Start", "the game loads, but only by hand" if error else "the game loads")
 
 
 def _mend_boot(device: Device) -> str:

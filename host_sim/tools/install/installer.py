@@ -1,6 +1,9 @@
 """Installs the game on a board that runs MicroPython."""
 
+import contextlib
 import sys
+from collections.abc import Iterator
+from typing import NoReturn
 
 from tqdm import tqdm
 
@@ -11,10 +14,12 @@ from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import identify
 from host_sim.tools.install import backup, leftovers, plan
 from host_sim.tools.install.recovery import Losses, Recovery
+from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 
+_WRITE_FAILED = "the flash could not be written"
 _NOT_PLAIN = "The board cannot read its board.json. Fetch it with {}, then install it with {}."
 NOT_PLAIN = _NOT_PLAIN.format(
     "`mpremote cp :board.json .`", "`arcade2048 flash --board board.json`"
@@ -35,11 +40,45 @@ def install(device: Device, board: BoardFile | None) -> None:
     identity = identify(device)
     print(f"Found {identity}.")
     identity.check()
-    before = Survey(device, identity.platform)
-    game = build.compile_tree(before.port)
+    game = build.Game.compile(identity.platform)
+    if game.port == "rp2":
+        after = _install_files(device, game.port, game.files(), board)
+    else:
+        after = _install_on_samd(device, game, board)
+    if identity.silent:
+        print("The game is silent on this MicroPython. Sound needs 1.29.")
+    if after.overrides is None:
+        raise Problem(not_plain(device))
+    if complaint := cf2.missing(after.table):
+        raise Problem(f"The game cannot start yet: {complaint}.{cf2.pinmap.REMEDY}")
+
+
+def _install_on_samd(device: Device, game: build.Game, board: BoardFile | None) -> Survey:
+    """Install the files and then the image. If the flash will not do, the game runs from RAM."""
+    spare = SpareFlash(device, game.image)
+    if not spare.obstacle or spare.has_image():
+        after = _install_files(device, game.port, game.files(), board)
+        if spare.has_image():
+            return after
+        with _resumable(), _progress_bar("Writing the game", len(game.image)) as bar:
+            written = spare.write(bar.update)
+        if written:
+            print("The game is in flash, and verified.")
+            return after
+    print(
+        f"The game will run from RAM, with no hints, since {spare.obstacle or _WRITE_FAILED}."
+        " Its files then fill the board."
+    )
+    return _install_files(device, game.port, game.packed_files(), board)
+
+
+def _install_files(device: Device, port: str, game: build.Tree, board: BoardFile | None) -> Survey:
+    """Install the game's files and a board.json, and return the board as it then is."""
+    before = Survey(device, port)
+    game = before.without_owners(game)
     recovery = Recovery.of(before.board_id)
     losses = recovery.losses(before, game)
-    if before.port == "rp2":
+    if port == "rp2":
         before.factory = recovery.factory or before.factory
     if "board.json" in losses.files:
         before.overrides = boardfile.read_plain(losses.files["board.json"])
@@ -57,12 +96,22 @@ def install(device: Device, board: BoardFile | None) -> None:
         after, copied = _update(device, before, game, pins, recovery, losses)
     recovery.finish()
     print(f"Installed and verified: {copied} of {len(tree)} files needed copying.")
-    if identity.silent:
-        print("The game is silent on this MicroPython. Sound needs 1.29.")
-    if after.overrides is None:
-        raise Problem(not_plain(device))
-    if complaint := cf2.missing(after.table):
-        raise Problem(f"The game cannot start yet: {complaint}.{cf2.pinmap.REMEDY}")
+    return after
+
+
+def _progress_bar(title: str, total: int) -> "tqdm[NoReturn]":
+    return tqdm(
+        total=total, desc=title, unit="B", unit_scale=True, file=sys.stdout, disable=not total
+    )
+
+
+@contextlib.contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command again to finish the install.", file=sys.stderr)
+        raise
 
 
 def _overrides(survey: Survey, board: BoardFile | None) -> cf2.Table | None:
@@ -91,28 +140,25 @@ def _update(
     if before.damaged and not before.image:
         raise Problem(damaged(device, before))
     found = {path: before.read(path) for path in sorted(before.theirs(game))}
-    doomed = set(before.stale(game)) | losses.undeleted
-    staying = {path: found[path] for path in found if path not in doomed and path not in game}
-    theirs = pins | staying | losses.files | pins  # The pins are written first, and prevail.
-    folders = before.folders - doomed | losses.folders
-    folders |= {folder for path in theirs for folder in names.parents(path)}
-    unsound = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
-    steps = plan.choose(before, game, theirs, folders, doomed, unsound)
+    to_delete = set(before.stale(game)) | losses.undeleted
+    staying = {path: found[path] for path in found if path not in to_delete and path not in game}
+    user_files = pins | staying | losses.files | pins  # The pins are written first, and prevail.
+    folders = before.folders - to_delete | losses.folders
+    folders |= {folder for path in user_files for folder in names.parents(path)}
+    must_format = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
+    steps = plan.choose(before, game, user_files, folders, to_delete, must_format)
     if not steps:
-        raise Problem(_no_room(device, before, theirs, recovery if losses.files else None))
+        raise Problem(_no_room(device, before, user_files, recovery if losses.files else None))
 
     backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
     for path in sorted(set(found) & set(losses.files)):
         backup.keep_one(path, found.pop(path), "the damaged", ".damaged")
-    _keep_what_goes(before, game, found, theirs, doomed)
-    recovery.begin(before, theirs, folders, losses, steps.afresh)
-    try:
+    _keep_what_goes(before, game, found, user_files, to_delete)
+    recovery.begin(before, user_files, folders, losses, steps.afresh)
+    with _resumable():
         _carry_out(device, steps, recovery)
         after = Survey(device, before.port)
-    except KeyboardInterrupt:
-        print("\nStopped. Run the same command again to finish the install.", file=sys.stderr)
-        raise
-    if wrong := after.changed(theirs | game):
+    if wrong := after.changed(user_files | game):
         raise Problem(f"{names.listed(wrong)} did not arrive whole. Run the same command again.")
     if restored := sorted({*losses.files, *losses.folders} - {"lib"}):
         print(f"Restored what the unfinished install lost: {names.listed(restored)}.")
@@ -120,18 +166,18 @@ def _update(
 
 
 def _keep_what_goes(
-    before: Survey, game: build.Tree, found: build.Tree, theirs: build.Tree, doomed: set[str]
+    before: Survey, game: build.Tree, found: build.Tree, user_files: build.Tree, to_delete: set[str]
 ) -> None:
-    """Name all that will leave the board. What an owner may well want gets a copy of its own."""
-    litter = leftovers.litter(doomed)
+    """Name all that will leave the board. Files near the top also get a copy outside the zip."""
+    junk_files = leftovers.litter(to_delete)
     for path, data in found.items():
-        if theirs.get(path) != data and path not in litter and path.count("/") < 2:
+        if user_files.get(path) != data and path not in junk_files and path.count("/") < 2:
             backup.keep_one(path, data)
-    outermost = {path for path in doomed if not names.parents(path) & doomed}
+    outermost = {path for path in to_delete if not names.parents(path) & to_delete}
     if outermost:
         print(f"Clearing {names.listed(sorted(outermost))}.")
-    if before.image and (beyond := sorted(before.unreadable - set(theirs) - set(game))):
-        print(f"Damaged beyond reading: {names.listed(beyond)}.")
+    if before.image and (unreadable := sorted(before.unreadable - set(user_files) - set(game))):
+        print(f"Damaged beyond reading: {names.listed(unreadable)}.")
         backup.keep_one("filesystem.bin", before.image)
 
 
@@ -140,11 +186,11 @@ def _carry_out(device: Device, steps: plan.Plan, recovery: Recovery) -> None:
         recovery.note_write(path, *device.file_call("stat", names.to_board(draft)))
 
     if steps.afresh:
-        print("The filesystem is damaged or fragmented. Writing it afresh, with your files.")
+        print(
+            "The filesystem is damaged or fragmented. Formatting it, and putting your files back."
+        )
     total = sum(map(len, (steps.theirs | steps.ours).values()))
-    with tqdm(
-        total=total, desc="Copying", unit="B", unit_scale=True, file=sys.stdout, disable=not total
-    ) as bar:
+    with _progress_bar("Copying", total) as bar:
         steps.carry_out(device, drafted, lambda copied: bar.update(copied - bar.n))
 
 
@@ -160,7 +206,7 @@ def in_the_way(device: Device, obstacles: list[str]) -> str:
 def damaged(device: Device, survey: Survey) -> str:
     unreadable = sorted(survey.unreadable)
     which = f", and cannot read {names.listed(unreadable)}" if unreadable else ""
-    remedy = f"{device.command('flash')} writes it afresh, with every file that can be read."
+    remedy = f"{device.command('flash')} formats it, and puts back every file that can be read."
     if not survey.image:
         remedy = (
             "Fetch the files that you want, then replace them all with a bundle."
@@ -169,12 +215,14 @@ def damaged(device: Device, survey: Survey) -> str:
     return f"The board's filesystem is damaged{which}. {remedy}"
 
 
-def _no_room(device: Device, survey: Survey, theirs: build.Tree, recovery: Recovery | None) -> str:
-    largest = sorted(theirs, key=lambda path: (path == "board.json", -len(theirs[path])))
-    listing = ", ".join(f"{names.shown(path)} ({len(theirs[path])} B)" for path in largest[:5])
+def _no_room(
+    device: Device, survey: Survey, user_files: build.Tree, recovery: Recovery | None
+) -> str:
+    largest = sorted(user_files, key=lambda path: (path == "board.json", -len(user_files[path])))
+    listing = ", ".join(f"{names.shown(path)} ({len(user_files[path])} B)" for path in largest[:5])
     message = "The board's filesystem is too full for the game, so nothing was changed."
-    if theirs:
-        message += f" It has {len(theirs)} other files, the largest being {listing}."
+    if user_files:
+        message += f" It has {len(user_files)} other files, the largest being {listing}."
     message += " Small files and folders take room too."
     for path in largest:
         if path in survey.files and path == names.shown(path) and path != "board.json":

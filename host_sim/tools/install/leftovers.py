@@ -1,14 +1,21 @@
 """Knows the files that reach a board by mistake, and can fill it."""
 
-from collections.abc import Set
+import hashlib
+from collections.abc import Mapping, Set
+from pathlib import Path
 
 from host_sim.tools import build
+from host_sim.tools.board import names
+from host_sim.tools.build import compiler
 
 DRAFT = ".arcade2048.part"  # A file of the owner's has this name until all of it is there.
+# A line for each file in firmware/lib of each release: the start of its SHA-256, and its path.
+_RELEASED = Path(__file__).with_name("released-sources.txt")
+_DIGITS = 16
 
 
 def litter(paths: Set[str]) -> set[str]:
-    """Return what macOS, CPython and a cut install leave about, which no board can use."""
+    """Return the junk that macOS, CPython and a cut install leave, which no board can use."""
     return {
         path
         for path in paths
@@ -18,10 +25,30 @@ def litter(paths: Set[str]) -> set[str]:
 
 
 def sources(paths: Set[str], tree: build.Tree) -> set[str]:
-    """Return what copying firmware/ leaves. `import` takes a source or a folder before a .mpy."""
-    modules = {f"lib/{name}" for name in build.module_names()}
-    files = {f"{module}.py" for module in modules}
-    # The first release's other modules have names that anyone might use, so they need company.
-    if {"lib/app.py", "lib/board2048.py"} <= paths:
-        files |= {path.removesuffix("mpy") + "py" for path in tree if path.endswith(".mpy")}
-    return {path for path in paths if path in files or "/".join(path.split("/")[:2]) in modules}
+    """Return the paths that `import` would take in place of one of the tree's modules."""
+    modules = {path.removesuffix(".mpy") for path in tree if path.endswith(".mpy") and tree[path]}
+    return {
+        path
+        for path in paths
+        if path.removesuffix(".py") in modules or names.parents(path) & modules
+    }
+
+
+def copied_sources(digests: Mapping[str, bytes], folders: Set[str]) -> set[str]:
+    """Return what copying firmware/ has left, given the SHA-256 of each file on the board.
+
+    A file counts only if it is exactly as it is here or was in a release. Beside such a file,
+    so do the empty files and folders that a copy leaves when the board fills up.
+    """
+    known = {tuple(line.split()) for line in _RELEASED.read_text().splitlines()}
+    for path, data in compiler.files().items():
+        known.add((hashlib.sha256(data).hexdigest()[:_DIGITS], f"lib/{path}"))
+    found = {path for path, digest in digests.items() if (digest.hex()[:_DIGITS], path) in known}
+    if not found:
+        return found
+    paths = {path for _, path in known}
+    found |= {path for path in paths if digests.get(path) == hashlib.sha256().digest()}
+    staying = {*digests, *folders} - found - litter({*digests, *folders})
+    ours = {folder for path in paths for folder in names.parents(path)} - {"lib"}
+    in_use = {folder for path in staying - ours for folder in names.parents(path)}
+    return found | (ours & set(folders)) - in_use

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from littlefs import LittleFSError
 
 from host_sim.tools import build
+from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.install import leftovers
 from host_sim.tools.install.rehearsal import Rehearsal
@@ -17,8 +18,9 @@ class Plan:
     afresh: bool  # Whether it begins by formatting.
     removals: list[str]  # All go before any copying, so that the old and the new need not both fit.
     folders: list[str]
-    theirs: build.Tree  # Each is written aside and then renamed, so that it is never half there.
-    ours: build.Tree  # In the build's order, by which the game knows an install that was cut.
+    # The owner's files. Each is written aside and then renamed, so that it is never half there.
+    theirs: build.Tree
+    ours: build.Tree  # In the build's order, by which the loader notices an install that was cut.
 
     def carry_out(
         self,
@@ -26,7 +28,7 @@ class Plan:
         drafted: Callable[[str, str], object] = lambda draft, path: None,
         progress: Callable[[int], object] = lambda copied: None,
     ) -> None:
-        """`drafted` hears of each of their files before it takes its name."""
+        """`drafted` is called for each of the owner's files, just before it is renamed."""
         copied = 0
 
         def write(path: str, data: bytes) -> None:
@@ -51,7 +53,8 @@ class Plan:
     def works_on(self, survey: Survey) -> bool:
         """Return whether it runs to the end on a copy of the board, and harms nothing there.
 
-        No rehearsal splits folders at exactly the board's moments, so it must pass in two ways.
+        No rehearsal splits folders at exactly the board's moments, so it is tried twice:
+        with each time stamp written along with its file, and written apart.
         """
         return all(self._rehearse(survey, stamps_apart) for stamps_apart in (False, True))
 
@@ -70,15 +73,15 @@ class Plan:
 
 
 def _in_place(
-    survey: Survey, game: build.Tree, theirs: build.Tree, folders: set[str], doomed: set[str]
+    survey: Survey, game: build.Tree, user_files: build.Tree, folders: set[str], to_delete: set[str]
 ) -> Plan:
-    """Return the fewest steps that leave the board with these, and without what is `doomed`."""
+    """Return the fewest steps that leave the board with these files and folders."""
     changed = survey.changed(game)
     return Plan(
         afresh=False,
-        removals=sorted(doomed | set(changed) & set(survey.files), reverse=True),
-        folders=sorted((folders | {"lib"}) - survey.folders),
-        theirs={path: theirs[path] for path in survey.changed(theirs)},
+        removals=sorted(to_delete | set(changed) & set(survey.files), reverse=True),
+        folders=sorted(folders - survey.folders),
+        theirs={path: user_files[path] for path in survey.changed(user_files)},
         ours={path: game[path] for path in changed},
     )
 
@@ -93,11 +96,13 @@ def choose(
 ) -> Plan | None:
     """Return a plan that is known to work, or None if there is no room.
 
+    `theirs` and `folders` are the owner's, which must stay, and `doomed` is what to delete.
     Only a format mends a damaged filesystem, or joins up folders that have split.
     """
+    folders = folders | {folder for path in game for folder in names.parents(path)}
     fewest = _in_place(survey, game, theirs, folders, doomed)
     plans = [fewest]
     if survey.image:
-        afresh = Plan(True, [], sorted(folders | {"lib"}), theirs, game)
+        afresh = Plan(True, [], sorted(folders), theirs, game)
         plans = [afresh] if damaged else [fewest, afresh]
     return next((plan for plan in plans if plan.works_on(survey)), None)

@@ -7,47 +7,32 @@ full, and stays split, so its blocks depend on all that was ever written to it, 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 
-from littlefs import LittleFS, LittleFSError, UserContext, lfs
+from littlefs import LittleFSError, lfs
 
 from host_sim.tools.board import names
 from host_sim.tools.build import room
+from host_sim.tools.build.filesystem import ENCODING, littlefs
 from host_sim.tools.install import leftovers
 
 _TIME_STAMP = 1  # The attribute that MicroPython gives each file (extmod/vfs_lfs.c).
 _STAMP_BYTES, _TAG_BYTES = 8, 4
-_ENCODING = "latin-1"  # It passes any bytes through.
 
 
 def _name(path: str) -> str:
-    return names.to_board(path).decode(_ENCODING)
+    return names.to_board(path).decode(ENCODING)
 
 
 class Rehearsal:
     """Changes as a `Device` does, but raises `LittleFSError`. Without an `image` it is empty."""
 
     def __init__(self, block_size: int, block_count: int, image: bytes | None = None) -> None:
-        memory = bytearray(image or b"\xff" * (block_size * block_count))
         self.stamps_apart = False  # Whether each stamp gets a commit of its own, and no padding.
         self._inline_bytes = block_size // 8
-        self._fs = LittleFS(  # As the ports' _boot.py and extmod/vfs_lfsx.c set it up.
-            UserContext(buffer=memory),
-            mount=False,
-            filename_encoding=_ENCODING,
-            block_size=block_size,
-            block_count=block_count,
-            read_size=32,
-            prog_size=256,
-            cache_size=1024,
-            lookahead_size=32,
-            block_cycles=100,
-        )
-        if not image:
-            self._fs.format()
-        self._fs.mount()
+        self._fs = littlefs(block_size, block_count, image)
 
     @property
     def blocks_used(self) -> int:
-        return self._fs.used_block_count
+        return int(self._fs.used_block_count)
 
     def fill(self, sizes: Mapping[str, int], folders: Iterable[str]) -> None:
         """Make these folders, and files of these sizes."""
@@ -74,7 +59,7 @@ class Rehearsal:
 
     def _store(self, name: str, data: bytes, stamp: bool = False) -> None:
         # A file object would close again after a close that failed, and littlefs would abort.
-        file = lfs.file_open(self._fs.fs, name, "wb", _ENCODING)
+        file = lfs.file_open(self._fs.fs, name, "wb", ENCODING)
         try:
             lfs.file_write(self._fs.fs, file, data)
         finally:
@@ -103,7 +88,7 @@ class Rehearsal:
     def stamp(self, path: str) -> bytes | None:
         """Return a file's time stamp as it is stored. In nanoseconds, it is all but unique."""
         try:
-            return self._fs.getattr(_name(path), _TIME_STAMP)
+            return bytes(self._fs.getattr(_name(path), _TIME_STAMP))
         except LittleFSError:
             return None
 

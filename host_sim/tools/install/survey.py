@@ -3,6 +3,7 @@
 import base64
 import functools
 import hashlib
+import re
 import struct
 from typing import NamedTuple
 
@@ -12,15 +13,23 @@ from host_sim.tools.board import names
 from host_sim.tools.board.device import BoardError, Device
 from host_sim.tools.board.identity import Identity as Identity, identify as identify
 from host_sim.tools.build import room
+from host_sim.tools.build.image import HEADER_BYTES, PART_BYTES, PARTS, Header
 from host_sim.tools.install import leftovers, rehearsal
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.ports import OLDEST as OLDEST, SUPPORTED as SUPPORTED
 
-blocks = room.blocks  # A released name.
+blocks = room.blocks  # Released under this name too.
 _PAGE = 32  # Names to a listing, so that a large folder cannot fill the heap.
 _DEEPEST = 32  # A damaged folder can hold itself.
 _LEAST_HASHED_PER_S = 5000
 _MOST_BLOCKS_TO_FETCH = 64
+# LFS2_ERR_CORRUPT, which is what littlefs gives for a bad checksum or a pointer that leads nowhere.
+_DAMAGE = re.compile(r"OSError: \D*84\b")
+_NOT_FOUND = re.compile(r"OSError: \D*2\b")
+_CHANGING = (
+    "The board's {} changed as it was read. If boot.py starts something that writes it, take"
+    " that out. Then run the same command again."
+)
 
 
 class File(NamedTuple):
@@ -53,7 +62,8 @@ class Survey:
             self.overrides = boardfile.read_plain(self.read("board.json"))
 
     def _note_damage(self, error: BoardError) -> None:
-        if "OSError" not in error.report:  # Such as a full heap, which says nothing of the files.
+        """Note an error that shows the filesystem to be damaged, and raise any other."""
+        if not _DAMAGE.search(error.report):
             raise error
         self.damaged = True
 
@@ -70,8 +80,21 @@ class Survey:
                     self.unreadable.add(path)
                     self.damaged = True
             except BoardError as error:
-                self._note_damage(error)
-                self.unreadable.add(path)
+                if not _NOT_FOUND.search(error.report):
+                    self._note_damage(error)
+                    self.unreadable.add(path)
+                elif name in self._list(folder) and not self._can_be_found(path):
+                    self.damaged = True  # Its folder lists it, yet it is not there.
+                    self.unreadable.add(path)
+                elif name in self._list(folder):
+                    raise Problem(_CHANGING.format(names.shown(path))) from None
+
+    def _can_be_found(self, path: str) -> bool:
+        try:
+            self._device.file_call("stat", names.to_board(path))
+        except BoardError:
+            return False
+        return True
 
     def _list(self, folder: str) -> dict[str, bool]:
         found: dict[str, bool] = {}
@@ -94,10 +117,7 @@ class Survey:
         """Return a file, which is certain to be as it was surveyed."""
         data = self._device.read(path)
         if not self.holds(path, data):
-            raise Problem(
-                f"The board's {names.shown(path)} changed as it was read. If boot.py starts"
-                " something that writes it, take that out. Then run the same command again."
-            )
+            raise Problem(_CHANGING.format(names.shown(path)))
         return data
 
     @functools.cached_property
@@ -123,7 +143,19 @@ class Survey:
         return {
             path
             for path, file in self.files.items()
-            if (path == "main.py" and not self.holds(path, tree[path])) or not _is_ours(path, file)
+            if not _is_ours(path, file) or (path.endswith("main.py") and self._differs(path, tree))
+        }
+
+    def _differs(self, path: str, tree: build.Tree) -> bool:
+        return not self.holds(path, tree.get(path, b""))
+
+    def without_owners(self, tree: build.Tree) -> build.Tree:
+        """Return the tree less any stub whose name the owner has for a module of their own."""
+        return {
+            path: data
+            for path, data in tree.items()
+            if not (path.startswith("lib/") and path != build.LOADER and path in self.files)
+            or _is_ours(path, self.files[path])
         }
 
     def changed(self, tree: build.Tree) -> list[str]:
@@ -140,19 +172,59 @@ class Survey:
         old = {
             path for path, file in self.files.items() if path not in tree and _is_ours(path, file)
         }
-        found = old | leftovers.sources(every, tree) | leftovers.litter(every)
+        digests = {path: file.sha256 for path, file in self.files.items()}
+        found = old | leftovers.copied_sources(digests, self.folders) | leftovers.litter(every)
         return sorted(found, reverse=True)
 
     def in_the_way(self, tree: build.Tree) -> list[str]:
-        """Return folders where our files must go, and a file where our folder must."""
-        return sorted(self.folders & set(tree) | {"lib"} & set(self.files))
+        """Return the owner's files and folders whose names the game cannot do without."""
+        folders = {folder for path in tree for folder in names.parents(path)}
+        hiding = leftovers.sources({*self.files, *self.folders}, {build.LOADER: b"M"})
+        if build.LOADER in self.theirs(tree) and self.files[build.LOADER].size:
+            hiding.add(build.LOADER)
+        found = self.folders & set(tree) | folders & set(self.files) | hiding
+        return sorted(found - set(self.stale(tree)))
 
     def blocks_with(self, tree: build.Tree) -> int:
         """Return the blocks that the build and the board's other files take, if written afresh."""
         stale = set(self.stale(tree))
         sizes = {path: file.size for path, file in self.files.items() if path not in stale}
         sizes |= {path: len(data) for path, data in tree.items()}
-        return rehearsal.blocks_for(sizes, self.folders - stale | {"lib"}, self.block_size)
+        folders = {folder for path in tree for folder in names.parents(path)}
+        return rehearsal.blocks_for(sizes, self.folders - stale | folders, self.block_size)
+
+    def header(self) -> Header | None:
+        """Return what the board's first part says of the build that is installed."""
+        first = self.files.get(PARTS[0])
+        return Header.read(first.head) if first else None
+
+    def has_packed_copy(self, game: build.Game) -> bool:
+        """Return whether the board has this build's packed copy, whole.
+
+        Compressors differ in the bytes that they make, so this goes by the header.
+        """
+        header = self.header()
+        if not header or not header.packed_size or header[:2] != game.header[:2]:
+            return False
+        crc = 0
+        for number, path in enumerate(
+            PARTS[: -(-(HEADER_BYTES + header.packed_size) // PART_BYTES)]
+        ):
+            if path not in self.files or self.files[path].size > PART_BYTES:
+                return False
+            start = 0 if number else HEADER_BYTES
+            crc = self._device.file_call("crc", names.to_board(path), start, crc)
+        return crc == header.packed_crc
+
+    def faulty_files(self, game: build.Game) -> list[str]:
+        """Return the files that do not match this build, however it was installed."""
+        faulty = self.faulty(self.without_owners(game.files()))
+        header = self.header()
+        if header and header[:2] == game.header[:2] and PARTS[0] in faulty:
+            faulty.remove(PARTS[0])
+        # After `mpremote cp`, a maker's module may have no stub.
+        optional = {f"lib/{name}.mpy" for name in game.makers_modules} - set(self.files)
+        return [path for path in faulty if path not in optional]
 
 
 def _is_ours(path: str, file: File) -> bool:
@@ -175,6 +247,6 @@ def survey_installed(device: Device) -> tuple[Identity, Survey]:
     identity = identify(device)
     identity.check()
     survey = Survey(device, identity.platform)
-    if any(path != "main.py" for path in survey.faulty(build.compile_tree(survey.port))):
+    if set(survey.faulty_files(build.Game.compile(survey.port))) - {"main.py"}:
         raise Problem(f"The board does not have this version. Run {device.command('flash')} first.")
     return identity, survey

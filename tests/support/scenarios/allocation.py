@@ -6,7 +6,8 @@ from host_sim.models import StandIn
 from host_sim.models.seam import Seam
 
 dac = StandIn(busy=lambda: False, deinit=lambda: None, write_timed=lambda wave, rate: None)
-seam = Seam({"machine": StandIn(DAC=lambda unit: dac, Pin=StandIn(OUT=1))})
+unused = dict.fromkeys(["ADC", "SPI", "disable_irq", "enable_irq", "mem16", "mem32", "reset_cause"])
+seam = Seam({"machine": StandIn(None, DAC=lambda unit: dac, Pin=StandIn(OUT=1), **unused)})
 with seam:
     from board2048 import Board
     from hardware.buzzer import Buzzer
@@ -35,8 +36,7 @@ buzzer = Buzzer(DacVoice(StandIn(init=lambda mode, value: None)), ignore, ignore
 buzzer.set_volume(2)
 frames = moved = progress = 0  # A new global could grow the dictionary under the lock.
 for width, height in ((160, 128), (320, 240)):
-    with seam:
-        lcd = Lcd(StandIn(write=ignore), *[ignore] * 4, width, height, 0, 0, dpad.poll)
+    lcd = Lcd(StandIn(write=ignore), *[ignore] * 4, width, height, 0, 0, dpad.poll)
     lcd.configure()
     view = BoardView(Painter(lcd, THEMES[0]), dpad.poll)
     for size in (3, 4, 5, 6):

@@ -1,9 +1,13 @@
-"""MicroPython only: packed.py FOLDER WIRING runs the program.py in a real build.
+"""MicroPython only: packed.py FOLDER runs the program.py in a real build.
 
-The folder becomes the root of the filesystem, and the models are the hardware. It prints a
-checksum of the screen after each of a few presses.
+The folder becomes the root of the filesystem, and the models are the hardware. Its setup.py
+sets `wiring`, and may define `prepare(handheld)`. The flash is kept beside the folder from
+run to run. This prints a checksum of the screen after each of a few presses, and last how many
+flash operations there were below the saves.
 """
 
+import builtins
+import os
 import sys
 from binascii import crc32
 
@@ -11,29 +15,54 @@ import vfs
 
 from host_sim.models import PowerOff, StandIn
 from host_sim.models.handheld import Handheld
+from host_sim.models.program import Program
 
 KEYS = "left down right up a b menu up up up a b b".split()  # noqa: SIM905
 
 
+class Sys:
+    """The real `sys`, on another platform."""
+
+    def __init__(self, platform):
+        object.__setattr__(self, "platform", platform)
+
+    def __getattr__(self, name):
+        return getattr(sys, name)
+
+    def __setattr__(self, name, value):
+        setattr(sys, name, value)
+
+
 def script(handheld, report):
     yield from handheld.boot()
+    yield 100
     for key in KEYS:
         yield from handheld.tap(key)
         report(crc32(handheld.panel.picture()))
 
 
-def main(folder, wiring):
-    handheld = Handheld(eval(wiring))
+def main(folder):
+    names = {"Program": Program, "port": "samd", "prepare": lambda handheld: None}
+    with open(folder + "/setup.py") as file:
+        exec(file.read(), names)
+    handheld = Handheld(names["wiring"], names["port"])
+    flash, kept = handheld.flash, open(folder + ".flash", "r+b")  # noqa: SIM115
+    if flash:
+        flash.program = Program()
+        kept.readinto(flash.program.data)
+    names["prepare"](handheld)
     seam = handheld.power_on(script(handheld, print))
     seam.swap = lambda: None
     for name in ("machine", "time", "os", "uctypes", "micropython", "gc"):
         sys.modules[name] = seam.modules[name]
+    sys.modules["os"].rename = os.rename
     sys.modules["vfs"] = StandIn(vfs, rom_ioctl=seam.modules["vfs"].rom_ioctl)
-    sys.modules["sys"] = StandIn(sys, platform="samd")
+    sys.modules["sys"] = Sys(handheld.port)
+    builtins.id = lambda modules: flash.program.modules_address
     sys.path[:] = ["", "/lib"]
     vfs.umount("/")
     vfs.mount(vfs.VfsPosix(folder), "/")
-    seam.modules["os"].chdir("/")
+    os.chdir("/")
     with open("/program.py") as file:
         program = file.read()
     try:
@@ -42,6 +71,11 @@ def main(folder, wiring):
         pass
     except Exception as error:  # noqa: BLE001
         sys.print_exception(error)
+    if flash:
+        kept.seek(0)
+        kept.write(flash.program.data)
+    kept.close()
+    print(sum(offset < 0 for _, _, offset in flash.operations) if flash else 0)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ for _number, _theme in enumerate(("night", "warm", "heat")):
     SCENARIOS[_theme + "-menu"] = (
         MIDGAME,
         dict(_settings, score=1234),
-        "menu =top up =bottom a =help b up up a =statistics a =reset b b down a 1018 =demo",
+        "menu =top up =bottom a =help b up up a =statistics a =reset b b down a 978 =demo",
     )
 
 

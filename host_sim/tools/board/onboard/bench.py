@@ -6,12 +6,17 @@ To time a save, it saves the player's game again just as it is.
 import gc
 from time import ticks_diff, ticks_us
 
+import app
+import hardware
+from app.pacing import collect, draw_locked
+from game.modes import DEFAULT_MODE, Stats
+from game.play import Game
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from app.loop import App
-    from game.play import Game
 
     Results = dict[str, list[int]]
 
@@ -27,19 +32,14 @@ def _microseconds(action: "Callable[[], object]") -> int:
 
 
 def _begin(running: "App") -> "Game":
-    from game.modes import DEFAULT_MODE, Stats
-    from game.play import Game
-
     game = Game(DEFAULT_MODE, Stats(), 2048)
-    running.stage.open(game, lambda: ("Bench", "", ""))
+    running.screen.open(game, lambda: ("Bench", "", ""))
     return game
 
 
 def _frames(running: "App", results: "Results") -> None:
     """Time the slides, and count the bytes that their frames allocate."""
-    from app.pacing import locked
-
-    game, view = _begin(running), running.stage.view
+    game, view = _begin(running), running.screen.view
     slide = view.slide
     for cells in (_TRAINS, _MERGES):
         for direction in range(4):
@@ -47,41 +47,43 @@ def _frames(running: "App", results: "Results") -> None:
                 for place in range(4):
                     game.board.cells[lane[place]] = cells[start + place]
             view.attach(game.board)
-            view.rest()
+            view.draw_changed()
             view.before_move()
             view.begin_move(direction, game.slide(direction))
-            running.stage.collect()
+            gc.collect()
             for frame in range(1, 7):
                 free = gc.mem_free()
                 began = ticks_us()
-                locked(slide, 256 * frame // 6)
+                draw_locked(slide, 256 * frame // 6)
                 took = ticks_diff(ticks_us(), began)
                 results["allocated"][0] += free - gc.mem_free()
                 results["frame"].append(took)
 
 
 def _hints(running: "App", results: "Results") -> None:
-    game, adviser = _begin(running), running.adviser
+    game, search = _begin(running), running.search
+    if not search:
+        return
     trial = type(game.board)()
     for _ in range(100):
         trial.cells[:] = game.board.cells
-        running.stage.collect()
+        gc.collect()
         began = ticks_us()
-        direction = adviser.best_move(game.board) or 0
+        direction = search.best_move(game.board) or 0
         chosen = ticks_us()
         trial.move(direction)
         results["move"].append(ticks_diff(ticks_us(), chosen))
         results["hint"].append(ticks_diff(chosen, began))
         game.slide(direction)
-        game.settle()
-        running.stage.view.begin_pop(None)
-        running.stage.rest()
+        game.finish_move()
+        running.screen.view.begin_pop(None)
+        running.screen.idle()
 
 
 def _saves(running: "App", results: "Results") -> None:
     progress = running.progress
     for attempt in range(10):
-        running.stage.collect()
+        gc.collect()
         took = _microseconds(progress.save_game) + _microseconds(progress.store.flush)
         if progress.store.ok and attempt:  # The first may have had to erase a block.
             results["save"].append(took)
@@ -90,23 +92,16 @@ def _saves(running: "App", results: "Results") -> None:
 
 def measure() -> "Results":
     """Return lists of microseconds, or of bytes, by name."""
-    __import__("_pack").claim()
-    import app
-    import hardware
-
     handheld = hardware.build()
     if not handheld:
         return {}
     try:
         running = app.load(handheld)
-        running.load_the_rest()
         results: Results = {"frame": [], "move": [], "hint": [], "save": [], "allocated": [0]}
-        running.stage.collect()
+        gc.collect()
         results["heap"] = [gc.mem_free()]
         for step in (_frames, _hints, _saves):
             step(running, results)
-        from app.pacing import collect
-
         results["collect"] = [_microseconds(lambda: collect(handheld.dpad, handheld.poll))]
         return results
     finally:

@@ -4,10 +4,6 @@ import gc
 from os import urandom
 from time import sleep_ms
 
-import _pack
-
-_pack.claim()
-
 import hardware
 from game.settings import Settings
 from saves.progress import Progress, open_store
@@ -74,14 +70,16 @@ class Checks:
         """Write a record of a kind that the game ignores, and read it back from scratch."""
         gc.collect()
         handheld = self._handheld
-        store = open_store(handheld.flash, handheld.still)
+        store = open_store(handheld.flash, handheld.before_flash_write)
         # Loading tells the store which records it must keep.
         Progress(store, Settings(0, [theme.name for theme in THEMES]), handheld.seed)
         noise = urandom(8)
         store.save(b"T", noise)
         store.flush()
         found: list[bytes] = []
-        open_store(handheld.flash, handheld.still).load(b"T", lambda _, data: found.append(data))
+        open_store(handheld.flash, handheld.before_flash_write).load(
+            b"T", lambda _, data: found.append(data)
+        )
         return bool(store.ok and found == [noise])
 
 

@@ -88,3 +88,10 @@ def fs_format() -> None:
     vfs.umount("/")
     vfs.VfsLfs2.mkfs(flash, progsize=256)
     vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
+
+
+def fs_crc(path: bytes, offset: int, crc: int) -> int:
+    """Carry a CRC-32 on over a small file, from `offset` to its end."""
+    with open(_ROOT + path, "rb") as file:
+        file.seek(offset)
+        return binascii.crc32(file.read(), crc)

@@ -2,15 +2,12 @@
 
 import builtins
 
-import _pack
+import app
+import hardware
 
 
 def start() -> str | None:
     """Return what the game says if it rejects the wiring. Any other failure is raised."""
-    _pack.claim()
-    import app
-    import hardware
-
     said: list[object] = []
     plain, builtins.print = print, lambda *words: said.extend(words)  # type: ignore[assignment]
     try:
@@ -20,7 +17,7 @@ def start() -> str | None:
     if not handheld:
         return " ".join(map(str, said))
     try:
-        app.load(handheld).load_the_rest()
+        app.load(handheld)
     finally:
         handheld.buzzer.close()
     return None

@@ -1,4 +1,4 @@
-"""Waiting for the player, and sleeping when nobody is there."""
+"""Waits for button presses, and puts the screen to sleep when none come."""
 
 from time import sleep_ms, ticks_diff, ticks_ms
 
@@ -11,21 +11,24 @@ if TYPE_CHECKING:
     from hardware import Handheld
 
 _POLL_MS = const(4)
-_CHORE_MS = const(500)
+_IDLE_STEP_MS = const(500)
 _SLEEP_AFTER_MS = const(120_000)
 
 
-class Waiter:
-    """`presses` is the queue of buttons. `chores` is called with how long the player has paused."""
+class Input:
+    """`presses` is the queue of buttons that have been pressed and not yet handled.
 
-    def __init__(self, handheld: "Handheld", chores: "Callable[[int], None]") -> None:
+    While `next_press` waits, it calls `on_idle` twice a second with the milliseconds waited.
+    """
+
+    def __init__(self, handheld: "Handheld", on_idle: "Callable[[int], None]") -> None:
         self._handheld = handheld
-        self._chores = chores
+        self._on_idle = on_idle
         self.poll = handheld.poll
         self.presses = handheld.dpad.presses
 
     def wait(self, duration_ms: int) -> bool:
-        """Doze until a press is waiting or time is up, and return whether one is."""
+        """Sleep until a press is waiting or time is up, and return whether one is."""
         began = ticks_ms()
         self.poll()
         while not self.presses and (left := duration_ms - ticks_diff(ticks_ms(), began)) > 0:
@@ -33,20 +36,21 @@ class Waiter:
             self.poll()
         return bool(self.presses)
 
-    def ignore(self, duration_ms: int) -> None:
+    def discard(self, duration_ms: int) -> None:
         """Throw away the presses that are waiting, and those that come for a while."""
         began = ticks_ms()
         while self.wait(duration_ms - ticks_diff(ticks_ms(), began)):
             self.presses.popleft()
 
-    def press(self) -> int:
-        """Return the next press. Until there is one, do the chores, and in the end sleep."""
+    def next_press(self) -> int:
+        """Return the next press. After two minutes without one, the screen sleeps."""
         idle_ms = 0
         while not self.presses:
-            if self._handheld.buzzer.motor_off is None:  # A write would cut the rumble short.
-                self._chores(idle_ms)
-            if not self.wait(_CHORE_MS):
-                idle_ms += _CHORE_MS
+            # `on_idle` may write to flash, which stops the motor, so a rumble ends first.
+            if self._handheld.buzzer.motor_off is None:
+                self._on_idle(idle_ms)
+            if not self.wait(_IDLE_STEP_MS):
+                idle_ms += _IDLE_STEP_MS
                 if idle_ms >= _SLEEP_AFTER_MS:
                     self.sleep()
                     idle_ms = 0
@@ -56,8 +60,8 @@ class Waiter:
         """Go dark until a button is pressed. That press does nothing else."""
         lcd = self._handheld.lcd
         lcd.sleep(True)
-        while not self.wait(_CHORE_MS):
+        while not self.wait(_IDLE_STEP_MS):
             pass
         lcd.sleep(False)
         lcd.light()
-        self.ignore(0)
+        self.discard(0)

@@ -1,4 +1,4 @@
-"""Lays compiled modules end to end, as firmware/lib/_pack.py reads them (docs/design.md)."""
+"""Lays compiled modules end to end, as the loader of version 1.1 read them."""
 
 import struct
 import zlib

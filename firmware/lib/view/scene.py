@@ -1,0 +1,26 @@
+"""What the panel shows, as words and numbers. The laptop's terminal draws the game from this."""
+
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from game.play import Game
+    from view.themes import Theme
+
+    Row = tuple[int, str]  # A style from `view.pages`, and words with tabs between the columns.
+
+
+class Scene:
+    """`Pages` and `Sidebar` keep this up to date as they draw."""
+
+    def __init__(self) -> None:
+        self.page: list[Row] = []  # Empty unless one fills the screen.
+        self.card: list[Row] = []  # Empty unless one lies over the board.
+        self.game: Game | None = None
+        self.theme: Theme | None = None
+        self.captions = ("", "", "")  # The sidebar's status, and what A and B do.
+        self.gain = 0
+        self.hint: int | None = None
+
+
+scene = Scene()

@@ -1,0 +1,52 @@
+"""Sent to the board to check and write the game's image, in a SAMD51's spare flash.
+
+The laptop sends the firmware's own `_spare` and `hardware.nvmctrl` as source, since the board may
+have neither yet.
+"""
+
+import binascii
+
+import vfs
+from uctypes import addressof, bytearray_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_modules: "dict[str, Any]" = {}
+
+
+class _Module:
+    def __init__(self, source: str) -> None:
+        names = dict(globals())
+        exec(source, names)
+        for name, value in names.items():
+            setattr(self, name, value)
+
+
+def spare_define(name: str, source: str) -> None:
+    _modules[name] = _Module(source)
+
+
+def spare_partition() -> int:
+    """Return the address of the ROMFS partition, or 0 if the port has none."""
+    try:
+        return addressof(vfs.rom_ioctl(2, 0))
+    except (AttributeError, TypeError):
+        return 0
+
+
+def spare_crc(address: int, size: int) -> int:
+    return binascii.crc32(bytearray_at(address, size))
+
+
+def spare_obstacle(address: int) -> "Any":
+    return _modules["spare"].obstacle(address)
+
+
+def spare_write(address: int, encoded: bytes) -> bool:
+    """Write one block, and return whether that worked. The guard is consulted for each."""
+    if spare_obstacle(address) or address >= spare_partition():
+        return False
+    data = binascii.a2b_base64(encoded)
+    return bool(_modules["spare"].write_block(_modules["nvmctrl"], address, data))

@@ -1,0 +1,227 @@
+"""The real build and its loader, on MicroPython's unix port with the models for hardware."""
+
+import shutil
+from typing import NamedTuple
+
+import pytest
+
+from host_sim.models.flash import TEARS
+from host_sim.tools import build
+from host_sim.tools.build import image
+from support.paths import ROOT
+from support.player import handheld
+
+SCENARIO = ROOT / "tests" / "support" / "scenarios" / "packed.py"
+MAIN = "exec(open('/main.py').read())"
+
+
+class Run(NamedTuple):
+    lines: list[str]
+    operations: int  # Erases and writes below the saves.
+
+
+class Board:
+    """Keeps its spare flash from run to run. Its files are those of the last `copy`."""
+
+    def __init__(self, micropython, folder):
+        self._micropython, self._folder = micropython, folder
+        self.flash = folder.with_suffix(".flash")
+        self.flash.touch()
+        number = int(micropython("-c", "import sys; print(sys.implementation._mpy >> 10 & 15)"))
+        self._architecture = {1: "x86", 2: "x64"}[number]
+
+    def game(self, port="samd"):
+        return build.Game.compile(port, self._architecture)
+
+    def copy(self, tree=None, more=None):
+        shutil.rmtree(self._folder, ignore_errors=True)
+        build.write_tree((tree or self.game().files_to_copy()) | (more or {}), self._folder)
+        return self
+
+    def run(self, program=MAIN, prepare="pass", board=None):
+        (self._folder / "program.py").write_text(program)
+        made = handheld(board)
+        setup = f"wiring, port = {made.wiring}, {made.port!r}\ndef prepare(h): {prepare}"
+        (self._folder / "setup.py").write_text(setup)
+        *lines, operations = self._micropython(SCENARIO, self._folder).splitlines()
+        return Run(lines, int(operations))
+
+
+@pytest.fixture
+def board(micropython, lib, tmp_path, monkeypatch):
+    # This processor's machine code is longer than the board's.
+    monkeypatch.setattr(image, "PARTS", [f"pack2048.{number:02}" for number in range(14)])
+    monkeypatch.setattr("host_sim.tools.build.room.BLOCK_COUNT", 40)
+    return Board(micropython, tmp_path / "board")
+
+
+def simulated(board=None):
+    """Return what the scenario prints when the simulator runs the source."""
+    names = {}
+    exec(SCENARIO.read_text().replace("import vfs", ""), names)
+    made, sums = handheld(board), []
+    made.run(names["script"](made, sums.append))
+    assert len(set(sums)) > 8
+    return [str(checksum) for checksum in sums]
+
+
+def test_the_first_start_unpacks_and_the_next_writes_nothing(board):
+    first, second = board.copy().run(), board.run()
+    size = len(board.game().image)
+    assert first.operations == -(-size // 8192) + -(-size // 512)
+    assert second == (simulated(), 0)
+    assert len(set(first.lines)) > 8
+
+
+def test_an_image_alone_plays_and_says_so_once_it_is_overwritten(board):
+    board.copy().run("import board2048")
+    assert board.copy(board.game().files()).run() == (simulated(), 0)
+    flash = bytearray(board.flash.read_bytes())
+    flash[image.address(len(board.game().image), 0x60000) + 9000] ^= 1
+    board.flash.write_bytes(flash)
+    lines, operations = board.run()
+    assert "overwritten. Run `arcade2048 flash`" in lines[-1]
+    assert operations == 0
+    assert board.copy().run().operations > 0
+
+
+@pytest.mark.parametrize("tear", TEARS)
+@pytest.mark.parametrize("nth", [1, 2, 18, 19, 100])
+def test_a_cut_in_unpacking_heals(board, nth, tear):
+    program = "import board2048; print(board2048.DOWN)"
+    assert board.copy().run(program, f"h.flash.cut_at({nth}, {tear!r})") == ([], nth)
+    assert board.run(program).lines == ["3"]
+    assert board.run(program) == (["3"], 0)
+
+
+UNUSABLE = {
+    "too little spare": "h.flash.program = Program(end=ADDRESS - 8192)",
+    "too large": "h.flash.program = Program(end=0x5C000)",
+    "in doubt": "h.flash.program = Program(has_literal_pool=False)",
+    "or where it ends": "h.flash.program.data[0x30000:0x30010] = h.flash.program.ram[:16]",
+    "no ROMFS partition": "h.flash = None",
+    "could not be written": "h.flash.dead_blocks.add(-2)",
+    "not be written": "h.flash.hung = True",
+}
+
+
+@pytest.mark.parametrize("reason", UNUSABLE)
+def test_it_plays_from_ram_if_the_flash_will_not_do(board, reason):
+    address = image.address(len(board.game().image), 0x60000)
+    (said, *screens), operations = board.copy().run(
+        prepare=UNUSABLE[reason].replace("ADDRESS", str(address))
+    )
+    assert reason in said
+    assert all(screen.isdigit() for screen in screens)
+    assert len(set(screens)) > 6
+    assert (operations > 0) == (reason == "could not be written")
+
+
+def test_an_rp2040_plays_from_plain_files(board):
+    tree = board.game("rp2").files_to_copy()
+    assert "arcade2048/view/board.mpy" in tree
+    assert board.copy(tree).run(board="pico").lines == simulated("pico")
+
+
+@pytest.mark.parametrize("port", ["samd", "rp2"])
+def test_a_copy_cut_short_says_so_and_runs_nothing(board, lib, port):
+    wiring = "pico" if port == "rp2" else None
+    older = board.game(port).files_to_copy()
+    board.copy(older).run("import board2048", board=wiring)
+    with (lib / "app" / "tunes.py").open("a") as file:
+        file.write("EXTRA = (440,), 10\n")
+    newer = board.game(port).files_to_copy()
+    cuts = {"samd": ["pack2048.00", "pack2048.07"], "rp2": ["arcade2048/BUILD", "main.py"]}
+    for cut_after in cuts[port]:
+        copied = dict(list(newer.items())[: list(newer).index(cut_after) + 1])
+        for before in (older, {"main.py": older["main.py"], build.LOADER: older[build.LOADER]}):
+            lines, operations = board.copy(before | copied).run(board=wiring)
+            assert "cut short. Copy it again, or run `arcade2048 flash`" in lines[-1]
+            assert operations == 0
+
+
+@pytest.mark.parametrize("part", ["pack2048.00", "pack2048.05"])
+def test_a_damaged_copy_is_never_run_or_written(board, part):
+    data = bytearray(board.game().files_to_copy()[part])
+    data[199] ^= 1
+    lines, operations = board.copy(more={part: data}).run()
+    assert "cut short" in lines[-1]
+    assert operations == 0
+
+
+@pytest.mark.parametrize(
+    "boot",
+    [
+        "import board2048",
+        "import hardware",
+        "from dpad import A",
+        "import hardware.lcd, lcd, buzzer, hardware, board2048, board2048",
+        "import menu, game, app, view.mine",
+    ],
+)
+def test_the_game_starts_after_any_imports(board, boot):
+    theirs = dict.fromkeys(["menu.py", "game.py", "app.py", "lib/view/mine.py"], b"mine = 1")
+    board.copy(more=theirs).run("import dpad")
+    assert board.run(f"{boot}\nimport main").lines == simulated()
+
+
+def test_the_owners_modules_are_not_hidden(board):
+    theirs = dict.fromkeys(["paint.py", "lib/game/snake.py"], b"mine = 1")
+    program = "import hardware, paint, game.snake; print(paint.mine + game.snake.mine)"
+    assert board.copy(more=theirs).run(program).lines == ["2"]
+
+
+@pytest.mark.parametrize("first", ["board2048", "hardware", "lcd", "dpad", "buzzer"])
+def test_a_program_for_the_first_release_works_from_a_fresh_prompt(board, first):
+    program = f"""
+import {first}
+import board2048, hardware
+handheld = hardware.build()
+import lcd, dpad, buzzer, game
+print(isinstance(handheld.lcd, lcd.Lcd), isinstance(handheld.buzzer, buzzer.Buzzer), game.mine)
+print(dpad.A, dpad.B, dpad.MENU, board2048.Board(values=[2] * 16).move(direction=board2048.LEFT))
+handheld.lcd.sleep(asleep=False)
+handheld.lcd.configure()
+handheld.lcd.blit(x=0, y=0, width=1, height=1, pixels=b"ab")
+handheld.lcd.light()
+handheld.buzzer.play(notes=(440,), step_ms=10)
+while not handheld.dpad.presses:
+    handheld.lcd.wait(duration_ms=2)
+print(handheld.dpad.presses.popleft())
+"""
+    board.copy(more={"game.py": b"mine = 7"}).run("import dpad")
+    assert " ".join(board.run(program).lines).split() == [
+        "True",
+        "True",
+        "7",
+        "4",
+        "5",
+        "6",
+        "True",
+        "0",
+    ]
+
+
+@pytest.mark.parametrize("name", ["extra", "kit.deep.tool"])
+def test_a_makers_module_is_built_and_its_traceback_has_file_and_line(board, lib, name):
+    path = lib / f"{name.replace('.', '/')}.py"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text('"""Mine."""\n\ndef half(of):\n    return of // 0\n')
+    (path.parent / f"._{path.name}").write_bytes(b"\0\5\x16\7")  # As macOS leaves them.
+    lines = board.copy().run(f"import {name}\n{name}.half(of=4)").lines
+    assert f'{path.relative_to(lib).as_posix()}", line 4, in half' in lines[-2]
+
+
+@pytest.mark.parametrize("prepare", ["pass", UNUSABLE["in doubt"]], ids=["flash", "RAM"])
+def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, prepare, capsys):
+    (lib / "pk").mkdir()
+    (lib / "pk" / "sub.py").write_text("class Thing:\n def __init__(self): self._v = 5")
+    (lib / "pk" / "level.txt").write_text("maze")
+    (lib.parent / "main.py").write_text(
+        "import pk.sub as s\nfrom micropython import const\nthing = s.Thing()\nthing.n = const(3)\n"
+        "with open('/arcade2048/pk/level.txt') as file:\n"
+        " print(__name__, getattr(thing, '_v', 0), thing.n, file.read())"
+    )
+    handheld().run(iter([10]))
+    assert capsys.readouterr().out == "__main__ 5 3 maze\n"
+    assert board.copy().run(prepare=prepare).lines[-1] == "__main__ 5 3 maze"
