@@ -10,17 +10,24 @@ _searching = threading.Lock()  # The search has one workspace.
 
 
 @functools.cache
-def _adviser() -> Any:
+def _search() -> Any:
     return Seam({}).load("hint.search").HintSearch(lambda: None)
 
 
-def best_move(board: Any) -> int | None:
-    """Return the direction that the handheld would hint, or None if nothing can move.
+def rate_moves(board: Any, budget: int | None = None) -> dict[int, int]:
+    """Return the rating of each direction that is possible, the best first. Higher is better.
 
-    `board` is a 4x4 `board2048.Board`, and is not changed.
+    `board` is a `board2048.Board`, and is not changed. `budget` is how many boards the search may
+    try; by default, as many as on the handheld.
     """
-    if getattr(board, "size", None) != 4 or not hasattr(board, "cells"):
-        raise ValueError(f"best_move needs a 4x4 Board, not {board!r:.80}")
+    if not (hasattr(board, "cells") and hasattr(board, "lanes")):
+        raise ValueError(f"this needs a board2048.Board, not {board!r:.80}")
+    if budget is not None and (type(budget) is not int or budget < 1):
+        raise ValueError(f"budget must be a whole number above 0, not {budget!r:.80}")
     with _searching:
-        direction: int | None = _adviser().best_move(board)
-    return direction
+        return {way: rating for rating, way in _search().rate_moves(board, budget or 0)}
+
+
+def best_move(board: Any, budget: int | None = None) -> int | None:
+    """Return the direction that the handheld would hint, or None if nothing can move."""
+    return next(iter(rate_moves(board, budget)), None)

@@ -1,4 +1,8 @@
-"""The `arcade2048` command."""
+"""The `arcade2048` command.
+
+Modules that need pygame or littlefs are imported by the commands that use them, so that the
+others work where those cannot be installed.
+"""
 
 import argparse
 import contextlib
@@ -12,15 +16,20 @@ from pathlib import Path
 from host_sim import checkout, simulator, userdata
 from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
-from host_sim.simulator import savedgame
+from host_sim.simulator import programs, savedgame
+from host_sim.simulator.autoplay import Bot
 from host_sim.terminal import loop as terminal
-from host_sim.tools import doctor, install
 from host_sim.tools.board import device, shell
-from host_sim.tools.build import bundle, command
-from host_sim.tools.doctor import bench, walkthrough
-from host_sim.tools.install import bootloader
+from host_sim.tools.build import command, game, languages
+from host_sim.tools.build.trees import DEFAULT_BUNDLE
 from host_sim.wiring import boardfile
 from host_sim.wiring.boardfile import BoardFile
+
+_NO_LITTLEFS = (
+    "This command needs the package littlefs-python, which is not installed. It has no ready-made"
+    " build for Python 3.15. Either delete .venv and start again with Python 3.11 to 3.14, or"
+    " install a C compiler and run `pip install littlefs-python`."
+)
 
 
 def _path(typed: str) -> Path:
@@ -35,7 +44,7 @@ def _file_path(typed: str) -> Path:
 
 def _bundle_path(typed: str) -> Path:
     """A path that ends in a slash is a folder, whether or not it exists."""
-    return _path(typed) / bundle.DEFAULT_OUT.name if typed.endswith(("/", os.sep)) else _path(typed)
+    return _path(typed) / DEFAULT_BUNDLE.name if typed.endswith(("/", os.sep)) else _path(typed)
 
 
 def _board(options: argparse.Namespace) -> BoardFile | None:
@@ -46,12 +55,14 @@ def _chip(options: argparse.Namespace, board: BoardFile | None) -> str:
     return options.chip or (board.port if board else None) or "samd"
 
 
-def _played_in_a_window(handheld: Handheld, keys: list[str], scale: int | None) -> bool:
+def _played_in_a_window(
+    handheld: Handheld, keys: list[str], scale: int | None, bot: Bot | None
+) -> bool:
     """Play in a window, or return False if there is no display but there is a terminal."""
-    from host_sim.window import loop  # The other commands work where pygame cannot load.
+    from host_sim.window import loop
 
     try:
-        loop.play(handheld, keys, scale)
+        loop.play(handheld, keys, scale, bot)
     except loop.NoDisplay:
         if not terminal.is_available():
             raise
@@ -67,13 +78,23 @@ def _play(options: argparse.Namespace) -> bool:
     if seed is None:
         seed = 1 if scripted else secrets.randbits(64)
     handheld = simulator.assemble(_chip(options, board), board, seed)
-    if options.screenshot:
-        simulator.screenshot(handheld, keys, options.screenshot, options.scale or 1)
-    else:
-        fresh = options.fresh or scripted or options.seed is not None
-        with contextlib.nullcontext() if fresh else savedgame.attached(handheld):
-            if options.text or not _played_in_a_window(handheld, keys, options.scale):
-                terminal.play(handheld, keys)
+    languages.check_code(options.language)
+    if options.language:
+        handheld.files.contents[f"/{game.FIRST_LANGUAGE}"] = options.language.encode()
+    if options.program and (options.bot or options.text):
+        raise Problem("A program needs the window or --screenshot, and cannot have a --bot.")
+    bot = Bot(options.bot) if options.bot else None
+    with contextlib.ExitStack() as stack:
+        if options.program:
+            stack.enter_context(programs.installed(handheld, options.program))
+        elif not (options.fresh or scripted or bot or options.seed is not None):
+            stack.enter_context(savedgame.attached(handheld))
+        if options.screenshot:
+            simulator.screenshot(handheld, keys, options.screenshot, options.scale or 1, bot)
+        elif options.text or not _played_in_a_window(handheld, keys, options.scale, bot):
+            terminal.play(handheld, keys, bot)
+    if bot and bot.problem:
+        raise bot.problem
     return not handheld.errors
 
 
@@ -81,32 +102,41 @@ def _build(options: argparse.Namespace) -> bool:
     board = _board(options)
     port = _chip(options, board)
     out = options.out or Path("build", port)
-    others = command.build(port, board, out)
+    others = command.build(port, board, out, options.language)
     print("To install them:")
-    print(f"  mpremote cp -r {shell.quote(shell.plain(f'{out.as_posix()}/.'))} : + reset")
+    source = shell.quote(shell.plain(f"{out.as_posix()}/."))
+    print(f"  {shell.program('mpremote')} cp -r {source} : + reset")
     if others:
         print(f"That would also copy these, which are not ours: {', '.join(others)}")
     return True
 
 
 def _bundle(options: argparse.Namespace) -> bool:
-    bundle.bundle(options.uf2, options.out, _board(options))
+    from host_sim.tools.build import bundle
+
+    bundle.bundle(options.uf2, options.out, _board(options), options.language)
     return True
 
 
 def _flash(options: argparse.Namespace) -> bool:
+    from host_sim.tools.install import bootloader, install
+
     board, port = _board(options), options.port
+    languages.check_code(options.language)
     if options.uf2:
         port = bootloader.install_micropython(options.uf2, options.drive, port, board)
     elif options.drive:
         raise Problem("--drive is for installing MicroPython, so it needs --uf2 FILE too.")
     with device.connect(port) as connected:
-        install.install(connected, board)
+        install(connected, board, options.language)
     print("The board is restarting into the game.")
     return True
 
 
 def _doctor(options: argparse.Namespace) -> bool:
+    from host_sim.tools import doctor
+    from host_sim.tools.doctor import walkthrough
+
     if options.uf2:
         if options.test or options.port:
             raise Problem("Give either a CURRENT.UF2, or --port and --test for a live board.")
@@ -116,6 +146,8 @@ def _doctor(options: argparse.Namespace) -> bool:
 
 
 def _bench(options: argparse.Namespace) -> bool:
+    from host_sim.tools.doctor import bench
+
     with device.connect(options.port) as connected:
         bench.bench(connected)
     return True
@@ -125,6 +157,9 @@ def _parser() -> argparse.ArgumentParser:
     board, chip, port = (argparse.ArgumentParser(add_help=False) for _ in range(3))
     names = ", ".join(boardfile.bundled_names())
     board.add_argument("--board", help=f"a JSON, CF2 or UF2 file, or one of: {names}")
+    board.add_argument(
+        "--language", type=str.lower, metavar="CODE", help="for a first start, such as zh"
+    )
     chip.add_argument(
         "--for",
         dest="chip",
@@ -143,6 +178,10 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 
     play = commands.add_parser("play", parents=[board, chip], help="play in the simulator")
+    play.add_argument(
+        "program", nargs="?", type=_path, metavar="PROGRAM.py", help="run this instead"
+    )
+    play.add_argument("--bot", type=_path, metavar="FILE", help="watch its choose(board) play")
     play.add_argument("--fresh", action="store_true", help="leave the saved game alone")
     play.add_argument("--seed", type=int, help="deal repeatably; implies --fresh")
     play.add_argument("--keys", help='buttons to press, such as "left down a"; implies --fresh')
@@ -165,7 +204,7 @@ def _parser() -> argparse.ArgumentParser:
     joiner.add_argument(
         "--out",
         type=_bundle_path,
-        default=bundle.DEFAULT_OUT,
+        default=DEFAULT_BUNDLE,
         metavar="FILE",
         help="default: %(default)s",
     )
@@ -200,7 +239,11 @@ def main(arguments: list[str] | None = None) -> int:
         checkout.warn_if_ignored()
         return 0 if options.run(options) else 1
     except Problem as problem:
-        print(f"arcade2048: {problem}", file=sys.stderr)
+        print(f"arcade2048: {shell.pasteable(str(problem))}", file=sys.stderr)
+    except ModuleNotFoundError as error:
+        if error.name != "littlefs":
+            raise
+        print(f"arcade2048: {shell.pasteable(_NO_LITTLEFS)}", file=sys.stderr)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         print(f"arcade2048: {where}{error.strerror or error}.", file=sys.stderr)

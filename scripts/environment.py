@@ -26,8 +26,14 @@ def prepare(extras: str = "") -> None:
             venv.create(FOLDER, with_pip=True, symlinks=os.name != "nt")
     except (subprocess.CalledProcessError, SystemExit):
         sys.exit("Python cannot make an environment. On Debian or Ubuntu, install python3-venv.")
-    if pip("--editable", f"{ROOT}[{extras}]" if extras else str(ROOT)):
-        sys.exit("The packages could not be installed. Check the network, and try again.")
+    if pip("--editable", f".[{extras}]" if extras else "."):
+        sys.exit(
+            "The packages could not be installed, and pip says why above. If it could not connect,"
+            " check the network. If it could not build one, use an earlier Python, such as 3.13."
+        )
+    # From Python 3.15 this may need a C compiler. Only some commands use it, and they say so.
+    if sys.version_info >= (3, 15):
+        pip("--quiet", "--quiet", "littlefs-python")
     stamp.write_text(wanted)
 
 
@@ -47,4 +53,4 @@ def become(*arguments: str) -> None:
 
 
 def pip(*arguments: str) -> int:
-    return run("pip", "install", "--quiet", "--disable-pip-version-check", *arguments)
+    return run("pip", "install", "--quiet", "--disable-pip-version-check", *arguments, cwd=ROOT)

@@ -1,4 +1,4 @@
-"""Play seeded games with the board's own search: play_games.py STOP_AT SEED...
+"""Play seeded games with the board's own search: play_games.py [SIZExSIZE] STOP_AT SEED...
 
 Prints the highest tile of each. It runs on CPython, and some fifty times faster on
 MicroPython's unix port, which compiles the search to machine code as the board does.
@@ -11,10 +11,10 @@ sys.path.insert(0, __file__.replace("\\", "/").rpartition("/")[0] + "/..")
 from host_sim.models.seam import Seam
 
 
-def main(stop_at: int, seeds: list[int]) -> None:
+def main(stop_at: int, seeds: list[int], size: int = 4) -> None:
     seam = Seam({})
     search = seam.load("hint.search").HintSearch(lambda: None)
-    mode = seam.load("game.modes").DEFAULT_MODE
+    mode = seam.load("game.modes").mode_of(size, 0)
     for seed in seeds:
         rng_state = (
             seed * 0x2545F491 % 0x3FFFFFFF
@@ -30,4 +30,5 @@ def main(stop_at: int, seeds: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), [int(seed) for seed in sys.argv[2:]])
+    side = int(sys.argv.pop(1)[0]) if "x" in sys.argv[1] else 4
+    main(int(sys.argv[1]), [int(seed) for seed in sys.argv[2:]], side)

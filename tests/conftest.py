@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,7 @@ def pytest_runtest_makereport(item):
 def data_folder(tmp_path, monkeypatch):
     """Keeps every test away from the user's own saves, and from boards that are plugged in."""
     monkeypatch.setenv("ARCADE2048_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setattr("serial.tools.list_ports.comports", list)
     monkeypatch.setattr("psutil.disk_partitions", lambda everything: [])
     return tmp_path / "data"
@@ -80,6 +82,7 @@ def cli(capsys):
 def lib(tmp_path, monkeypatch):
     """A copy of firmware/lib, which the build and the simulator then use."""
     firmware = shutil.copytree(ROOT / "firmware", tmp_path / "firmware")
-    for module in ("models.seam", "models.handheld", "tools.build.compiler"):
+    monkeypatch.setattr("sys.dont_write_bytecode", True)  # It would miss two edits in a second.
+    for module in ("models.seam", "models.handheld", "models.modules", "tools.build.compiler"):
         monkeypatch.setattr(f"host_sim.{module}.firmware_folder", lambda: str(firmware))
     return firmware / "lib"

@@ -6,11 +6,14 @@ import pytest
 
 from host_sim.tools import build
 from support.paths import ROOT
-from support.player import Player, handheld, start
+from support.player import MODES, Player, handheld, start
+from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME
 
 PAGE = (ROOT / "docs" / "changing.md").read_text(encoding="utf-8")
-COLOUR, TUNE, SETTING, ITS_USE, PROGRAM = re.findall(r"```(?:python|text)\n(.*?)\n```", PAGE, re.S)
+COLOUR, TUNE, SETTING, ITS_USE, RULE_SET, GERMAN, PROGRAM = re.findall(
+    r"```(?:python|text)\n(.*?)\n```", PAGE, re.S
+)
 
 
 @pytest.fixture
@@ -22,7 +25,7 @@ def edit(lib):
         text, count = re.subn(pattern, new, path.read_text(), count=1)
         assert count
         path.write_text(text)
-        build.compile_tree("samd")
+        build.Game.compile("samd")
 
     return replace
 
@@ -37,10 +40,10 @@ def test_a_colour_and_a_tune(edit):
 
 
 def test_a_setting_is_shown_saved_and_used(edit):
-    edit("game/settings.py", r"(self.theme = .*\n)(.*Cheers.*\n)?", rf"\1        {SETTING}\n")
+    edit("game/settings.py", r"(self.language = .*\n)(.*Cheers.*\n)?", rf"\1        {SETTING}\n")
     edit("app/game_screen.py", r"cheered = .*", ITS_USE)
     player = start(MIDGAME)
-    player.choose("theme", "down")
+    player.choose("language", "down")
     assert player.sees("Cheers")
     player.tap("a")
     player.power_cycle()
@@ -59,11 +62,77 @@ def test_a_theme_is_offered_and_saved(edit):
     assert player.image().getpixel((0, 0)) == (0, 0, 255)
 
 
+def two_games():
+    """Return a player with a Classic 4x4 game stored, a 5x5 in play, and settings changed."""
+    made = preset(handheld(), MIDGAME, score=444, classic=True, theme=2, animation=1)
+    return Player(preset(made, [8] + [0] * 24, score=555))
+
+
+def test_a_rule_set_plays_and_any_number_of_them_have_statistics(edit):
+    player = two_games()
+    edit("game/modes.py", r"RULES = \[\n", f"RULES = [\n    {RULE_SET}\n")
+    player.power_cycle()
+    assert player.scene().game.board.score == 555
+    player.choose("rules", "left b")
+    assert len([tile for tile in player.scene().game.board.cells if tile]) == 4
+    player.choose("statistics")
+    assert player.sees("Hard")
+    assert player.sees("555")
+    player.tap("left")
+    assert player.sees("Classic")
+    assert player.sees("444")
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern", "new"),
+    [
+        ("game/modes.py", r'    Rules\("arcade".*\n', ""),
+        ("game/modes.py", r"SIZES = .*", "SIZES = (6, 4)"),
+        ("view/themes.py", r'(?s)    Theme\(\n +"warm".*?\n    \),\n', ""),
+        ("game/settings.py", r'self._add\("rumble"', 'Setting("rumble"'),
+        (
+            "game/settings.py",
+            r"self.volume =",
+            'self._add("Mine", _OFF_ON, 0)\n        self.volume =',
+        ),
+    ],
+)
+def test_what_is_removed_or_added_costs_no_other_save_and_comes_back(edit, lib, name, pattern, new):
+    def scores(progress):
+        return [progress.stats_of(mode).best for mode in MODES if mode.number in (3, 4)]
+
+    player, original = two_games(), (lib / name).read_text()
+    edit(name, pattern, new)
+    player.power_cycle()
+    player.tap("menu" + " down" * 4 + " right left b")
+    saved = player.saved()
+    assert (saved.settings.theme.choice(), saved.settings.animation.choice()) == ("heat", "fast")
+    (lib / name).write_text(original)
+    assert scores(player.saved()) == [444, 555]
+
+
+def test_two_rule_sets_cannot_share_a_number(edit):
+    edit("game/modes.py", "number=1", "number=0")
+    assert Player(handheld(), 900).sees("same")
+
+
+def test_german(cli, lib, tmp_path):
+    (lib / "languages" / "de.py").write_text(GERMAN, encoding="utf-8")
+    assert "Warning" not in cli("build", "--for", "rp2", "--out", tmp_path / "out")
+    player = start(MIDGAME)
+    player.choose("language", "right")
+    assert player.sees("Deutsch")
+    assert player.sees("Theme")
+    assert player.sees("B: Zur")
+    assert player.scene().page[-1][1] == "A: choose\tB: Zurück"
+
+
 @pytest.mark.parametrize("board", [None, "ili9341", "pico"])
-def test_a_program_of_your_own(board, tmp_path, monkeypatch):
-    (tmp_path / "main.py").write_text(PROGRAM)
-    monkeypatch.setattr("host_sim.models.handheld.firmware_folder", lambda: str(tmp_path))
-    player = Player(handheld(board))
+def test_a_second_program(board):
+    made = handheld(board)
+    made.own_program = "/programs/paint.py"
+    made.files.contents[made.own_program] = PROGRAM.encode()
+    player = Player(made)
     player.tap("right down a")
     assert player.image().getbbox() == (80, 60, 88, 68)
     assert len(player.pitches()) == 2

@@ -13,8 +13,9 @@ from support.paths import ROOT
 # What each package, or module at the top, may import besides itself.
 FIRMWARE = {
     "main": "app hardware",
-    "app": "view saves hint game board2048 hardware",
-    "view": "game board2048",
+    "app": "languages view saves hint game board2048 hardware",
+    "languages": "",
+    "view": "languages game board2048",
     "saves": "game",
     "hint": "board2048",
     "game": "board2048",
@@ -34,7 +35,7 @@ HOST = {
     "tools": "wiring models userdata problem",
     "window": "simulator models problem",
     "terminal": "simulator models problem",
-    "simulator": "wiring models userdata problem",
+    "simulator": "wiring models shims userdata problem",
     "wiring": "models userdata problem",
     "retired": "tools problem",
     "bot": "models",

@@ -67,7 +67,7 @@ class RamFiles:
         return BytesIO(self.files.pop(path))
 
 
-def _import_from(path: list[str], name: str) -> "Any":
+def import_from(path: list[str], name: str) -> "Any":
     outer, sys.path = sys.path, path
     try:
         return __import__(name)
@@ -109,7 +109,7 @@ def _open_image(size: int, crc: int, code_size: int, code_crc: int, *packed: int
         ram.files["/_unpack.mpy"] = _read_unpacker(code_size, code_crc)
         vfs.mount(ram, FOLDER)
         try:
-            unpacker = _import_from([FOLDER], "_unpack")
+            unpacker = import_from([FOLDER], "_unpack")
             if in_ram := unpacker.unpack(ram.files, address, size, code_size, *packed):
                 return in_ram
         finally:
@@ -134,7 +134,7 @@ def stand_in_for(name: str) -> None:
     """Turn the stub in /lib that is being imported into the real module of its name."""
     stub = sys.modules.pop(name)
     _mount()
-    for key, value in _import_from([FOLDER] + sys.path, name).__dict__.items():
+    for key, value in import_from([FOLDER] + sys.path, name).__dict__.items():
         setattr(stub, key, value)
 
 
@@ -142,7 +142,7 @@ def claim() -> None:
     """Put the game's modules before any of the same names that the owner has or has imported."""
     _mount()
     for name in _BUILT_INS.split():
-        sys.modules.setdefault(name, _import_from([], name))
+        sys.modules.setdefault(name, import_from([], name))
     sys.path.insert(0, FOLDER)
     ours = [name.split(".")[0] for name in listdir(FOLDER)]
     for name, module in list(sys.modules.items()):

@@ -1,7 +1,7 @@
 """Unpacks the image that `mpremote cp` brought: into flash if it may, and otherwise into RAM.
 
 The packed copy is one deflate stream, in the files /pack2048.00 and on. It holds this module,
-and then the ROMFS image. Nothing here writes to the filesystem or to the saves.
+`_spare` after its length, and the ROMFS image. Nothing here writes to the filesystem or the saves.
 """
 
 import gc
@@ -12,7 +12,7 @@ from io import BytesIO, StringIO
 from deflate import RAW, DeflateIO
 from micropython import const
 
-from _pack import CUT_SHORT, FOLDER, HEADER_BYTES, RamFiles
+from _pack import CUT_SHORT, FOLDER, HEADER_BYTES, RamFiles, import_from
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -20,11 +20,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 _BLOCK = const(8192)
+_PART_BYTES = const(4092)
+_SLACK_BYTES = const(1024)  # Deflated data is never longer than its contents by this much.
 _DIRECTORY = const(4)  # A kind of ROMFS record (extmod/vfs_rom.c).
-# The image begins with these two modules, which write it. They are imported by their last names.
-_WRITERS = ("/_spare.mpy", "/hardware/nvmctrl.mpy")
-# The game plays without these, and RAM is short.
-_LEFT_OUT_OF_RAM = ("/hint/search.", "/hint/weights.")
+_DRIVER = const("/hardware/nvmctrl.mpy")  # It comes first in the image.
+# RAM is short, and the game plays without the hint, and without any language after English.
+_HINT = ("/hint/search.", "/hint/weights.")
+_LANGUAGES = ("/languages/", "/view/extra_font.")
 
 
 class _RamFolder(RamFiles):
@@ -38,6 +40,7 @@ class _RamFolder(RamFiles):
     def open(self, path: str, mode: str) -> "Any":
         self.stat(path)
         if path.endswith(".mpy"):
+            gc.collect()  # What an import keeps then lies together, and leaves the rest whole.
             return super().open(path, mode)
         return (BytesIO if "b" in mode else StringIO)(self.files[path])
 
@@ -49,87 +52,115 @@ def unpack(
 
     `files` is mounted where `import` looks. `skip` is the length of this module in the stream.
     """
-    packed = _read_parts(packed_size, packed_crc)
-    for path, data in _files(_inflate(packed, skip)):
-        if path in _WRITERS:
-            files[path[path.rfind("/") :]] = data
-        if len(files) == len(_WRITERS):
-            break
-    outer, sys.path = sys.path, [FOLDER]
-    spare, nvmctrl = __import__("_spare"), __import__("nvmctrl")
-    sys.path = outer
-    for name in ("_unpack", "_spare", "nvmctrl"):
-        del sys.modules[name]  # They are not needed again, and RAM may be short.
-    obstacle = spare.obstacle(address)
+    _check(packed_size, packed_crc)
+    obstacle = _write(files, address, size, packed_size, skip)
     if not obstacle:
-        image = _inflate(packed, skip)
-        if all(
-            spare.write_block(nvmctrl, at, image.read(_BLOCK))
-            for at in range(address, address + size, _BLOCK)
-        ):
-            return None
-        image = None
-    print("arcade2048: running from RAM:", obstacle or "the flash could not be written")
+        return None
+    print("arcade2048: running from RAM:", obstacle)
     folder = _RamFolder()
-    for path, data in _files(_inflate(packed, skip)):
-        if not any(path.startswith(start) for start in _LEFT_OUT_OF_RAM):
+    for path, data in _files(_Inflater(packed_size, skip)):
+        has_english = "/languages/en.mpy" in folder.files
+        if not (path.startswith(_HINT) or (has_english and path.startswith(_LANGUAGES))):
             folder.files[path] = data
     return folder
 
 
-def _read_parts(size: int, crc: int) -> BytesIO:
-    """Return the whole packed copy. Raises ImportError unless it is as it was built."""
-    gc.collect()
-    packed, found_crc, part = BytesIO(size), 0, 0
+def _write(files: dict[str, bytes], address: int, size: int, packed_size: int, skip: int) -> "Any":
+    """Write the image, or return why that was not done."""
+    spare, nvmctrl = _import_writers(files, _Inflater(packed_size, skip))
+    if obstacle := spare.obstacle(address):
+        return obstacle
+    image = _Inflater(packed_size, skip)
+    for at in range(address, address + size, _BLOCK):
+        if not spare.write_block(nvmctrl, at, image.read(_BLOCK)):
+            return "the flash could not be written"
+    return None
+
+
+def _import_writers(files: dict[str, bytes], image: "_Inflater") -> "list[Any]":
+    files["/_spare.mpy"] = image.spare
+    files["/nvmctrl.mpy"] = next(data for path, data in _files(image) if path == _DRIVER)
+    modules = [import_from([FOLDER], name) for name in ("_spare", "nvmctrl")]
+    for name in ("_unpack", "_spare", "nvmctrl"):
+        del sys.modules[name]  # They are not needed again, and RAM may be short.
+    return modules
+
+
+def _parts(size: int) -> "Iterator[bytes]":
+    """Yield the packed copy, which is `size` bytes long, a file at a time."""
+    number = 0
+    while size > 0:
+        with open(f"/pack2048.{number:02}", "rb") as file:
+            file.seek(0 if number else HEADER_BYTES)
+            data = file.read(_PART_BYTES)
+        yield data
+        size -= len(data)
+        number += 1
+
+
+def _check(size: int, crc: int) -> None:
+    """Raise ImportError unless the packed copy is as it was built."""
+    found = 0
     try:
-        while packed.tell() < size:
-            with open(f"/pack2048.{part:02}", "rb") as file:
-                file.seek(0 if part else HEADER_BYTES)
-                data = file.read(min(4096, size - packed.tell()))
-            found_crc = crc32(data, found_crc)
-            packed.write(data)
-            part += 1
+        for data in _parts(size):
+            found = crc32(data, found)
     except OSError:
-        pass
-    if packed.tell() != size or found_crc != crc:
+        found = -1
+    if found != crc:
         raise ImportError(CUT_SHORT)
-    return packed
 
 
-def _inflate(packed: BytesIO, skip: int) -> "Any":
-    """Return a stream of the image from its start."""
-    gc.collect()  # Each stream needs a window of 32 KiB.
-    packed.seek(0)
-    stream = DeflateIO(packed, RAW, 15)
-    stream.read(skip)
-    return stream
+class _Inflater:
+    """Reads the image in the packed copy. `spare` is the module that comes before it.
 
+    `DeflateIO` takes its input a byte at a time, which is too slow for a stream written in Python,
+    and there may be no room for all the input. So it reads from a buffer that is topped up.
+    """
 
-def _files(image: "Any") -> "Iterator[tuple[str, bytes]]":
-    """Yield the path and the contents of each file in a stream of a ROMFS image."""
-    position = 0
+    def __init__(self, packed_size: int, skip: int) -> None:
+        gc.collect()  # Its window takes 32 KiB.
+        self._parts = _parts(packed_size)
+        self._input, self._end = BytesIO(_BLOCK + _SLACK_BYTES + _PART_BYTES), 0
+        self._stream = DeflateIO(self._input, RAW, 15)
+        self.position = 0
+        self.read(skip)
+        self.spare = self.read(self.number())
 
-    def read(size: int) -> bytes:
-        nonlocal position
-        position += size
-        return image.read(size)  # type: ignore[no-any-return]
+    def read(self, size: int) -> bytes:
+        while self._end - self._input.tell() < size + _SLACK_BYTES and self._top_up():
+            gc.collect()  # Or what is read would lie scattered among garbage, all over the heap.
+        self.position += size
+        data: bytes = self._stream.read(size)
+        return data
 
-    def number() -> int:
+    def _top_up(self) -> bool:
+        """Add the next part to the input that is still unread. Returns whether there was one."""
+        buffer, part = self._input, next(self._parts, b"")
+        unread = buffer.read(self._end - buffer.tell())
+        buffer.seek(0)
+        self._end = buffer.write(unread) + buffer.write(part)
+        buffer.seek(0)
+        return bool(part)
+
+    def number(self) -> int:
+        """Read one of ROMFS's numbers, which have seven bits to a byte."""
         value, byte = 0, 0x80
         while byte & 0x80:
-            byte = read(1)[0]
+            byte = self.read(1)[0]
             value = value << 7 | byte & 0x7F
         return value
 
-    def folder(path: str, length: int, start: int) -> "Iterator[tuple[str, bytes]]":
-        while position < start + length:
-            kind, size, at = number(), number(), position
-            name = path + "/" + read(number()).decode()
-            if kind == _DIRECTORY:
-                yield from folder(name, size, at)
-            else:
-                number()  # The kind of the record that holds the contents.
-                yield name, read(number())
 
-    number()  # The image's own mark.
-    return folder("", number(), position)
+def _files(image: _Inflater, folder: str = "", end: int = 0) -> "Iterator[tuple[str, bytes]]":
+    """Yield the path and contents of each file in a ROMFS image, or in one folder up to `end`."""
+    if not folder:
+        image.number()  # The image's own mark.
+        end = image.number() + image.position
+    while image.position < end:
+        kind, record_end = image.number(), image.number() + image.position
+        path = folder + "/" + image.read(image.number()).decode()
+        if kind == _DIRECTORY:
+            yield from _files(image, path, record_end)
+        else:
+            image.number()  # The kind of the record that holds the contents.
+            yield path, image.read(image.number())

@@ -13,6 +13,13 @@ class PowerOff(BaseException):
     """Unwinds the firmware when the power goes."""
 
 
+class NotSimulated(Exception):
+    """A program used something that a board has and the simulator lacks."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"the simulator has no {name}, though a board does")
+
+
 class StandIn:
     """Takes a module's place. Names that it lacks come from `real`, if that is given."""
 
@@ -25,6 +32,19 @@ class StandIn:
         if self._real is None:
             raise AttributeError(name)
         return getattr(self._real, name)
+
+
+class BoardModule(StandIn):
+    """A stand-in that knows which of the board's own names it is `lacking`. "*" is all others."""
+
+    def __init__(self, module: str, lacking: str, real: object = None, **names: object) -> None:
+        super().__init__(real, **names)
+        self._module, self._lacking = module, lacking.split()
+
+    def __getattr__(self, name: str) -> object:
+        if name in self._lacking or ("*" in self._lacking and not name.startswith("_")):
+            raise NotSimulated(f"{self._module}.{name}")
+        return super().__getattr__(name)
 
 
 def require(condition: object, complaint: str) -> None:

@@ -1,6 +1,6 @@
 """Pins, SPI and analog inputs, by the rules of MicroPython's samd and rp2 ports."""
 
-from host_sim.models import require
+from host_sim.models import NotSimulated, require
 from host_sim.models.clock import Clock
 
 TYPE_CHECKING = False
@@ -72,6 +72,8 @@ class PinClass:
     def __call__(
         self, number: int, mode: int | None = None, pull: int | None = None, *, value: int = 0
     ) -> "Pin":
+        if isinstance(number, str):
+            raise NotSimulated("pins by name")
         if number not in PINS[self._chip.port]:
             raise ValueError("invalid pin")
         pin = Pin(self._chip, number)
@@ -96,6 +98,20 @@ class Pin:
         elif mode == _IN:
             chip.outputs.pop(number, None)
             chip.pulls[number] = None if pull is None else int(pull == _PULL_UP)
+
+    def value(self, level: int | None = None) -> int | None:
+        return self(level)
+
+    def on(self) -> None:
+        self(1)
+
+    def off(self) -> None:
+        self(0)
+
+    def __getattr__(self, name: str) -> object:
+        if name in ("disable", "drive", "high", "low", "toggle"):
+            raise NotSimulated(f"Pin.{name}")
+        raise AttributeError(name)
 
     def irq(self, handler: "Callable[[Pin], None]", trigger: int, hard: bool) -> None:
         require(self._chip.port == "rp2", "a SAMD51's pins share their interrupt lines")

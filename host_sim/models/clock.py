@@ -54,6 +54,12 @@ class Clock:
         """Sleep until the given number of 1 ms ticks have come, and at least one."""
         self.advance(max(1, duration_ms) * 1000 - self.now_us % 1000)
 
+    def sleep(self, duration_s: float) -> None:
+        self.sleep_ms(int(duration_s * 1000))
+
+    def sleep_us(self, duration_us: int) -> None:
+        self.advance(max(1, duration_us))
+
     def ticks_ms(self) -> int:
         return self.now_us // 1000 % _PERIOD
 

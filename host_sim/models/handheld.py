@@ -1,21 +1,18 @@
 """A whole handheld: the parts wired together, running the firmware's own main.py."""
 
-import gc
-import os
 import sys
-import time
 
-from host_sim.models import PowerOff, StandIn, require
+from host_sim.models import PowerOff, require
 from host_sim.models.buttons import Buttons, pin_of
 from host_sim.models.cache import Cache
-from host_sim.models.chip import Adc, Chip, PinClass, Spi
-from host_sim.models.clock import Clock, ticks_add, ticks_diff
+from host_sim.models.chip import Chip
+from host_sim.models.clock import Clock
 from host_sim.models.files import Files
-from host_sim.models.flash import BASE, Flash
-from host_sim.models.memory import Memory, table_words
+from host_sim.models.flash import Flash
+from host_sim.models.modules import open_file, stand_ins
 from host_sim.models.panel import Panel
-from host_sim.models.seam import Seam, firmware_folder, micropython_module
-from host_sim.models.sound import Dac, OldDac, Pwm, Speaker
+from host_sim.models.seam import Seam, firmware_folder
+from host_sim.models.sound import Speaker
 from host_sim.models.supply import BROWN_OUT, POWER_ON, Supply
 
 TYPE_CHECKING = False
@@ -25,8 +22,6 @@ if TYPE_CHECKING:
 
     Script = Iterator[float]
 
-_GAME_FOLDER = "/arcade2048/"
-_HOST_OPEN = open
 _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
 _BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
 
@@ -53,6 +48,8 @@ class Handheld:
         self.held: set[str] = set()
         self.errors: list[BaseException] = []  # Those whose traceback the firmware printed.
         self.at_prompt = False
+        self.own_program: str | None = None  # The path of one to run in place of the first boot.
+        self.more_modules: dict[str, Any] = {}  # Stand-ins for it, besides the usual ones.
         self._noise = seed
 
     def run(self, script: "Script", program: str | None = None) -> None:
@@ -65,8 +62,11 @@ class Handheld:
                 program = file.read()
         self.resets = []
         seam = self.power_on(script)
-        while self._execute(seam, program):
-            seam = self.power_on(script)
+        source = (
+            f"import app; app.run_program({self.own_program!r})" if self.own_program else program
+        )
+        while self._execute(seam, source):
+            seam, source = self.power_on(script), program
 
     def _execute(self, seam: Seam, program: str) -> bool:
         """Run until the power goes or the chip resets, and return whether it was a reset."""
@@ -107,10 +107,16 @@ class Handheld:
         self.motor_edges: list[tuple[int, int]] = []  # Time in microseconds, and level.
         if (motor := pin_of(wiring, _MOTOR)) is not None:
             chip.watchers[motor] = lambda level: self.motor_edges.append((clock.now_us, level))
-        self.files.power_on(clock, self.port == "rp2", self._on_write)
+        # Only the game must keep to the safe ways of writing.
+        if self.own_program:
+            self.files.power_on(clock, True)
+        else:
+            self.files.power_on(clock, self.port == "rp2", self._on_write)
         if self.flash:
             self.flash.power_on(clock, self._on_write)
-        self.seam = seam = Seam(self._stand_ins(), self._open)
+        modules = stand_ins(self)
+        modules.update(self.more_modules)
+        self.seam = seam = Seam(modules, lambda path, mode="r", **_: open_file(self, path, mode))
 
         def wake() -> float | None:
             if script is None:
@@ -137,15 +143,12 @@ class Handheld:
         flash = load("hardware.flash").Flash(lambda: None, lambda: None) if samd else None
         open_store = load("saves.progress").open_store
         themes = [theme.name for theme in load("view.themes").THEMES]
-        settings, loader = load("game.settings").Settings(2, themes), load("saves.progress")
+        settings, loader = (
+            load("game.settings").Settings(2, themes, load("languages").CODES),
+            load("saves.progress"),
+        )
         with self.seam:
             return loader.Progress(open_store(flash, lambda: None), settings, lambda: dice)
-
-    def _open(self, path: str, mode: str = "r") -> "Any":
-        """On a board, the data files of firmware/lib are in the game's folder."""
-        if path.startswith(_GAME_FOLDER) and mode in ("r", "rb"):
-            return _HOST_OPEN(firmware_folder() + "/lib/" + path[len(_GAME_FOLDER) :], mode)
-        return self.files.open(path, mode)
 
     def _on_write(self) -> None:
         require(not self.rumbling(), "flash was written while the motor dragged the supply down")
@@ -164,7 +167,8 @@ class Handheld:
         for _ in range(_LONGEST_BOOT_MS // _QUIET_MS):
             drawn = self.panel.windows
             drawing = drawn and self.clock.now_us - drawn[-1][0] < 1000 * _QUIET_MS
-            if self.at_prompt or (self.panel.lit() and not drawing):
+            settled = self.own_program or not drawing  # A program may draw for ever.
+            if self.at_prompt or (self.panel.lit() and settled):
                 return
             yield _QUIET_MS
 
@@ -175,7 +179,7 @@ class Handheld:
         self.held.discard(button)
         yield then_ms
 
-    def _urandom(self, size: int) -> bytes:
+    def urandom(self, size: int) -> bytes:
         """Noise that the seed alone decides, on either interpreter."""
         data = bytearray()
         for _ in range(size):
@@ -183,58 +187,15 @@ class Handheld:
             data.append(self._noise >> 56)
         return bytes(data)
 
-    def _print_exception(self, error: BaseException) -> None:
-        self.errors.append(error)
+    def print_exception(self, error: BaseException, file: "Any" = None) -> None:
+        """`sys.print_exception`. An error that reaches the console is noted in `errors`."""
+        if file is None:
+            self.errors.append(error)
         self.seam.swap()
         try:
-            report = getattr(sys, "print_exception", None)
-            (report or __import__("traceback").print_exception)(error)
+            if report := getattr(sys, "print_exception", None):
+                report(error, file or sys.stdout)
+            else:
+                __import__("traceback").print_exception(error, file=file)
         finally:
             self.seam.swap()
-
-    def _mask_irq(self, masked: bool = True) -> bool:
-        require(self.flash, "interrupts were masked with no flash to write")
-        if self.flash:
-            masked, self.flash.irq_masked = self.flash.irq_masked, masked
-        return masked
-
-    def _stand_ins(self) -> "dict[str, Any]":
-        chip, clock, flash, speaker = self.chip, self.clock, self.flash, self.speaker
-        words = table_words(self.port, self.table)
-        parts = (self.supply, self.cache) if self.port == "samd" else ()
-        machine: dict[str, Any] = {
-            "Pin": PinClass(chip),
-            "SPI": lambda unit, baudrate, **pins: Spi(chip, unit, baudrate, **pins),
-            "ADC": lambda pin, **options: Adc(chip, pin, **options),
-            "mem16": Memory(self.port, 2, words, flash),
-            "mem32": Memory(self.port, 4, words, flash, parts),
-            "reset_cause": lambda: self.supply.cause,
-            "disable_irq": self._mask_irq,
-            "enable_irq": self._mask_irq,
-        }
-        if self.port == "rp2":
-            machine["PWM"] = lambda pin: Pwm(speaker, pin)
-        else:
-            machine["DAC"] = (Dac if self.minor_version >= 29 else OldDac)(speaker)
-        partition = flash.data if flash else -22
-        vfs = {"rom_ioctl": lambda call, segment: partition} if self.minor_version >= 28 else {}
-        timing = {name: getattr(clock, name) for name in ("sleep_ms", "ticks_ms", "ticks_us")}
-        stand_ins = {
-            "machine": StandIn(**machine),
-            "vfs": StandIn(None, **vfs),
-            "uctypes": StandIn(addressof=_address_of, bytearray_at=flash and flash.read),
-            # These pass other names on, because CPython's own library imports them too.
-            "os": StandIn(os, urandom=self._urandom, rename=self.files.rename),
-            "time": StandIn(time, ticks_add=ticks_add, ticks_diff=ticks_diff, **timing),
-            "sys": StandIn(sys, path=[], platform=self.port, print_exception=self._print_exception),
-            # The models allocate where the hardware would not, so the heap cannot be locked.
-            "micropython": StandIn(micropython_module, heap_lock=lambda: 0, heap_unlock=lambda: 0),
-            "gc": StandIn(gc, collect=lambda: None),  # The host's heap is not the board's.
-        }
-        stand_ins.update({"u" + name: stand_ins[name] for name in ("machine", "os", "time")})
-        return stand_ins
-
-
-def _address_of(partition: bytearray) -> int:
-    memoryview(partition)  # As on a board, anything but a buffer is a TypeError.
-    return BASE

@@ -1,1 +1,1 @@
-"""Modules that MicroPython has built in and CPython lacks. Only what the firmware calls is here."""
+"""Modules that MicroPython has built in and CPython lacks."""

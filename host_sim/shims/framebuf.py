@@ -1,50 +1,206 @@
-"""`framebuf` for CPython: RGB565 canvases, and one-bit glyphs blitted through a palette."""
+"""`framebuf` for CPython. It draws the same bytes as MicroPython's, but `text` has our font."""
 
-MONO_VLSB = 0
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+from host_sim.shims import shapes
+from host_sim.shims.font8x8 import COLUMNS
+
+MONO_VLSB = MVLSB = 0
 RGB565 = 1
+GS4_HMSB = 2
+MONO_HLSB = 3
+MONO_HMSB = 4
+GS2_HMSB = 5
+GS8 = 6
 
 Glyph = tuple[bytes, int, int, int, int]
+
+_BITS = {MONO_VLSB: 1, MONO_HLSB: 1, MONO_HMSB: 1, GS2_HMSB: 2, GS4_HMSB: 4, GS8: 8, RGB565: 16}
+_LEFT_PIXEL_IS_HIGH = (MONO_HLSB, GS4_HMSB)
+_LARGEST_SIDE = 0xFFFF
+
+
+class _Pixels:
+    """A buffer in one of the formats. Nothing here clips."""
+
+    def __init__(
+        self, buffer: Any, width: int, height: int, layout: int, stride: int | None = None
+    ) -> None:
+        stride = width if stride is None else stride
+        if not (1 <= width <= stride <= _LARGEST_SIDE and 1 <= height <= _LARGEST_SIDE):
+            raise ValueError("the width, height or stride is out of range")
+        if layout not in _BITS:
+            raise ValueError("invalid format")
+        self.bits = bits = _BITS[layout]
+        if layout == MONO_VLSB:
+            needed = (height - 1) // 8 * stride + width
+        else:  # Each row begins on a whole byte.
+            stride += -stride % max(1, 8 // bits)
+            needed = ((height - 1) * stride * bits + width * bits + 7) // 8
+        memory = memoryview(buffer).cast("B")
+        if len(memory) < needed:
+            raise ValueError("the buffer is too small")
+        self.memory = memory[:needed].cast("H") if layout == RGB565 else memory
+        self.width, self.height, self.layout, self.stride = width, height, layout, stride
+
+    def _locate(self, x: int, y: int) -> tuple[int, int]:
+        """Return the byte that holds a pixel of under eight bits, and its shift."""
+        if self.layout == MONO_VLSB:
+            return (y >> 3) * self.stride + x, y & 7
+        index, shift = divmod((y * self.stride + x) * self.bits, 8)
+        return index, 8 - self.bits - shift if self.layout in _LEFT_PIXEL_IS_HIGH else shift
+
+    def row(self, x: int, y: int, count: int) -> list[int]:
+        if self.bits >= 8:
+            return self.memory[y * self.stride + x :][:count].tolist()
+        if self.layout == MONO_VLSB:
+            return [
+                byte >> (y & 7) & 1 for byte in self.memory[(y >> 3) * self.stride + x :][:count]
+            ]
+        places = (self._locate(column, y) for column in range(x, x + count))
+        return [self.memory[index] >> shift & (1 << self.bits) - 1 for index, shift in places]
+
+    def set(self, x: int, y: int, colour: int) -> None:
+        mask = (1 << self.bits) - 1
+        if self.bits >= 8:
+            self.memory[y * self.stride + x] = colour & mask
+        else:
+            index, shift = self._locate(x, y)
+            value = bool(colour) if self.bits == 1 else colour & mask
+            self.memory[index] = self.memory[index] & ~(mask << shift) | value << shift
+
+    def fill(self, columns: range, rows: range, colour: int) -> None:
+        if self.layout != RGB565:
+            for y in rows:
+                for x in columns:
+                    self.set(x, y, colour)
+            return
+        run = memoryview((colour & 0xFFFF).to_bytes(2, "little") * len(columns)).cast("H")
+        for y in rows if columns else ():
+            self.memory[y * self.stride + columns.start : y * self.stride + columns.stop] = run
 
 
 class FrameBuffer:
     def __init__(
-        self, buffer: bytearray | memoryview, width: int, height: int, layout: int
+        self, buffer: Any, width: int, height: int, layout: int, stride: int | None = None
     ) -> None:
-        if layout != RGB565 or min(width, height) < 1 or len(buffer) < 2 * width * height:
-            raise ValueError("not a whole RGB565 buffer")
-        self._bytes = memoryview(buffer)[: 2 * width * height]
-        self._pixels = self._bytes.cast("H")
-        self._width, self._height = width, height
+        # A subclass's own attributes must not clash with this one.
+        self.__pixels = _Pixels(buffer, width, height, layout, stride)
+        self.__buffer = buffer
+        if self.__pixels.memory.readonly:
+            raise TypeError("object with buffer protocol required")
+
+    def __buffer__(self, flags: int) -> memoryview:
+        """From Python 3.12, this lets it be used as bytes, as it can on a board."""
+        return memoryview(self.__buffer)
+
+    def __fill_rect(self, x: int, y: int, width: int, height: int, colour: int) -> None:
+        pixels = self.__pixels
+        x, y, width, height, colour = map(operator.index, (x, y, width, height, colour))
+        columns = range(max(x, 0), min(x + width, pixels.width))
+        pixels.fill(columns, range(max(y, 0), min(y + height, pixels.height)), colour)
+
+    def __draw(self, spans: shapes.Spans, x: int, y: int, colour: int) -> None:
+        for left, top, width in spans:
+            self.__fill_rect(x + left, y + top, width, 1, colour)
 
     def fill(self, colour: int) -> None:
-        self._bytes[:] = colour.to_bytes(2, "little") * len(self._pixels)
+        self.__fill_rect(0, 0, self.__pixels.width, self.__pixels.height, colour)
 
     def fill_rect(self, x: int, y: int, width: int, height: int, colour: int) -> None:
-        left, right = max(x, 0), min(x + width, self._width)
-        if left < right:
-            run = colour.to_bytes(2, "little") * (right - left)
-            for row in range(max(y, 0), min(y + height, self._height)):
-                start = 2 * (row * self._width + left)
-                self._bytes[start : start + len(run)] = run
+        self.__fill_rect(x, y, width, height, colour)
 
-    def rect(self, x: int, y: int, width: int, height: int, colour: int) -> None:
+    def hline(self, x: int, y: int, width: int, colour: int) -> None:
+        self.__fill_rect(x, y, width, 1, colour)
+
+    def vline(self, x: int, y: int, height: int, colour: int) -> None:
+        self.__fill_rect(x, y, 1, height, colour)
+
+    def rect(
+        self, x: int, y: int, width: int, height: int, colour: int, fill: bool = False
+    ) -> None:
+        if fill:
+            self.__fill_rect(x, y, width, height, colour)
+            return
         for row in (y, y + height - 1):
-            self.fill_rect(x, row, width, 1, colour)
+            self.__fill_rect(x, row, width, 1, colour)
         for column in (x, x + width - 1):
-            self.fill_rect(column, y, 1, height, colour)
+            self.__fill_rect(column, y, 1, height, colour)
 
-    def pixel(self, x: int, y: int, colour: int) -> None:
-        self.fill_rect(x, y, 1, 1, colour)
+    def pixel(self, x: int, y: int, colour: int | None = None) -> int | None:
+        pixels = self.__pixels
+        if colour is not None:
+            self.__fill_rect(x, y, 1, 1, colour)
+        elif 0 <= x < pixels.width and 0 <= y < pixels.height:
+            return pixels.row(x, y, 1)[0]
+        return None
 
-    def blit(self, glyph: Glyph, x: int, y: int, key: int, palette: "FrameBuffer") -> None:
-        bits, width, height, layout, stride = glyph
-        if layout != MONO_VLSB or len(bits) < (height - 1) // 8 * stride + width:
-            raise ValueError("not a whole MONO_VLSB glyph")
-        colours = palette._pixels
-        columns = range(max(0, -x), min(width, self._width - x))
-        for row in range(max(0, -y), min(height, self._height - y)):
-            page, start = row // 8 * stride, (y + row) * self._width + x
-            for column in columns:
-                colour = colours[bits[page + column] >> row % 8 & 1]
+    def line(self, x1: int, y1: int, x2: int, y2: int, colour: int) -> None:
+        self.__draw(shapes.line(x1, y1, x2, y2), 0, 0, colour)
+
+    def ellipse(
+        self,
+        x: int,
+        y: int,
+        x_radius: int,
+        y_radius: int,
+        colour: int,
+        fill: bool = False,
+        quadrants: int = 15,
+    ) -> None:
+        self.__draw(shapes.ellipse(x_radius, y_radius, fill, quadrants), x, y, colour)
+
+    def poly(self, x: int, y: int, coordinates: Any, colour: int, fill: bool = False) -> None:
+        numbers = memoryview(coordinates).tolist()
+        self.__draw(
+            shapes.polygon(list(zip(numbers[::2], numbers[1::2], strict=False)), fill), x, y, colour
+        )
+
+    def text(self, string: str, x: int, y: int, colour: int = 1) -> None:
+        """As on a board, each byte of UTF-8 takes a cell of 8 by 8."""
+        data = string if isinstance(string, bytes) else str.encode(string)
+        for place, code in enumerate(data.partition(b"\0")[0]):
+            start = 8 * (code - 32 if 32 <= code < 128 else 95)
+            columns = enumerate(COLUMNS[start : start + 8])
+            dots = ((left, top, 1) for left, bits in columns for top in range(8) if bits >> top & 1)
+            self.__draw(dots, x + 8 * place, y, colour)
+
+    def scroll(self, x_step: int, y_step: int) -> None:
+        pixels = self.__pixels
+        copy = (bytes(pixels.memory), pixels.width, pixels.height, pixels.layout, pixels.stride)
+        FrameBuffer.blit(self, copy, x_step, y_step)
+
+    def blit(self, glyph: Any, x: int, y: int, key: int = -1, palette: Any = None) -> None:
+        """`glyph` and `palette` are each a FrameBuffer, or the arguments for one."""
+        target, source = self.__pixels, FrameBuffer.__pixels_of(glyph)
+        colours = None
+        if palette is not None:
+            strip = FrameBuffer.__pixels_of(palette)
+            colours = strip.row(0, 0, strip.width)
+        left, right = max(x, 0), min(x + source.width, target.width)
+        for row in range(max(y, 0), min(y + source.height, target.height)) if left < right else ():
+            if source is target:  # Each pixel is read only once those before it are written.
+                line: Any = (source.row(at - x, row - y, 1)[0] for at in range(left, right))
+            else:
+                line = source.row(left - x, row - y, right - left)
+            for column, value in enumerate(line, left):
+                colour = colours[value] if colours else value
                 if colour != key:
-                    self._pixels[start + column] = colour
+                    target.set(column, row, colour)
+
+    @staticmethod
+    def __pixels_of(frame: "FrameBuffer | Sequence[Any]") -> _Pixels:
+        if isinstance(frame, FrameBuffer):
+            return frame.__pixels
+        if len(frame) not in (4, 5):
+            raise ValueError(
+                "a frame is a buffer, a width, a height, a format and perhaps a stride"
+            )
+        return _Pixels(*frame)
+
+
+def FrameBuffer1(buffer: Any, width: int, height: int, stride: int | None = None) -> FrameBuffer:
+    """The older way to make one in MONO_VLSB."""
+    return FrameBuffer(buffer, width, height, MONO_VLSB, stride)

@@ -16,6 +16,10 @@ def const(value: T) -> T:
     return value
 
 
+def native(function: T) -> T:
+    return function
+
+
 def heap_lock() -> None:
     """CPython's heap cannot be locked."""
 

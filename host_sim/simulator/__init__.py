@@ -11,6 +11,7 @@ from host_sim.models.buttons import KEYS
 from host_sim.models.handheld import Handheld
 from host_sim.models.panel import Panel
 from host_sim.problem import Problem
+from host_sim.simulator.autoplay import Bot
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 
@@ -61,14 +62,26 @@ def press_keys(handheld: Handheld, keys: list[str], gap_ms: int = _AFTER_KEY_MS)
             yield from handheld.tap(key, then_ms=gap_ms)
 
 
+def opening(
+    handheld: Handheld, keys: list[str], bot: Bot | None, gap_ms: int = _AFTER_KEY_MS
+) -> Iterator[float]:
+    """A script for all that comes before the player's own turn: the keys, and then any bot."""
+    yield from press_keys(handheld, keys, gap_ms)
+    if bot:
+        yield from bot.play(handheld)
+        yield 0 if bot.problem else _AFTER_KEY_MS
+
+
 def picture(panel: Panel) -> Image.Image:
     pixels = array("H", panel.picture())
     pixels.byteswap()
     return Image.frombytes("RGB", (panel.width, panel.height), pixels.tobytes(), "raw", "BGR;16")
 
 
-def screenshot(handheld: Handheld, keys: list[str], path: Path, scale: int) -> None:
-    handheld.run(press_keys(handheld, keys))
+def screenshot(
+    handheld: Handheld, keys: list[str], path: Path, scale: int, bot: Bot | None = None
+) -> None:
+    handheld.run(opening(handheld, keys, bot))
     image = picture(handheld.panel)
     size = (image.width * scale, image.height * scale)
     image.resize(size, Image.Resampling.NEAREST).save(path, "PNG")

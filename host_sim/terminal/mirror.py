@@ -17,6 +17,7 @@ class Mirror:
     def __init__(self, seam: Seam) -> None:
         self.scene = seam.load("view.scene").scene
         self.pages, self.themes = seam.load("view.pages"), seam.load("view.themes")
+        self.tr: Callable[..., str] = seam.load("languages").tr
         self.shorten: Callable[[int, int], str] = seam.load("view.text").shorten
 
     def __getattr__(self, name: str) -> Any:

@@ -8,11 +8,9 @@ from host_sim.terminal.mirror import Mirror, Row
 
 _CELL = 7  # Columns inside a tile.
 _PAGE = 44
+_COLUMN = 10
 _NOTES = 25
-_HINTS = ("left", "right", "up", "down")
-_PAGE_KEYS = "Arrows or WASD: move   Enter: choose   B: back   Q: quit"
 _ONLY_PIXELS = "This program is not the game, so it needs the window or --screenshot."
-_BUTTON_NAMES = {"A": "Enter", "Pad": "Arrows"}  # The A key is for left.
 
 
 class Screen:
@@ -26,13 +24,18 @@ class Screen:
     def lines(self) -> list[str]:
         mirror = self._mirror
         if mirror.page:
-            return ["", *(self._row(row, _PAGE) for row in mirror.page), "", _PAGE_KEYS]
+            return [
+                "",
+                *(self._row(row, _PAGE) for row in mirror.page),
+                "",
+                self._keys("a_choose", "b_back"),
+            ]
         if not mirror.game:
             return [_ONLY_PIXELS, "", "Q: quit"]
         board, notes = self._board(), self._notes()
         board += [" " * self._terminal.length(board[0])] * (len(notes) - len(board))
         notes += [""] * (len(board) - len(notes))
-        return [*map("  ".join, zip(board, notes, strict=True)), "", self._keys()]
+        return [*map("  ".join, zip(board, notes, strict=True)), "", self._board_keys()]
 
     def _board(self) -> list[str]:
         board = self._mirror.game.board
@@ -65,30 +68,46 @@ class Screen:
 
     def _notes(self) -> list[str]:
         mirror = self._mirror
-        game = mirror.game
-        note = mirror.captions[0].replace("\n", " ")
+        game, tr = mirror.game, mirror.tr
+        note = tr(mirror.captions[0]).replace("\n", " ")
         if mirror.hint is not None:
-            note = f"Hint: {_HINTS[mirror.hint]}"
-        gain = f"  +{mirror.gain}" if mirror.gain else ""
-        figures = [f"Score {game.board.score}{gain}", f"Best  {game.stats.best}"]
-        card = [self._row(row, _NOTES) for row in mirror.card]
-        return ["", *figures, f"Moves {game.moves}", "", note, "", *card]
+            note = f"{tr('key_hint').capitalize()}: {tr('term_ways').split()[mirror.hint]}"
+        score = f"{game.board.score}{'*' if game.aided else ''}"
+        figures = {
+            tr("score"): f"{score}  +{mirror.gain}" if mirror.gain else score,
+            tr("best"): game.stats.best,
+            tr("term_moves"): game.moves,
+        }
+        width = max(map(self._terminal.length, figures))
+        lines = [f"{self._terminal.ljust(name, width)} {value}" for name, value in figures.items()]
+        return ["", *lines, "", note, "", *(self._row(row, _NOTES) for row in mirror.card)]
 
-    def _keys(self) -> str:
-        _, a_does, b_does = self._mirror.captions
-        a_key = "H" if a_does == "HINT" else "Enter"
-        actions = [
-            f"{key}: {does.lower()}" for key, does in ((a_key, a_does), ("U", b_does)) if does
-        ]
-        return "   ".join(["Arrows or WASD: move", *actions, "M: menu", "Q: quit"])
+    def _board_keys(self) -> str:
+        tr, (_, a_does, b_does) = self._mirror.tr, self._mirror.captions
+        keys = {"?" if a_does == "key_hint" else "Enter": a_does, "U": b_does}
+        actions = [f"{key}: {tr(does).lower()}" for key, does in keys.items() if does]
+        return self._keys(*actions, f"M: {tr('term_menu')}")
+
+    def _keys(self, *actions: str) -> str:
+        tr = self._mirror.tr
+        words = [tr("term_move"), *map(tr, actions), f"Q: {tr('term_quit')}"]
+        return self._for_keyboard("   ".join(words))
+
+    def _for_keyboard(self, words: str) -> str:
+        """Name keys in place of the handheld's buttons. The A key is for left."""
+        tr = self._mirror.tr
+        words = words.replace(f"{tr('term_pad')}:", f"{tr('term_arrows')}:")
+        return re.sub(r"\bA:", "Enter:", words)
 
     def _row(self, row: Row, width: int) -> str:
-        style, words = row
-        words = re.sub(r"\b(A|Pad):", lambda name: _BUTTON_NAMES[name[1]] + ":", words)
-        first, *others = words.split("\t")
-        rest = "".join(column.rjust(10) for column in others)
+        terminal, (style, words) = self._terminal, row
+        first, *others = self._for_keyboard(words).split("\t")
+        columns = "".join(terminal.rjust(column, _COLUMN) for column in others)
         inner = width - 4
-        line = first.ljust(inner - len(rest)) + rest if others else first.center(inner)
+        if others:
+            line = terminal.ljust(first, inner - terminal.length(columns)) + columns
+        else:
+            line = terminal.center(first, inner)
         if style == self._mirror.pages.CHOSEN:
             return self._on(self._mirror.theme.accent, f"> {line} <")
         return f"  {line}  "

@@ -50,8 +50,15 @@ class Case:
         self._released = {name: self._button(name, _BUTTON) for name in BUTTONS}
         self._pressed = {name: self._button(name, _PRESSED) for name in BUTTONS}
 
+    def point_at(self, position: tuple[int, int]) -> pygame.Vector2:
+        """Return where on the case a position in the window is, in the panel's pixels."""
+        return (position - self._origin) / self._scale
+
+    def is_on_screen(self, position: tuple[int, int]) -> bool:
+        return _SCREEN.collidepoint(self.point_at(position))
+
     def button_at(self, position: tuple[int, int]) -> str | None:
-        point = (position - self._origin) / self._scale
+        point = self.point_at(position)
         hits = (
             name for name, (at, radius, *_) in BUTTONS.items() if point.distance_to(at) <= radius
         )

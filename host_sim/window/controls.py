@@ -1,4 +1,4 @@
-"""Turns keys, clicks and gamepads into held buttons."""
+"""Turns keys, clicks, drags and gamepads into held buttons."""
 
 from collections import defaultdict
 
@@ -19,6 +19,7 @@ _BY_PAD_BUTTON = {
     pygame.CONTROLLER_BUTTON_START: "menu",
     pygame.CONTROLLER_BUTTON_BACK: "menu",
 }
+_SHORTEST_DRAG = 12  # In the panel's pixels: under half a tile.
 _AXES = (0, 1)  # The first stick. The rest are other sticks, triggers and throttles.
 _SHORTEST_MS = 25  # The firmware polls, so a tap inside one batch of events is stretched to this.
 
@@ -29,6 +30,7 @@ class Controls:
         self._sources: dict[object, str] = {}  # What is down, and the button that it stands for.
         self._at_least_until: dict[str, float] = {}
         self._devices: list[object] = []  # A gamepad sends events only while it is held open.
+        self._drag_from: pygame.Vector2 | None = None
         self._plain_sticks: set[int] = set()
         self._sticks: dict[object, Stick] = defaultdict(lambda: Stick(_SHORTEST_MS))
 
@@ -52,13 +54,21 @@ class Controls:
         kind, device = event.type, getattr(event, "instance_id", None)
         if kind == pygame.KEYDOWN:
             if not is_shortcut(event):
-                hold(key := Key.of(event), key.button())
+                is_hint = getattr(event, "unicode", "") == "?"
+                hold(key := Key.of(event), "a" if is_hint else key.button())
         elif kind == pygame.KEYUP:
             for source in list(self._sources):
                 if isinstance(source, Key) and source.same_as(Key.of(event)):
                     hold(source, None)
-        elif kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == 1:
-            hold("mouse", case.button_at(event.pos) if kind == pygame.MOUSEBUTTONDOWN else None)
+        elif kind == pygame.MOUSEBUTTONDOWN and event.button == 1:
+            hold("mouse", case.button_at(event.pos))
+            self._drag_from = case.point_at(event.pos) if case.is_on_screen(event.pos) else None
+        elif kind == pygame.MOUSEMOTION or (kind == pygame.MOUSEBUTTONUP and event.button == 1):
+            if way := self._drag(case, event.pos):
+                self._at_least_until[way] = now_ms + _SHORTEST_MS
+            if kind == pygame.MOUSEBUTTONUP:
+                hold("mouse", None)
+                self._drag_from = None
         elif kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             down = kind == pygame.CONTROLLERBUTTONDOWN
             hold(("pad", event.button), _BY_PAD_BUTTON.get(event.button) if down else None)
@@ -80,6 +90,18 @@ class Controls:
         elif kind in (pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP):
             name = ("a", "b", "menu")[min(event.button, 2)]
             hold(("button", event.button), name if kind == pygame.JOYBUTTONDOWN else None)
+
+    def _drag(self, case: Case, position: tuple[int, int]) -> str | None:
+        """Return a drag's direction, once, as soon as it has gone far enough."""
+        if self._drag_from is None:
+            return None
+        x, y = case.point_at(position) - self._drag_from
+        if max(abs(x), abs(y)) < _SHORTEST_DRAG:
+            return None
+        self._drag_from = None
+        if abs(x) > abs(y):
+            return "right" if x > 0 else "left"
+        return "down" if y > 0 else "up"
 
     def _open(self, index: int) -> None:
         """Use SDL's layout for a gamepad that it knows, and the raw numbers for any other."""

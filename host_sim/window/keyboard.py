@@ -20,6 +20,10 @@ _BY_PLACE = {_PLACES[letter]: name for letter, name in _LETTERS.items()}
 _BY_LETTER = {ord(letter.lower()): name for letter, name in _LETTERS.items()}
 # B and M are their buttons' initials, so they also work wherever the layout has moved them.
 _BY_INITIAL = {pygame.K_b: "b", pygame.K_m: "menu"}
+# So do H, J, K and L, as in vi, unless their places are taken. With no such letters, places count.
+_VI = {"h": "left", "j": "down", "k": "up", "l": "right"}
+_VI_BY_PLACE = {getattr(pygame, f"KSCAN_{letter.upper()}"): name for letter, name in _VI.items()}
+_VI_BY_LETTER = {ord(letter): name for letter, name in _VI.items()}
 # These go by meaning, for those who have made Caps Lock into Esc.
 _BY_MEANING = {
     pygame.K_LEFT: "left",
@@ -28,6 +32,11 @@ _BY_MEANING = {
     pygame.K_DOWN: "down",
     pygame.K_SPACE: "a",
     pygame.K_RETURN: "a",
+    pygame.K_KP4: "left",
+    pygame.K_KP6: "right",
+    pygame.K_KP8: "up",
+    pygame.K_KP2: "down",
+    pygame.K_KP_ENTER: "a",
     pygame.K_BACKSPACE: "b",
     pygame.K_ESCAPE: "menu",
 }
@@ -55,8 +64,9 @@ class Key(NamedTuple):
         if self.code in _BY_MEANING:
             return _BY_MEANING[self.code]
         if not self.place:
-            return _BY_LETTER.get(self.code)
-        return _BY_PLACE.get(self.place) or _BY_INITIAL.get(self.code)
+            return _BY_LETTER.get(self.code) or _VI_BY_LETTER.get(self.code)
+        vi = _VI_BY_LETTER.get(self.code) if self.code < 0x80 else _VI_BY_PLACE.get(self.place)
+        return _BY_PLACE.get(self.place) or _BY_INITIAL.get(self.code) or vi
 
 
 def is_shortcut(event: pygame.Event) -> bool:

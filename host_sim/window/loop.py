@@ -5,14 +5,15 @@ import os
 import sys
 import time
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pygame
 
 from host_sim.models.handheld import Handheld
 from host_sim.models.sound import Sound
 from host_sim.problem import Problem
-from host_sim.simulator import picture, press_keys
+from host_sim.simulator import opening, picture, signals
+from host_sim.simulator.autoplay import Bot
 from host_sim.window.case import HEIGHT, WIDTH, Case
 from host_sim.window.controls import Controls
 
@@ -64,7 +65,8 @@ def _open_display(scale: int | None) -> None:
 
 def _open_audio() -> bool:
     try:
-        pygame.mixer.init(_SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
+        with _hushed():  # ALSA complains at length of a missing sound card.
+            pygame.mixer.init(_SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
     except (pygame.error, NotImplementedError):
         print("There is no audio device, so the game is silent.", file=sys.stderr)
         return False
@@ -89,15 +91,20 @@ class Window:
         self._has_lit = False
         self._open = True
 
-    def script(self, keys: list[str]) -> Iterator[float]:
-        """Press `keys`, and then leave the buttons to the player until the window closes."""
+    def script(
+        self, keys: list[str], bot: Bot | None = None, ended: Sequence[int] = ()
+    ) -> Iterator[float]:
+        """Press `keys`, let any bot play, and then leave the buttons to the player.
+
+        It goes on until the window closes, or a signal appears in `ended`.
+        """
         handheld = self._handheld
-        opening = press_keys(handheld, keys, _KEY_GAP_MS) if keys else iter(())
+        steps = opening(handheld, keys, bot, _KEY_GAP_MS) if keys or bot else iter(())
         now_ms, opening_due_ms = 0, 0.0
         epoch = time.monotonic()
-        while self._open:
+        while self._open and not (ended or (bot and bot.problem)):
             if now_ms >= opening_due_ms:
-                if (wait_ms := next(opening, None)) is not None:
+                if (wait_ms := next(steps, None)) is not None:
                     opening_due_ms += wait_ms
                 else:
                     handheld.held.clear()
@@ -144,8 +151,9 @@ class Window:
             pygame.display.flip()
 
 
-def play(handheld: Handheld, keys: list[str], scale: int | None) -> None:
-    try:
-        handheld.run(Window(handheld, scale).script(keys))
-    finally:
-        pygame.quit()
+def play(handheld: Handheld, keys: list[str], scale: int | None, bot: Bot | None = None) -> None:
+    with signals.put_off() as ended:
+        try:
+            handheld.run(Window(handheld, scale).script(keys, bot, ended))
+        finally:
+            pygame.quit()

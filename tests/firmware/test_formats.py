@@ -8,7 +8,7 @@ import pytest
 from host_sim.models.flash import SIZE, TEARS, Flash
 from support.journal import Stack, block, game, record
 from support.paths import FIXTURES
-from support.player import Player, every_entry, game_state, handheld, whole_state
+from support.player import MODES, Player, every_entry, game_state, handheld, whole_state
 
 FORMAT_1 = ast.literal_eval((FIXTURES / "format1.txt").read_text())
 
@@ -70,8 +70,12 @@ def described(progress, modes):
 
 
 @pytest.mark.parametrize("port", ["samd", "rp2"])
-def test_format_2_opens_whole(port):
-    made = with_fixture(2, port)
+@pytest.mark.parametrize(("number", "changed_over"), [(2, False), (2, True), (3, False)])
+def test_formats_2_and_3_open_whole(port, number, changed_over):
+    made = with_fixture(number, port)
+    if changed_over:
+        Player(made, boot_ms=5000).switch_off()
+        assert not made.load_progress().outdated
     progress = made.load_progress()
     found = described(progress, made.seam.load("game.modes").MODES)
     expected = ast.literal_eval((FIXTURES / "format2.txt").read_text())
@@ -92,7 +96,7 @@ def boot(*records):
 
 
 def test_a_game_record_is_as_documented():
-    documented = record(b"G", b"\2" + entry(), 2)
+    documented = record(b"G", b"\2" + entry(), 3)
     progress = boot(documented)
     kept = progress.game
     assert game_state(kept) == (2, 1, 77, 99, 1234, [2, 4, 8] + [0] * 13)
@@ -103,12 +107,19 @@ def test_a_game_record_is_as_documented():
     assert len(documented) == 48
 
 
+def test_a_profile_is_as_documented():
+    pieces = [b"language=zh", b"theme=heat", b"", b"\3" + entry()]
+    progress = boot(record(b"P", b"".join(bytes([len(piece)]) + piece for piece in pieces), 3))
+    assert (progress.settings.language.value, progress.settings.theme.value) == (1, 2)
+    assert progress.stats_of(MODES[3]).best == 5000
+
+
 @pytest.mark.parametrize(
     "nonsense",
     [
         b"\2" + entry()[:11],
         b"\2" + entry()[:-1],
-        b"\x08" + entry(),
+        b"\x00" + entry(),
         b"\2" + entry(flags=16),
         b"\2" + entry(rng_state=0),
         b"\2" + entry(score=2**23),
@@ -155,5 +166,14 @@ def test_in_format_1_the_larger_of_two_statistics_counts(in_profile, loaded):
 def test_a_record_of_any_length_is_found_again(size):
     records = handheld().power_on().load("saves.records")
     sealed = records.encode_record(b"P", payload := bytes(range(7)).ljust(size, b"\xa7")[:size])
-    assert list(records.find_records(sealed * 2, b"P")) == [(2, payload)] * 2
+    assert list(records.find_records(sealed * 2, b"P")) == [(3, payload)] * 2
     assert len(sealed) % 16 == 0
+
+
+@pytest.mark.parametrize("tear", ["before", "scatter"])
+def test_a_cut_in_the_change_over_from_format_2_loses_nothing(tear):
+    expected = every_entry(with_fixture(2, "samd").load_progress())
+    for nth in range(1, 45):
+        made = with_fixture(2, "samd")
+        made.flash.cut_at(nth, tear)
+        assert every_entry(Player(made, boot_ms=700).saved()) == expected

@@ -23,14 +23,18 @@ def lose(**saved):
 
 @pytest.mark.parametrize("board", [None, "pico"])
 def test_each_mode_keeps_its_own_game_and_nothing_is_asked(board):
+    def above_the_keys(player):
+        """B's caption differs, since changing mode loses the undo history."""
+        return player.picture()[: 2 * 160 * 112]
+
     player, games = start(MIDGAME, board), []
     for lap, step in itertools.product(range(2), range(8)):
         if lap:
-            assert (state(player), player.picture()) == games[step]
+            assert (state(player), above_the_keys(player)) == games[step]
         else:
             player.tap("left down right", then_ms=200)
             player.wait(1500)
-            games.append((state(player), player.picture()))
+            games.append((state(player), above_the_keys(player)))
         player.choose("rules", "right" + " up right" * (step % 2) + " b")
         if step == 4:
             player.wait(5000)
@@ -134,7 +138,7 @@ def test_the_loss_card_offers_undo_only_if_it_is_on(undo):
 
 @pytest.mark.parametrize(("best", "is_new"), [(100, True), (2148, False), (5000, False)])
 def test_the_loss_card_says_new_best_when_it_is_one(best, is_new):
-    player = start(NEARLY_BOTH, score=100, best=best)
+    player = start(NEARLY_BOTH, score=100, best=best, won=True)
     player.tap("left", then_ms=1000)
     assert player.sees("2148")
     assert player.sees("New best!") is is_new

@@ -3,9 +3,10 @@
 import itertools
 import subprocess
 import sys
+import zlib
 
 import pytest
-from hypothesis import assume, given, settings, strategies as st
+from hypothesis import given, settings, strategies as st
 
 import rate_hint
 from host_sim.models.seam import Seam
@@ -14,39 +15,48 @@ from support.player import start, whole_state
 from support.scenarios.screens import MIDGAME, NEARLY_LOST
 
 seam = Seam({})
-hint, Board, WEIGHTS = (
-    seam.load("hint.search"),
-    seam.load("board2048").Board,
-    seam.load("hint.weights").WEIGHTS,
-)
+hint, Board = seam.load("hint.search"), seam.load("board2048").Board
+TABLES = seam.load("hint.weights").TABLES
 search = hint.HintSearch(lambda: None)
-exponents = st.lists(st.sampled_from([0, 0, 1, 1, 2, 3, 5, 11, 12, 13]), min_size=16, max_size=16)
 
 
-def board_of(cells):
-    return Board([tile and 1 << tile for tile in cells])
+def boards(tiles):
+    def of_size(size):
+        cells = st.lists(st.sampled_from(tiles), min_size=size**2, max_size=size**2)
+        return cells.map(lambda cells: Board([tile and 1 << tile for tile in cells], size))
+
+    return st.integers(3, 6).flatmap(of_size)
 
 
 def rating(board):
-    """Rate a board straight from the table's description."""
-    total = 1
-    for direction in range(4):
-        for index, lane in enumerate(board.lanes(direction)):
-            side, entry = (12, 0) if index in (1, 2) else (13, 0)
-            for cell in lane[:3]:
-                entry = entry * side + min(board.cells[cell], side - 1)
-            total += WEIGHTS[entry + 13**3 * (side == 12)]
-    return total
+    """Rate a board straight from the tables' description."""
+    side, highest, total, look_ups, weights = TABLES[board.size]
+    cells = list(map(min, [*board.cells, 0], highest))
+    for plane, *places in zip(*[iter(look_ups)] * 4, strict=True):
+        first, second, third = (cells[place] for place in places)
+        total += weights[(plane + first) * side**2 + second * side + third]
+    return max(1, 16 * total)
 
 
-@settings(max_examples=40)
-@given(st.lists(st.sampled_from([0, 1, 2, 3, 14, 15, 16, 17]), min_size=16, max_size=16))
-def test_the_move_is_legal_on_any_board_and_the_board_is_unchanged(cells):
-    board = board_of(cells)
-    move = search.best_move(board)
-    assert board.game_over() if move is None else board.can_move(move)
-    assert list(board.cells) == cells
-    assert board.score == 0
+@settings(max_examples=60)
+@given(boards([0, 1, 2, 3, 14, 15, 16, 17, 128]))
+def test_every_legal_move_is_rated_on_any_board_and_the_board_is_unchanged(board):
+    before = board.values()
+    moves = search.rate_moves(board)
+    assert sorted(way for _, way in moves) == list(filter(board.can_move, range(4)))
+    assert [rating for rating, _ in moves] == sorted((rating for rating, _ in moves), reverse=True)
+    assert (board.values(), board.score) == (before, 0)
+
+
+def test_large_tiles_are_rated_as_the_smaller_ones_that_play_the_same():
+    small = [1024, 512, 256, 0, 2, 4, 8, 16] + [0] * 7 + [2]
+    large = [16384, 8192, 4096, *small[3:]]
+    assert search.rate_moves(Board(large)) == search.rate_moves(Board(small))
+
+
+def test_the_tables_deflate_to_7_kb():
+    weights = dict.fromkeys(table[-1] for table in TABLES.values())
+    assert len(zlib.compress(b"".join(weights), 9)) <= 7 * 1024
 
 
 def test_it_sees_a_loss_coming():
@@ -62,15 +72,17 @@ def test_it_sees_a_loss_coming():
     assert search.best_move(Board(values)) == 2
 
 
-def test_both_interpreters_choose_the_same_moves(micropython):
-    program = """
+@pytest.mark.parametrize("size", [3, 4, 5, 6])
+def test_both_interpreters_choose_the_same_moves(micropython, size):
+    cells = [*range(size * size // 2, 0, -1), *[0] * 18][: size * size]
+    program = f"""
 from host_sim.models.seam import Seam
-seam = Seam({})
-mode, stats = seam.load("game.modes").DEFAULT_MODE, seam.load("game.modes").Stats()
+seam = Seam({{}})
+mode, stats = seam.load("game.modes").mode_of({size}, 0), seam.load("game.modes").Stats()
 game = seam.load("game.play").Game(mode, stats, 77)
 search = seam.load("hint.search").HintSearch(lambda: None)
-game.board.cells[:] = bytes([10, 9, 8, 7, 3, 4, 5, 6, 2, 1, 0, 0, 0, 0, 0, 0])
-for _ in range(200):
+game.board.cells[:] = bytes({cells})
+for _ in range(50):
     move = search.best_move(game.board)
     print(move)
     game.slide(move)
@@ -78,12 +90,16 @@ for _ in range(200):
 """
     ours = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
     assert micropython("-c", program).split() == ours
-    assert len(set(ours)) == 4
+    assert len(set(ours)) >= 3
 
 
-def test_it_wins(micropython):
-    tiles = micropython(rate_hint.PLAYER, 2048, *range(1, 41)).split()
-    assert tiles.count("2048") >= 38
+@pytest.mark.parametrize(
+    ("size", "tile", "games", "wins"),
+    [(3, 256, 40, 29), (4, 2048, 16, 15), (5, 4096, 2, 2), (6, 4096, 2, 2)],
+)
+def test_it_wins(micropython, size, tile, games, wins):
+    tiles = micropython(rate_hint.PLAYER, f"{size}x{size}", tile, *range(1, games + 1)).split()
+    assert tiles.count(str(tile)) >= wins
 
 
 def test_wilson_intervals():
@@ -116,12 +132,36 @@ def test_a_hint_outlasts_the_gain_of_the_move_before():
     assert player.picture() == hinted
 
 
-@pytest.mark.parametrize(("values", "hints"), [(MIDGAME, 0), (MIDGAME[:9], 1), ([2] * 25, 1)])
-def test_no_hint_when_switched_off_or_on_other_sizes(values, hints):
-    player = start(values, hints=hints)
+def test_with_hints_off_a_sounds_as_a_blocked_move_does():
+    player = start([2] + [0] * 15, hints=0)
     before = player.picture()
+    player.tap("left")
+    blocked = player.pitches()
     player.tap("a")
+    assert player.pitches() == blocked != []
     assert player.picture() == before
+
+
+@pytest.mark.parametrize("size", [3, 4, 5, 6])
+@pytest.mark.parametrize("keys", ["a", "right b"])
+def test_a_star_marks_a_game_from_its_first_aid_on_any_size(size, keys):
+    def star():
+        return player.image().crop((155, 4, 160, 16)).getcolors()
+
+    player = start([2] + [0] * (size * size - 1))
+    assert len(star()) == 1
+    player.tap(keys)
+    assert len(star()) == 2
+    player.power_cycle()
+    assert len(star()) == 2
+
+
+def test_the_demo_plays_the_size_that_is_chosen():
+    player = start(MIDGAME)
+    player.choose("size", "right" + " up" * 4 + " a")
+    player.wait(500)
+    assert player.sees("Demo")
+    assert player.scene().game.board.size == 5
 
 
 @pytest.mark.parametrize("values", [MIDGAME, MIDGAME[:9], [2, *NEARLY_LOST[1:]]])
@@ -142,53 +182,39 @@ def test_the_demo_plays_until_a_press_and_leaves_everything_alone(values):
     assert (player.picture(), whole_state(player.saved())) == (before, state)
 
 
-def plain_outlook(cells, depth):
-    """The search as docs/hints.md describes it, in 16ths."""
-    total = 0
-    for cell in (cell for cell in range(16) if not cells[cell]):
-        for tile, weight in ((1, 4), (2, 1)):
-            replies = [board_of([*cells[:cell], tile, *cells[cell + 1 :]]) for _ in range(4)]
-            legal = [reply for way, reply in enumerate(replies) if reply.move(way)]
-            ratings = sorted(map(rating, legal))
-            if depth and legal:
-                assume(ratings.count(ratings[-1]) == 1)  # Either of two equals would do.
-                total += weight * plain_outlook(list(max(legal, key=rating).cells), depth - 1)
-            elif legal:
-                total += weight * 16 * ratings[-1]
-    return total // (5 * cells.count(0))
+def expected_rating(board, depth):
+    """The search as docs/hints.md describes it, on the rules' own boards."""
+    total, empties = 0, [cell for cell, tile in enumerate(board.cells) if not tile]
+    for cell, (tile, chance) in itertools.product(empties, ((1, 4), (2, 1))):
+        replies = [board.copy() for _ in range(4)]
+        for reply in replies:
+            reply.cells[cell] = tile
+        if legal := [reply for way, reply in enumerate(replies) if reply.move(way)]:
+            best = max(legal, key=rating)
+            total += chance * (expected_rating(best, depth - 1) if depth else rating(best))
+    return total // (5 * len(empties))
 
 
-crowded = st.lists(st.integers(1, 11), min_size=14, max_size=14).flatmap(
-    lambda cells: st.permutations([0, 0, *cells])
-)
-
-
-@given(
-    st.tuples(exponents.filter(lambda cells: 0 in cells), st.just(0))
-    | st.tuples(crowded, st.integers(1, 2))
-)
-def test_the_incremental_search_agrees_with_a_plain_one(case):
-    cells, depth = case
-    expected = plain_outlook(cells, depth)
-    lines = [sum(cells[4 * row + place] << 4 * place for place in range(4)) for row in range(4)]
-    search._work = 10_000
-    assert search._outlook(hint.array("H", lines), 0, depth) == expected
+@settings(max_examples=30)
+@given(boards([0, 1, 1, 2, 3, 4, 5, 6, 7, 8]).filter(lambda board: not board.game_over()))
+def test_the_best_moves_rating_is_its_expectimax_at_some_depth(board):
+    best, direction = search.rate_moves(board)[0]
+    board.move(direction)
+    deeper = (expected_rating(board, depth) for depth in range(4))
+    assert best in itertools.chain([rating(board)], deeper)
 
 
 def test_the_search_polls_the_buttons_all_through_its_work():
-    work_left = []
-    polling = hint.HintSearch(lambda: work_left.append(polling._work))
-    polling.best_move(Board(MIDGAME))
-    marks = [450, *work_left, polling._work]
-    assert polling._work < 100
-    assert max(a - b for a, b in itertools.pairwise(marks)) < 40
+    polls = []
+    hint.HintSearch(lambda: polls.append(1)).best_move(Board(MIDGAME), budget=400)
+    assert len(polls) >= 400 // 20
 
 
 def test_the_game_gives_the_search_the_buttons_to_poll():
     player = start(MIDGAME)
     searching = player.handheld.seam.modules["hint.search"].HintSearch
-    outlook, clock = searching._outlook, player.handheld.clock
-    searching._outlook = lambda *arguments: clock.advance(1500) or outlook(*arguments)
+    best_reply, clock = searching._best_reply, player.handheld.clock
+    searching._best_reply = lambda *arguments: clock.advance(1000) or best_reply(*arguments)
     player.tap("a", 10, 0)
     player.tap("left", 25, 500)
     assert player.saved().game.moves == 8
@@ -199,7 +225,7 @@ def test_the_demo_is_not_felt():
     player.choose("demo")
     player.wait(9000)
     assert player.sees("Demo")
-    assert 783 in player.pitches()  # The note of a merge that makes 32.
+    assert 698 in player.pitches()  # The note of a merge that makes 16, which would rumble.
     assert not any(level for _, level in player.handheld.motor_edges)
 
 

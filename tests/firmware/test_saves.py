@@ -99,9 +99,9 @@ def test_any_one_damaged_byte_costs_at_most_its_own_record():
 @pytest.mark.parametrize(
     "image",
     [
-        block(1, record(b"G", game())) + block(2, record(b"G", b"?", 3), version=3),
-        block(1, record(b"G", game()), record(b"G", b"?", 3)),
-        block(1, record(b"G", game()), record(b"X", b"?", 3)),
+        block(1, record(b"G", game())) + block(2, record(b"G", b"?", 4), version=4),
+        block(1, record(b"G", game()), record(b"G", b"?", 4)),
+        block(1, record(b"G", game()), record(b"X", b"?", 4)),
     ],
     ids=["block", "record", "kind"],
 )
@@ -121,7 +121,7 @@ def test_rp2_keeps_a_newer_file_and_falls_back_from_a_damaged_one():
     player = Player(made)
     assert player.tiles()[:3] == [2, 4, 8]
     assert player.saved().game.moves == 5
-    made.files.contents["/2048.sav"] = record(b"G", b"?", 3)
+    made.files.contents["/2048.sav"] = record(b"G", b"?", 4)
     player.power_cycle()
     player.tap("right", then_ms=5000)
     assert player.sees("saving")

@@ -32,7 +32,7 @@ VISIONS = {
     "tritan": (0.21, 0.70, 0.09),
 }
 # Pictures in motion depend on the speed of the port's SPI.
-UNLIKE_ON_RP2 = ("-slide", "-pop", "-demo")
+UNLIKE_ON_RP2 = ("-slide", "-pop", "-demo", "higher-card")
 
 
 def check(title, picture, config):
@@ -58,10 +58,10 @@ def test_the_screens_for_trouble_match_their_references(pytestconfig):
     made.flash = None
     player = Player(made)
     check("not-saving", player.picture(), pytestconfig)
-    made.seam.modules["game.play"].Game.undo = None
-    player.tap("b", then_ms=600)
-    check("error", player.picture(), pytestconfig)
     player.switch_off()
+    made.own_program = "/programs/mine.py"
+    made.files.contents[made.own_program] = b"\nraise ValueError('a message of many words, ' * 3)"
+    check("error", Player(made, 1000).picture(), pytestconfig)
 
 
 @pytest.mark.parametrize("board", [None, "pico"])
@@ -191,20 +191,21 @@ def test_digits_and_text_have_contrast(theme):
         assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
 
 
-def test_the_font_is_what_its_script_makes():
-    assert make_font.TARGET.read_text() == make_font.source()
+def test_the_fonts_are_what_their_script_makes():
+    for target, source in make_font.SOURCES.items():
+        assert target.read_text() == source()
 
 
 @pytest.mark.parametrize("vision", VISIONS)
 def test_the_heat_theme_darkens_with_every_tile_for_any_colour_vision(vision):
-    heat = next(theme for theme in THEMES.THEMES if theme.name == "Heat")
+    heat = next(theme for theme in THEMES.THEMES if theme.name == "heat")
     steps = [luminance(heat.fill(tile), VISIONS[vision]) ** (1 / 3) for tile in range(1, 14)]
     assert min(116 * (a - b) for a, b in itertools.pairwise(steps)) >= 1
 
 
 def test_6x6_labels_are_at_least_eleven_pixels_tall_up_to_65536():
     label = Seam({}).load("view.tiles").label
-    assert min(label(tile, 16)[1][0] for tile in range(1, 17)) >= 11
+    assert min(label(tile, 16)[1].height for tile in range(1, 17)) >= 11
 
 
 def drawn(string):
@@ -215,7 +216,7 @@ def drawn(string):
 
 def test_every_printable_character_has_its_own_glyph_and_any_other_is_a_box():
     glyphs = {drawn(chr(code)) for code in range(32, 127)}
-    others = {drawn(character) for character in "é€😀\t\x7f"}
+    others = {drawn(character) for character in "Ω€😀\t\x7f"}
     assert len(glyphs) == 95
     assert len(others) == 1
     assert any(*others)

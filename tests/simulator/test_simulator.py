@@ -109,7 +109,7 @@ def test_a_clone_that_the_command_is_not_using_gets_a_warning(cli, tmp_path, mon
     (tmp_path / "firmware" / "lib").mkdir(parents=True)
     (tmp_path / "firmware" / "lib" / "board2048.py").touch()
     monkeypatch.chdir(tmp_path / "firmware")
-    assert "pip install -e ." in cli(*command)
+    assert "scripts/arcade2048" in cli(*command)
 
 
 def test_the_clone_that_is_in_use_gets_none(cli, tmp_path, monkeypatch):

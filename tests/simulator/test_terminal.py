@@ -9,11 +9,12 @@ import sys
 
 import pyte
 import pytest
+from wcwidth import wcwidth
 
 from host_sim import simulator
 from host_sim.simulator import savedgame
 from support.paths import ROOT
-from support.player import Player, handheld
+from support.player import FAILING_BOT, Player, handheld
 from support.scenarios import saved
 from support.scenarios.screens import MIDGAME, NEARLY_BOTH, ladder
 
@@ -22,14 +23,22 @@ PATIENCE_S = 60  # Only a failing test waits this long.
 
 
 class Terminal:
-    def __init__(self, *arguments, **environment):
+    def __init__(self, *arguments, size=(24, 80), answers=True, **environment):
         self._ours, self.theirs = os.openpty()
-        termios.tcsetwinsize(self.theirs, (24, 80))
+        termios.tcsetwinsize(self.theirs, size)
         self.modes = termios.tcgetattr(self.theirs)
         self.screen, self.output = pyte.Screen(80, 24), b""
         self._stream = pyte.ByteStream(self.screen)
-        self.screen.write_process_input = lambda answer: os.write(self._ours, answer.encode())
-        ours = {"TERM": "xterm-256color", "SDL_VIDEODRIVER": "none-such", "NO_COLOR": ""}
+        if answers:
+            self.screen.write_process_input = lambda answer: os.write(self._ours, answer.encode())
+        ours = {
+            "TERM": "xterm-256color",
+            "SDL_VIDEODRIVER": "none-such",
+            "NO_COLOR": "",
+            "COLORTERM": "",
+            "LINES": "",
+            "COLUMNS": "",
+        }
         self.process = subprocess.Popen(
             [sys.executable, "-m", "host_sim", "play", *arguments],
             cwd=ROOT,
@@ -43,11 +52,14 @@ class Terminal:
             self._stream.feed(data)
         return ready
 
+    def close(self):
+        os.close(self._ours)
+
     def text(self):
         return "\n".join(self.screen.display)
 
     def type(self, keys, until):
-        os.write(self._ours, keys.encode())
+        os.write(self._ours, keys.encode("latin-1"))
         while not re.search(until, self.text()):
             assert self._read(PATIENCE_S), self.text()
         while self._read(0.1):
@@ -75,7 +87,7 @@ def terminal():
 
     def start(*arguments, **environment):
         opened.append(Terminal(*arguments, **environment))
-        opened[-1].type("", until="Q: quit")
+        opened[-1].type("", until="Q: ")
         return opened[-1]
 
     yield start
@@ -103,7 +115,7 @@ def test_with_no_display_it_plays_the_windows_saved_game(terminal):
     text.type("\x1b[D", until="Moves 8")
     text.type("Sd", until="Moves 10")
     text.type("u", until="Moves 9")
-    text.type("h", until="Hint: (left|right|up|down)")
+    text.type("?", until="Hint: (left|right|up|down)")
     shown = text.numbers()
     assert len({cell.bg for line in text.screen.buffer.values() for cell in line.values()}) > 5
     text.type("q", until="")
@@ -150,6 +162,79 @@ def test_a_signal_saves_and_restores_the_terminal(terminal, data_folder, number,
     text.process.send_signal(number)
     assert text.finish() == status
     assert (data_folder / "2048.sav").exists()
+
+
+NOT_KEYS = {
+    "a stray byte": "\xe9",
+    "a marked paste": "\x1b[200~was a dad\x1b[201~",
+    "a paste": "It was a dark and stormy night, and the rain fell.",
+    "the wheel": "\x1b[<64;9;9M\x1b[<65;9;9M\x1b[Ma!!",
+    "Ctrl-S and Ctrl-Z": "\x13\x1a",
+}
+
+
+def test_what_is_not_a_key_is_ignored_and_vis_keys_move(terminal):
+    save(MIDGAME)
+    text = terminal()
+    assert b"\x1b[?1000h" in text.output  # Or the wheel would arrive as arrow keys.
+    for moves, (sent, key) in enumerate(zip(NOT_KEYS.values(), "hjlkh", strict=True), 8):
+        text.type(sent, until="")
+        text.type(key, until=f"Moves {moves}\\b")
+    text.type("q", until="")
+    assert text.finish() == 0
+    made = handheld()
+    with savedgame.attached(made):
+        game = made.load_progress().game
+    assert (game.moves, game.aided) == (12, False)
+
+
+@pytest.mark.parametrize("hang_up", [True, False])
+def test_closing_the_terminal_saves_an_rp2040s_game(terminal, hang_up):
+    text = terminal("--text", "--for", "rp2")
+    text.type("adadadad", until="Moves [78]")
+    text.close()
+    if hang_up:
+        text.process.send_signal(signal.SIGHUP)
+    text.process.wait(PATIENCE_S)
+    made = handheld("pico")
+    with savedgame.attached(made):
+        assert made.load_progress().game.moves >= 7
+
+
+def test_a_terminal_with_no_size_and_no_answers_gets_the_whole_game(terminal):
+    text = terminal("--text", size=(0, 0), answers=False)
+    assert "Moves 0" in text.text()
+    waited = subprocess.check_output(
+        [
+            sys.executable,
+            "-c",
+            "import host_sim.cli, blessed.keyboard as k; print(k.TERMINAL_QUERY_TIMEOUT_SECONDS)",
+        ],
+        cwd=ROOT,
+    )
+    assert float(waited) <= 0.5
+
+
+@pytest.mark.parametrize("kind", ["linux", "xterm-16color"])
+def test_few_colours_get_borders(terminal, kind):
+    assert terminal("--text", TERM=kind).text().count("+-------" * 4) == 5
+
+
+def test_chinese_lines_up(terminal):
+    text = terminal("--text", "--fresh", "--language", "zh", PYTHONIOENCODING="utf-8")
+    text.type("m", until="新游戏")
+    rows = [text.screen.buffer[y] for y in range(4, 10)]
+    ends = {
+        max(x + wcwidth(cell.data) for x, cell in row.items() if cell.data.strip()) for row in rows
+    }
+    assert len(ends) == 1
+
+
+def test_a_bot_plays_until_its_mistake(terminal, tmp_path):
+    (tmp_path / "bot.py").write_text(FAILING_BOT)
+    text = terminal("--text", "--bot", str(tmp_path / "bot.py"))
+    text.type("", until="line 2: AssertionError")
+    assert text.finish() == 1
 
 
 def test_text_needs_a_terminal(cli):

@@ -9,10 +9,10 @@ from PIL import Image
 from host_sim import simulator
 from host_sim.models.sound import Sound
 from host_sim.problem import Problem
-from host_sim.simulator import savedgame
+from host_sim.simulator import programs, savedgame
 from host_sim.window import keyboard, loop
 from host_sim.window.case import BUTTONS, HEIGHT, WIDTH
-from support.player import Player, handheld
+from support.player import FAILING_BOT, Player, handheld
 from support.scenarios import saved
 from support.scenarios.screens import MIDGAME
 
@@ -157,3 +157,27 @@ def test_closing_the_window_keeps_the_game(window, board):
         assert (
             resumed.tiles() == saved.read(first.flash, first.files, first.port).game.board.values()
         )
+
+
+def test_a_program_that_never_waits_is_shown_and_can_be_closed(window, tmp_path):
+    (tmp_path / "busy.py").write_text(
+        "import hardware\nhardware.build().lcd.fill(31)\nwhile 1: pass"
+    )
+    made = handheld()
+    with programs.installed(made, tmp_path / "busy.py"):
+        assert window(made).getpixel((WIDTH, HEIGHT)) == (0, 0, 255)
+
+
+def test_a_bot_plays_in_the_window_until_its_mistake(unseen, cli, tmp_path):
+    (tmp_path / "bot.py").write_text(FAILING_BOT)
+    assert "line 2: AssertionError" in cli("play", "--bot", tmp_path / "bot.py", status=1)
+
+
+def test_with_no_sound_card_there_is_one_line(unseen, monkeypatch, capfd):
+    def fail(*arguments, **options):
+        os.write(2, b"ALSA lib: no card\n" * 8)
+        raise pygame.error("no card")
+
+    monkeypatch.setattr(pygame.mixer, "init", fail)
+    loop.Window(handheld(), 1)
+    assert capfd.readouterr().err == "There is no audio device, so the game is silent.\n"

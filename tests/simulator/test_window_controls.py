@@ -199,3 +199,28 @@ def test_one_push_of_a_hat_is_one_move(presses, values, expected):
 def test_losing_the_focus_or_a_gamepad_lets_go_of_a_push_for_good(presses, axis, kind):
     lost = [(kind, {"instance_id": 3})]
     assert presses([axis(0, 1)], *PAUSE, lost, *PAUSE, [axis(0, 0.95)]) == "right"
+
+
+def test_the_keypad_vis_keys_and_the_question_mark(presses):
+    codes = [pygame.K_KP4, pygame.K_KP2, pygame.K_KP8, pygame.K_KP6, pygame.K_KP_ENTER]
+    keys = [{"key": code} for code in codes] + [key(DOWN, c.upper(), c)[1] for c in "hjkl"]
+    keys.append(key(DOWN, "SLASH", "/", pygame.KMOD_SHIFT)[1] | {"unicode": "?"})
+    batches = [batch for each in keys for batch in ([(DOWN, each), (UP, each)], *PAUSE)]
+    assert presses(*batches) == "left down up right a left down up right a"
+
+
+@pytest.mark.parametrize(
+    ("path", "pressed"),
+    [
+        ([(140, 80), (160, 85), (200, 20)], "right"),
+        ([(140, 80), (137, 60)], "up"),
+        ([(70, 80), (5, 80)], "left"),
+        ([(140, 80), (145, 84)], ""),
+        ([(140, 160), (140, 60)], ""),
+    ],
+)
+def test_a_drag_across_the_screen_is_one_move(presses, path, pressed):
+    moves = [[(pygame.MOUSEMOTION, {"pos": point})] for point in path[1:]]
+    down, up = ({"button": 1, "pos": point} for point in (path[0], path[-1]))
+    batches = [[(pygame.MOUSEBUTTONDOWN, down)], *moves, [(pygame.MOUSEBUTTONUP, up)]]
+    assert presses(*batches, [(pygame.MOUSEMOTION, {"pos": (100, 20)})]) == pressed

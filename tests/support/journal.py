@@ -52,4 +52,6 @@ class Stack:
         self._handheld.clock.powered = True
         self.flash.power_on(self._handheld.clock)
         store = self._journal.Journal(self._driver.Flash(lambda: None, lambda: None))
-        return self._progress.Progress(store, self._settings.Settings(2, self._themes), lambda: 1)
+        return self._progress.Progress(
+            store, self._settings.Settings(2, self._themes, ["en", "zh"]), lambda: 1
+        )

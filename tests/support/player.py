@@ -31,8 +31,13 @@ MENU_TOP = [
     "hints",
     "animation",
     "theme",
+    "language",
 ]
 MENU_BOTTOM = ["help", "demo", "statistics"]
+FAILING_BOT = """def choose(board):
+    assert board.score < 8
+    return next(filter(board.can_move, range(4)))
+"""
 
 
 def handheld(board=None, seed=1):
@@ -48,6 +53,20 @@ def start(values=None, board=None, seed=1, **saved_game):
     """Return a player whose handheld is switched on, perhaps with a game saved on it."""
     made = handheld(board, seed)
     return Player(saved.preset(made, values, **saved_game) if values else made)
+
+
+def shows(image, words):
+    """Return whether these words are in a picture, in any colour."""
+    pixels = image.quantize(255, dither=0).tobytes()
+    rows = [".".join(TEXT[letter][y] for letter in words) for y in range(7)]
+    for ink in set(pixels):
+        mask = pixels.translate(bytes(b".#"[index == ink] for index in range(256))).decode()
+        at = -1
+        while (at := mask.find(f".{rows[3]}.", at + 1)) >= 0:
+            starts = range(at - 3 * image.width, at + 4 * image.width, image.width)
+            if all(mask.startswith(f".{row}.", x) for row, x in zip(rows, starts, strict=True)):
+                return True
+    return False
 
 
 class Player:
@@ -102,6 +121,10 @@ class Player:
     def picture(self):
         return self.handheld.panel.picture()
 
+    def scene(self):
+        """Return the firmware's own account of the screen, as the terminal reads it."""
+        return self.handheld.seam.modules["view.scene"].scene
+
     def image(self):
         image = simulator.picture(self.handheld.panel)
         return image.reduce(2) if image.width == 320 else image
@@ -117,18 +140,7 @@ class Player:
         return [VALUES[tuple(byte >> 3 for byte in image.getpixel(spot))] for spot in spots]
 
     def sees(self, words):
-        """Return whether these words are on the screen, in any colour."""
-        image = self.image()
-        pixels = image.quantize(255, dither=0).tobytes()
-        rows = [".".join(TEXT[letter][y] for letter in words) for y in range(7)]
-        for ink in set(pixels):
-            mask = pixels.translate(bytes(b".#"[index == ink] for index in range(256))).decode()
-            at = -1
-            while (at := mask.find(f".{rows[3]}.", at + 1)) >= 0:
-                starts = range(at - 3 * image.width, at + 4 * image.width, image.width)
-                if all(mask.startswith(f".{row}.", x) for row, x in zip(rows, starts, strict=True)):
-                    return True
-        return False
+        return shows(self.image(), words)
 
     def saved(self):
         """Return the progress that a power cut now would leave."""
@@ -160,7 +172,7 @@ def whole_state(progress):
 
 def every_entry(progress):
     """Return all that is saved: the mode in play, the settings, and each mode's bytes."""
-    game, stored = progress.game, list(progress._stored)
+    game, stored = progress.game, dict(progress._stored)
     stored[game.mode.number] = ENTRIES.encode(game.mode, game.stats, game)
     return game.mode.number, [setting.value for setting in progress.settings.all], stored
 

@@ -141,7 +141,7 @@ def test_a_game_that_does_not_start_shows_its_error(cli, board, error, remedy):
 @pytest.mark.parametrize("level", [8, 9])
 def test_a_packed_copy_is_known_whatever_compressed_it(cli, board, level):
     game = build.Game.compile("samd")
-    stream = zlib.compress(game.unpacker + game.image, level, -15)
+    stream = zlib.compress(zlib.decompress(game.packed[image.HEADER_BYTES :], -15), level, -15)
     header = image.Header.read(game.packed)._replace(
         packed_size=len(stream), packed_crc=zlib.crc32(stream)
     )

@@ -225,3 +225,23 @@ def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, prep
     handheld().run(iter([10]))
     assert capsys.readouterr().out == "__main__ 5 3 maze\n"
     assert board.copy().run(prepare=prepare).lines[-1] == "__main__ 5 3 maze"
+
+
+def test_a_copy_of_chinese_alone_plays_from_flash_and_from_ram(board):
+    game = board.game().with_only("zh")
+    tree = game.files() | image.split(game.packed)
+    for prepare in (UNUSABLE["in doubt"], "pass"):
+        *_, last = (
+            board.copy(tree).run("import dpad, languages; print(languages.CODES)", prepare).lines
+        )
+        assert last == "['zh']"
+
+
+def test_a_program_runs_in_place_of_the_game_and_finds_the_owners_modules(board):
+    program = b"import game, helper, hardware\nprint(__name__, game.mine, helper.mine)\n1 // 0"
+    theirs = {"programs/a.py": program, "game.py": b"mine = 1", "programs/helper.py": b"mine = 2"}
+    source = "import _pack; _pack.claim(); import app, game.play; app.run_program('/programs/a.py')"
+    board.copy(more=theirs).run("import dpad")
+    lines = board.run(source).lines
+    assert lines[0] == "__main__ 1 2"
+    assert '  File "/programs/a.py", line 3, in <module>' in lines

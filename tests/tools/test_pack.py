@@ -5,6 +5,7 @@ import re
 import zlib
 
 import pytest
+from mpremote.romfs import VfsRomWriter
 
 from host_sim.tools import build
 from host_sim.tools.build import image, room
@@ -73,6 +74,10 @@ def test_the_loader_takes_one_block():
     assert room.blocks(len(build.Game.compile("samd").loader), 2048) == 1
 
 
+def test_the_image_leaves_micropython_an_erase_block_to_grow():
+    assert build.Game.compile("samd").room_in_flash >= 8192
+
+
 def test_a_bundle_or_flash_leaves_44_kb():
     assert (32 - install(build.Game.compile("samd").files()).used_block_count) * 2048 >= 44_000
 
@@ -117,14 +122,18 @@ def test_a_mistake_in_the_source_is_named_with_its_line(cli, lib, tmp_path):
     assert 'view/oops.py", line 2' in cli("build", "--out", tmp_path / "out", status=1)
 
 
-def test_a_name_that_romfs_cannot_hold_is_named(cli, lib, tmp_path):
-    (lib / "caf\xe9.txt").touch()
-    assert "caf\xe9.txt cannot go" in cli("build", "--out", tmp_path / "out", status=1)
+def test_the_image_is_as_mpremote_would_write_it():
+    writer = VfsRomWriter()
+    writer.opendir("kit")
+    writer.mkfile("big", bytes(20000))
+    writer.closedir()
+    writer.mkfile("empty", b"")
+    assert image.romfs({"kit/big": bytes(20000), "empty": b""}) == writer.finalise()
 
 
 def test_the_header_names_the_uncompressed_image():
     game = build.Game.compile("samd")
     header = image.Header.read(game.packed)
     unpacked = zlib.decompress(game.packed[image.HEADER_BYTES :], -15)
-    assert unpacked == game.unpacker + game.image
+    assert unpacked.startswith(game.unpacker) and unpacked.endswith(game.guard + game.image)
     assert header[:2] == (len(game.image), zlib.crc32(game.image))

@@ -9,18 +9,24 @@ import sys
 
 from micropython import const
 
+import hardware
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from typing import Any
+
     from app.loop import App
     from hardware import Handheld
 
 # The panel is moved on before each of these is imported. Any module that is not listed comes
 # in with the first that imports it.
 _IMPORT_STEPS = const(
-    "view.text view.tiles view.board view.sidebar app.game_screen game.play saves.entries"
-    " saves.progress view.pages app.endings app.statistics app.menu"
+    "languages view.text view.tiles view.board view.sidebar app.game_screen game.play saves.entries"
+    " saves.progress view.pages app.endings app.programs app.statistics app.menu"
 )
-_RED = const(0x0080)  # RGB565, with its bytes swapped.
+_PACKAGES = ("app", "game", "hint", "languages", "saves", "view")
+_BYTE_ORDER_MARK = const(b"\xef\xbb\xbf")  # Some editors begin a file with it.
+_RED = const(0x8000)
 
 
 def load(handheld: "Handheld") -> "App":
@@ -37,28 +43,62 @@ def load(handheld: "Handheld") -> "App":
 
 
 def run(handheld: "Handheld") -> None:
-    """Play until Ctrl-C. After an error, show it, and then restart."""
+    """Play until Ctrl-C, or until the player chooses a program, and then run that."""
     try:
-        load(handheld).play()
+        program = load(handheld).play()
     except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
-        handheld.buzzer.hush()
-        sys.print_exception(error)
-        if _show_error(handheld, error):
-            sys.exit()  # MicroPython answers this with a soft reset, which runs main.py again.
+        _report(handheld, error)
+        return
     finally:
         handheld.buzzer.close()
+    run_program(program)
 
 
-def _show_error(handheld: "Handheld", error: Exception) -> bool:
-    """Show the error until A is pressed. If that screen cannot load, show red and return False."""
-    lcd = handheld.lcd
-    lcd.sleep(False)
-    lcd.configure()
+def _report(handheld: "Handheld", error: Exception) -> None:
+    """Show an error, and restart on A. If the error screen cannot load, show plain red."""
+    handheld.buzzer.hush()
+    sys.print_exception(error)
+    handheld.lcd.sleep(False)
     try:
         from app.error import show_error
     except Exception:  # noqa: BLE001
-        lcd.fill(_RED)
-        lcd.light()
-        return False
+        handheld.lcd.fill(_RED)
+        return
     show_error(handheld, error)
-    return True
+    sys.exit()  # MicroPython answers this with a soft reset, which runs main.py again.
+
+
+def run_program(path: str) -> None:
+    """Run one of the owner's programs in place of the game."""
+    from app.error import show_error
+
+    _unload()
+    sys.path[:0] = [path.rpartition("/")[0], "", "/lib"]
+    try:
+        exec(_compile(path), {"__name__": "__main__", "__file__": path})
+    except Exception as error:  # noqa: BLE001
+        sys.print_exception(error)
+        gc.collect()
+        if handheld := hardware.build():  # The program may have left the panel in any state.
+            show_error(handheld, error)
+            sys.exit()
+    finally:
+        hardware.close()
+
+
+def _compile(path: str) -> "Any":
+    with open(path, "rb") as file:
+        source = file.read()
+    return compile(source[3:] if source.startswith(_BYTE_ORDER_MARK) else source, path, "exec")
+
+
+def _unload() -> None:
+    """Free the game's memory, and its modules' names, for a program."""
+    for name in list(sys.modules):
+        package, _, module = name.partition(".")
+        if module and package in _PACKAGES:
+            delattr(sys.modules[package], module)  # main.py, for one, still holds its package.
+    for name in list(sys.modules):
+        if name.partition(".")[0] in _PACKAGES:
+            del sys.modules[name]
+    gc.collect()

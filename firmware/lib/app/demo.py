@@ -4,7 +4,7 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
-from game.modes import DEFAULT_MODE, Stats
+from game.modes import Stats
 from game.play import Game
 
 TYPE_CHECKING = const(False)
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from app.game_screen import GameScreen
     from app.input import Input
+    from game.modes import Mode
     from hint.search import HintSearch
 
 _LONGEST_MS = const(600_000)  # A handheld that was put down must not drain its batteries.
@@ -21,7 +22,11 @@ _NORMAL_SPEED = const(0)
 
 
 def run_demo(
-    buttons: "Input", screen: "GameScreen", search: "HintSearch", seed: "Callable[[], int]"
+    buttons: "Input",
+    screen: "GameScreen",
+    search: "HintSearch",
+    mode: "Mode",
+    seed: "Callable[[], int]",
 ) -> bool:
     """Play until a press or for ten minutes, and return whether it was a press."""
     began = ticks_ms()
@@ -30,8 +35,8 @@ def run_demo(
         if ticks_diff(ticks_ms(), began) >= _LONGEST_MS:
             return False
         if game is None:
-            game = Game(DEFAULT_MODE, Stats(), seed())
-            screen.open(game, lambda: ("Demo", "", ""))
+            game = Game(mode, Stats(), seed())
+            screen.open(game, lambda: ("note_demo", "", ""))
         elif (direction := search.best_move(game.board)) is not None:
             screen.move(direction, _NORMAL_SPEED, None)
             screen.idle()

@@ -1,10 +1,11 @@
-"""The cards for a win, a loss, or both at once."""
+"""The cards: for a win, a loss or both at once, and for each higher tile after the win."""
 
 from micropython import const
 
 from app import tunes
 from game.play import WON
 from hardware.dpad import DIRECTIONS, MENU, A, B
+from languages import tr
 from view.pages import CHOSEN, FAINT, PLAIN, TITLE, Pages
 from view.text import shorten
 
@@ -19,22 +20,27 @@ if TYPE_CHECKING:
 _GUARD_MS = const(600)  # A press this soon after a card appears was meant for the board.
 _LIGHT_STEPS = const(8)
 _RUMBLE_MS = const(200)
+_CELEBRATION_STEPS = const(20)
 
 
 def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
     rows: list[Row] = []
     if won:
-        rows.append((TITLE, f"You made {game.mode.goal}!"))
+        rows.append((TITLE, tr("card_made", game.mode.goal)))
     if lost:
-        rows.append((TITLE, "No moves left"))
-        if game.beat_best and game.board.score == game.stats.best:
-            rows.append((CHOSEN, "New best!"))
-    rows.append((PLAIN, "Score\t" + shorten(game.board.score, 10)))
-    rows.append((PLAIN, "Best\t" + shorten(game.stats.best, 10)))
-    rows.append((FAINT, "A: new game" if lost else "A: keep playing"))
+        rows.append((TITLE, tr("card_lost")))
+    # A win's card has its tile, which leaves room for less.
+    if not won and game.beat_best and game.board.score == game.stats.best:
+        rows.append((CHOSEN, tr("card_best")))
+    rows.append((PLAIN, tr("score") + "\t" + shorten(game.board.score, 10)))
+    if not won:
+        rows.append((PLAIN, tr("best") + "\t" + shorten(game.stats.best, 10)))
+    rows.append((FAINT, tr("card_new" if lost else "card_go_on")))
     if can_undo:
-        rows.append((FAINT, "B: undo"))
-    return rows + [(FAINT, "Pad: see the board")]
+        rows.append((FAINT, tr("card_undo")))
+    if not (won and can_undo):
+        rows.append((FAINT, tr("card_hide")))
+    return rows
 
 
 def _show_card(
@@ -44,7 +50,7 @@ def _show_card(
     won, lost = game.phase == WON, game.lost()
     screen.idle()
     pages = Pages(painter, buttons.poll)
-    pages.card(_rows(game, won, lost, can_undo))
+    pages.card(_rows(game, won, lost, can_undo), max(game.board.cells) if won else 0)
     if screen.moved:
         if won and lost:
             screen.play((tunes.WIN[0] + tunes.LOSS[0], tunes.WIN[1]))
@@ -76,4 +82,17 @@ def show_ending(
             return button
         if button in DIRECTIONS and not hidden:
             hidden = True
-            screen.open(game, lambda: (status, "NEW", "UNDO" if can_undo else ""))
+            screen.open(game, lambda: (status, "key_new", "key_undo" if can_undo else ""))
+
+
+def celebrate(buttons: "Input", painter: "Painter", screen: "GameScreen", exponent: int) -> None:
+    """Show a new highest tile for a moment. A press ends that, and then acts as usual."""
+    screen.play(tunes.WIN)
+    screen.rumble(_RUMBLE_MS)
+    screen.idle()
+    pages = Pages(painter, buttons.poll)
+    pages.card([(TITLE, tr("card_made", shorten(1 << exponent, 7)))], exponent)
+    for step in range(1, _CELEBRATION_STEPS + 1):
+        pages.draw_lights(step)
+        if buttons.wait(_GUARD_MS // _LIGHT_STEPS):
+            return

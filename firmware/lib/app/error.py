@@ -3,43 +3,72 @@
 It uses neither `view.pages` nor the themes, so that it can report a mistake in those too.
 """
 
+import sys
+from io import StringIO
+
 from framebuf import RGB565, FrameBuffer
 from micropython import const
 
 from app.input import Input
 from hardware.dpad import A
-from view.text import text
+from languages import tr
+from view.text import measure, text
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from hardware import Handheld
 
 # RGB565 with its bytes swapped, as `view.themes` would give them.
-_GROUND = const(0x0100)
 _YELLOW = const(0x40FF)
 _WHITE = const(0xDFFF)
 _GREY = const(0x9AAD)
 
 _ROW_HEIGHT = const(12)
+_ROW_WIDTH = const(152)
+_MESSAGE_ROWS = const(4)
+
+
+def _place(error: Exception) -> list[str]:
+    """Return the file and the line of an error. In a program, it is that program's own line."""
+    traceback = StringIO()
+    sys.print_exception(error, traceback)
+    frames = [line for line in traceback.getvalue().split("\n") if line.startswith('  File "')]
+    own = [frame for frame in frames if '"/programs/' in frame] or frames
+    if not own:
+        return ["", ""]
+    path, _, rest = own[-1].rpartition('", line ')
+    name = "/".join(path.split('"', 1)[1].replace("\\", "/").split("/")[-2:])
+    return [name, tr("page_line", rest.split(",")[0])]
+
+
+def _wrap(message: str) -> list[str]:
+    """Break a message into rows, between words where it can."""
+    rows: list[str] = []
+    while message and len(rows) < _MESSAGE_ROWS:
+        end = min(len(message), _ROW_WIDTH // 4)
+        while measure(message[:end]) > _ROW_WIDTH:
+            end -= 1
+        if end < len(message) and " " in message[1 : end + 1]:
+            end = message.rfind(" ", 0, end + 1)
+        rows.append(message[:end])
+        message = message[end:].lstrip()
+    return rows
 
 
 def show_error(handheld: "Handheld", error: Exception) -> None:
     """Show the error, and wait for A."""
     lcd = handheld.lcd
-    lcd.fill(_GROUND)
+    rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(error)]
+    message = [type(error).__name__] + _wrap(" ".join(str(error).split()))
+    rows += [(words, _WHITE) for words in message] + [("", 0), (tr("a_restart"), _GREY)]
     pixels = bytearray(2 * lcd.width * _ROW_HEIGHT)
     canvas = FrameBuffer(pixels, lcd.width, _ROW_HEIGHT, RGB565)
-    for y, words, ink in (
-        (28, "Something went wrong", _YELLOW),
-        (40, type(error).__name__, _WHITE),
-        (64, "A: restart", _GREY),
-        (88, "If it happens again, plug in", _GREY),
-        (100, "and run arcade2048 doctor.", _GREY),
-    ):
-        canvas.fill(_GROUND)
-        text(canvas, words, lcd.width // 2, 2, ink)
-        lcd.blit(0, y, lcd.width, _ROW_HEIGHT, memoryview(pixels))
-    lcd.light()
+    lcd.fill(0)
+    top = (lcd.height - len(rows) * _ROW_HEIGHT) // 2
+    for index, (words, ink) in enumerate(rows):
+        canvas.fill(0)
+        text(canvas, words, lcd.width // 2, 3, ink)
+        lcd.blit(0, top + index * _ROW_HEIGHT, lcd.width, _ROW_HEIGHT, memoryview(pixels))
     buttons = Input(handheld, lambda idle_ms: None)
     buttons.discard(0)
     while buttons.next_press() != A:

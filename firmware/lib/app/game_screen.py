@@ -2,6 +2,7 @@
 
 from micropython import const
 
+import languages
 from app import tunes
 from app.pacing import animate, collect
 from view.board import BoardView
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from hardware import Handheld
     from view.painter import Painter
 
-    Captions = Callable[[], tuple[str, str, str]]  # The sidebar's status, and what A and B do.
+    Captions = Callable[[], tuple[str, str, str]]  # As `Sidebar.show` takes them.
 
 # For each animation setting (normal, fast, off): a slide or a nudge. A pop takes as long again.
 _SLIDE_MS = const((96, 48, 0))
@@ -55,9 +56,10 @@ class GameScreen:
         self._lcd.advance()  # At power-on, sprites are drawn while the panel is still starting.
 
     def apply_settings(self) -> None:
-        """Put the volume and the theme into effect."""
+        """Put the volume, the theme and the language into effect."""
         self._buzzer.set_volume(self._settings.volume.value)
         self._painter.theme = THEMES[self._settings.theme.value]
+        languages.use(self._settings.language.choice())
 
     def play(self, tune: tuple[tuple[int, ...], int]) -> None:
         """Begin one of `tunes`."""
@@ -101,6 +103,7 @@ class GameScreen:
         """
         buttons, view, game = self._buttons, self.view, self._game
         board = game.board
+        self.new_highest = 0  # Its exponent, if this move makes the game's highest tile yet.
         if not view.before_move() and not buttons.presses:  # The last move was cut short.
             self.refresh()
         moved = game.slide(direction)
@@ -117,14 +120,16 @@ class GameScreen:
             buttons.poll()
             self.sidebar.gain = board.score - score
             if merged := view.begin_pop(game.newest):
-                self._celebrate(merged, merged > max(cells), save is not None)
+                self._on_merge(merged, merged > max(cells), save is not None)
             pop_ms = 2 * _SLIDE_MS[speed] - took_ms
             if pop_ms > took_ms // 2:  # A slow panel's slide may have used up the pop's time.
                 animate(buttons, view.pop, pop_ms)
         self._collect_if_due(_COLLECT_AFTER_A_MOVE)
 
-    def _celebrate(self, exponent: int, is_highest: bool, may_rumble: bool) -> None:
+    def _on_merge(self, exponent: int, is_highest: bool, may_rumble: bool) -> None:
         cheered = is_highest and exponent >= FIRST_CHEER
+        if is_highest:
+            self.new_highest = exponent
         if cheered:
             self.sidebar.cheer = exponent
         self.play(tunes.merge(exponent, cheered))

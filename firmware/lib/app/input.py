@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hardware import Handheld
 
 _POLL_MS = const(4)
+_REPEAT_STEP_MS = const(20)
 _IDLE_STEP_MS = const(500)
 _SLEEP_AFTER_MS = const(120_000)
 
@@ -55,6 +56,14 @@ class Input:
                     self.sleep()
                     idle_ms = 0
         return self.presses.popleft()
+
+    def repeats(self, button: int, delay_ms: int) -> bool:
+        """Return whether a button stays down for this long, with no other pressed meanwhile."""
+        dpad = self._handheld.dpad
+        for _ in range(delay_ms // _REPEAT_STEP_MS):
+            if not dpad.is_held(button) or self.wait(_REPEAT_STEP_MS):
+                return False
+        return dpad.is_held(button)
 
     def sleep(self) -> None:
         """Go dark until a button is pressed. That press does nothing else."""

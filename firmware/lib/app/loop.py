@@ -4,14 +4,17 @@ from micropython import const
 
 from app import tunes
 from app.demo import run_demo
-from app.endings import show_ending
+from app.endings import celebrate, show_ending
 from app.game_screen import GameScreen
 from app.input import Input
 from app.menu import Menu
+from app.programs import choose_program, find_programs
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
+from languages import CODES, first_language
 from saves.progress import Progress, open_store
+from view.pages import Pages
 from view.painter import Painter
 from view.themes import THEMES
 
@@ -31,13 +34,15 @@ _OVERDUE_MS = const(4000)
 
 
 class App:
-    """One run of the game, from loading the saves until an error or Ctrl-C."""
+    """One run of the game, from loading the saves until the player chooses a program."""
 
     def __init__(self, handheld: "Handheld") -> None:
         """Load the saves and light the panel. Nothing is written until `play`."""
         lcd = handheld.lcd
         self._handheld = handheld
-        self._settings = Settings(handheld.volume, [theme.name for theme in THEMES])
+        themes = [theme.name for theme in THEMES]
+        self._settings = Settings(handheld.volume, themes, CODES, first_language())
+        self._program: str | None = None
         self._buttons = Input(handheld, self._on_idle)
         self._painter = Painter(lcd, THEMES[0])
         self.screen = GameScreen(handheld, self._buttons, self._painter, self._settings)
@@ -46,29 +51,38 @@ class App:
         store = open_store(handheld.flash, handheld.before_flash_write)
         self.progress = Progress(store, self._settings, handheld.seed)
         self._menu_is_known = self.progress.resumed
-        self._painter.theme = THEMES[self._settings.theme.value]
+        self.screen.apply_settings()
         self.screen.prepare(self.progress.game)
         lcd.configure()
         self._guard_supply()
-        self._show_game()
+        self._programs = find_programs() if handheld.dpad.is_held(A) else []
+        if self._programs:
+            Pages(self._painter, handheld.poll).begin()
+        else:
+            self._show_game()
         lcd.light()
-        self.screen.apply_settings()
 
-    def play(self) -> None:
-        """Handle the buttons. This ends only by an exception, such as Ctrl-C's."""
+    def play(self) -> str:
+        """Handle the buttons. Returns the path of a program, if the player chooses to run one."""
         progress = self.progress
-        if progress.outdated:
+        if self._programs:  # A was held at power-on.
+            pages = Pages(self._painter, self._buttons.poll)
+            if program := choose_program(self._buttons, pages, self._programs):
+                return program
+            self._show_game()
+        if progress.outdated or (not progress.resumed and self._settings.language.value):
             progress.save_profile()
         if progress.outdated or not progress.resumed:
             progress.save_game()
         try:
-            while True:
+            while not self._program:
                 if progress.game.phase == WON or progress.game.lost():
                     self._handle_ending()
                 else:
                     self._handle_button(self._next_press())
         finally:
             progress.store.flush()
+        return self._program
 
     def _next_press(self) -> int:
         buttons, screen = self._buttons, self.screen
@@ -82,7 +96,7 @@ class App:
         if not self._buttons.presses:
             self.progress.store.flush(_OVERDUE_MS)
         if button in DIRECTIONS:
-            self.screen.move(button, self._settings.animation.value, self.progress.save_game)
+            self._move(button)
         elif button == MENU:
             self._open_menu()
         elif button == A:
@@ -93,20 +107,25 @@ class App:
         else:
             self._undo()
 
+    def _move(self, direction: int) -> None:
+        game = self.progress.game
+        self.screen.move(direction, self._settings.animation.value, self.progress.save_game)
+        highest = self.screen.new_highest
+        if 1 << highest > game.mode.goal and game.phase != WON and not game.lost():
+            celebrate(self._buttons, self._painter, self.screen, highest)
+            self._show_game()
+
     def _hint(self) -> None:
         game, sidebar = self.progress.game, self.screen.sidebar
-        if self.search and self._hints_are_on():
-            sidebar.clear_notes()
-            sidebar.hint = self.search.best_move(game.board)
-            if not game.aided:
-                game.aided = True
-                self.screen.refresh()
-                self.progress.save_game()
-
-    def _hints_are_on(self) -> bool:
-        return (
-            bool(self.search and self._settings.hints.value) and self.progress.game.mode.size == 4
-        )
+        if not (self.search and self._settings.hints.value):
+            self.screen.play(tunes.BLOCKED)
+            return
+        sidebar.clear_notes()
+        sidebar.hint = self.search.best_move(game.board)
+        if not game.aided:
+            game.aided = True
+            self.screen.refresh()
+            self.progress.save_game()
 
     def _undo(self) -> None:
         if self._settings.undo.value:
@@ -119,26 +138,32 @@ class App:
         self.screen.open(self.progress.game, self._captions)
 
     def _captions(self) -> tuple[str, str, str]:
-        a_does = "HINT" if self._hints_are_on() else ""
-        b_does = "UNDO" if self._settings.undo.value else ""
-        return self._status(), a_does, "BACK" if self.progress.game.replaced else b_does
+        game = self.progress.game
+        a_does = "key_hint" if self.search and self._settings.hints.value else ""
+        b_does = "key_undo" if self._settings.undo.value and game.undoable else ""
+        return self._status(), a_does, "key_back" if game.replaced else b_does
 
     def _status(self) -> str:
         if not self.progress.store.ok:
-            return "Not\nsaving"
+            return "note_unsaved"
         if self._handheld.supply and self._handheld.supply.low:
-            return "Low\nbattery"
+            return "note_battery"
         if not self._menu_is_known and self.progress.game.moves < _TIP_MOVES:
-            return "Try the\nMenu"
+            return "note_menu"
         return ""
 
     def _open_menu(self) -> None:
         self._menu_is_known = True
+        menu = Menu(self._buttons, self._painter, self.screen, self.progress)
+        menu.run()
+        self._program = menu.program
         player_is_there = True
-        if Menu(self._buttons, self._painter, self.screen, self.progress).run() and self.search:
+        if menu.wants_demo and self.search:
             self.progress.store.flush()
-            player_is_there = run_demo(self._buttons, self.screen, self.search, self._handheld.seed)
-        self._show_game()
+            mode, seed = self.progress.game.mode, self._handheld.seed
+            player_is_there = run_demo(self._buttons, self.screen, self.search, mode, seed)
+        if not self._program:
+            self._show_game()
         if not player_is_there:
             self._buttons.sleep()
 

@@ -3,13 +3,15 @@
 from micropython import const
 
 from app import tunes
+from app.listing import Listing
+from app.programs import choose_program, find_programs
 from app.question import confirm
 from app.statistics import show_statistics
-from board2048 import DOWN, LEFT, RIGHT, UP
 from game.modes import RULES, SIZES, mode_of
 from game.settings import Setting
-from hardware.dpad import A
-from view.pages import CHOSEN, FAINT, PLAIN, TITLE, Pages
+from hardware.dpad import LEFT, RIGHT, A
+from languages import name_of, tr
+from view.pages import FAINT, LOGO, PLAIN, TITLE, Pages
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -17,31 +19,15 @@ if TYPE_CHECKING:
     from app.input import Input
     from saves.progress import Progress
     from view.painter import Painter
-    from view.scene import Row
 
-# An item is a `Setting`, or else one of these.
-_RESUME = const("Resume")
-_NEW_GAME = const("New game")
-_STATISTICS = const("Statistics")
-_DEMO = const("Demo")
-_HOW_TO_PLAY = const("How to play")
-
-_VISIBLE = const(8)
 _SAMPLE_RUMBLE_MS = const(60)
-_HELP = const(
-    "Slide the tiles with the pad.\n"
-    "Matching tiles merge.\n"
-    "Make 2048 to win (256 on 3x3).\n"
-    "A: hint (4x4 only). B: undo.\n"
-    "Classic starts with two tiles\n"
-    "and deals fewer 4s.\n"
-    "Each size keeps its own game.\n"
-    "Every move is saved."
-)
 
 
 class Menu:
-    """One visit to the menu. It takes the whole screen, and leaves it for the caller to redraw."""
+    """One visit to the menu. It takes the whole screen, and leaves it for the caller to redraw.
+
+    Afterwards `wants_demo` is True, or `program` is a path, if the player left for one of those.
+    """
 
     def __init__(
         self, buttons: "Input", painter: "Painter", screen: "GameScreen", progress: "Progress"
@@ -51,60 +37,58 @@ class Menu:
         self._screen = screen
         self._progress = progress
         mode = progress.game.mode
-        self._size = Setting("Board size", [f"{n}x{n}" for n in SIZES], SIZES.index(mode.size))
-        self._rules = Setting("Rules", RULES, mode.rules)
-        self._items: list[Setting | str] = [_RESUME, _NEW_GAME, self._size, self._rules]
+        self._size = Setting("size", [f"{n}x{n}" for n in SIZES], SIZES.index(mode.size))
+        self._rules = Setting("rules", [rules.name for rules in RULES], RULES.index(mode.rules))
+        self._programs = find_programs()
+        # An item is a `Setting`, or else the key for its words.
+        self._items: list[Setting | str] = ["resume", "new_game", self._size, self._rules]
         self._items += progress.settings.all
-        self._items += (_STATISTICS, _DEMO, _HOW_TO_PLAY)
-        self._chosen = self._top = 0
+        self._items += ("statistics", "demo", "help")
+        if self._programs:
+            self._items.append("programs")
+        self._listing = Listing(buttons, self._pages, len(self._items), self._words)
+        self.wants_demo = False
+        self.program: str | None = None
 
-    def run(self) -> bool:
-        """Let the player choose until they leave, and return whether it was for the demo."""
+    def run(self) -> None:
+        """Let the player choose until they leave."""
         self._pages.begin()
         while True:
-            button = self._show_and_wait(self._rows())
-            item = self._items[self._chosen]
-            if button in (UP, DOWN):
-                self._step(1 if button == DOWN else -1)
-            elif isinstance(item, Setting) and button in (LEFT, RIGHT, A):
+            button = self._listing.next_press(LOGO, "2048")
+            item = self._items[self._listing.chosen]
+            if isinstance(item, Setting) and button in (LEFT, RIGHT, A):
                 self._change(item, -1 if button == LEFT else 1)
             elif button in (LEFT, RIGHT):
                 pass
-            elif button != A or item in (_RESUME, _DEMO):
+            elif button != A or item in ("resume", "demo"):
                 self._switch()
-                return button == A and item == _DEMO
-            elif item == _NEW_GAME:
+                self.wants_demo = button == A and item == "demo"
+                return
+            elif item == "new_game":
                 if self._switch() or self._new_game():
-                    return False
-            elif item == _STATISTICS:
-                show_statistics(self._buttons, self._pages, self._progress, self._size.value)
+                    return
+            elif item == "statistics":
+                show_statistics(self._buttons, self._pages, self._progress, SIZES[self._size.value])
+            elif item == "help":
+                self._show_help()
             else:
-                lines = [(PLAIN, line) for line in _HELP.split("\n")]
-                self._show_and_wait([(TITLE, _HOW_TO_PLAY)] + lines + [(FAINT, "B: back")])
+                self.program = choose_program(self._buttons, self._pages, self._programs)
+                if self.program:
+                    return
 
-    def _show_and_wait(self, rows: "list[Row]") -> int:
-        """Show a page, unless a press is already waiting, and return the next press."""
-        if not self._buttons.presses:
-            self._pages.show(rows)
-        return self._buttons.next_press()
+    def _words(self, place: int) -> str:
+        item = self._items[place]
+        if not isinstance(item, Setting):
+            return tr(item) + "\t"
+        choice = (name_of if item.name == "language" else tr)(item.choice())
+        return tr(item.name) + (
+            f"\t< {choice} >" if place == self._listing.chosen else f"\t{choice}"
+        )
 
-    def _rows(self) -> "list[Row]":
-        rows: list[Row] = [(TITLE, f"2048\t{self._chosen + 1} of {len(self._items)}")]
-        for index in range(self._top, self._top + _VISIBLE):
-            item = self._items[index]
-            chosen = index == self._chosen
-            if isinstance(item, Setting):
-                choice = item.choices[item.value]
-                words = f"{item.label}\t< {choice} >" if chosen else f"{item.label}\t{choice}"
-            else:
-                words = item + "\t"
-            rows.append((CHOSEN if chosen else PLAIN, words))
-        return rows + [(FAINT, "A: choose\tB: back")]
-
-    def _step(self, step: int) -> None:
-        """Move the highlight, wrapping at the ends, and scroll to keep it in sight."""
-        self._chosen = chosen = (self._chosen + step) % len(self._items)
-        self._top = max(min(self._top, chosen), chosen - _VISIBLE + 1)
+    def _show_help(self) -> None:
+        lines = [(PLAIN, line) for line in tr("page_help").split("\n")]
+        self._pages.show([(TITLE, tr("help"))] + lines + [(FAINT, tr("b_back"))])
+        self._buttons.next_press()
 
     def _change(self, setting: Setting, step: int) -> None:
         setting.value = (setting.value + step) % len(setting.choices)
@@ -126,10 +110,8 @@ class Menu:
     def _new_game(self) -> bool:
         """Start a game, asking first if one is in progress, and return whether it was started."""
         game = self._progress.game
-        if game.moves and not game.lost():
-            detail = f"Your score is {game.board.score}."
-            answers = ("No, keep playing", "Yes, new game")
-            if not confirm(self._buttons, self._pages, "End this game?", detail, *answers):
-                return False
+        question = tr("page_end", game.board.score)
+        if game.moves and not game.lost() and not confirm(self._buttons, self._pages, question):
+            return False
         self._progress.new_game()
         return True

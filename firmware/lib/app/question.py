@@ -2,8 +2,8 @@
 
 from micropython import const
 
-from board2048 import DOWN
-from hardware.dpad import DIRECTIONS, A
+from hardware.dpad import DIRECTIONS, DOWN, A
+from languages import tr
 from view.pages import BLANK, CHOSEN, FAINT, PLAIN, TITLE
 
 TYPE_CHECKING = const(False)
@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 _PAUSE_MS = const(700)  # Directions closer together than this are taken for play.
 
 
-def confirm(buttons: "Input", pages: "Pages", title: str, detail: str, no: str, yes: str) -> bool:
-    """Return whether the player says yes.
+def confirm(buttons: "Input", pages: "Pages", question: str) -> bool:
+    """Return whether the player says yes. `question` is four lines: title, detail, no and yes.
 
     Down moves to Yes, and any other direction back to No. A Down that follows another direction
     closely also goes to No, so that a player who is still tapping cannot say yes by accident.
     """
+    title, detail, no, yes = question.split("\n")
     on_yes = False
     button = A
     while True:
@@ -33,8 +34,8 @@ def confirm(buttons: "Input", pages: "Pages", title: str, detail: str, no: str, 
                 (CHOSEN if on_yes else PLAIN, yes),
                 BLANK,
                 BLANK,
-                (FAINT, "Down: yes\tUp: no"),
-                (FAINT, "A: choose\tB: back"),
+                (FAINT, tr("down_yes") + "\t" + tr("up_no")),
+                (FAINT, tr("a_choose") + "\t" + tr("b_back")),
             ]
         )
         still_tapping = button in DIRECTIONS and buttons.wait(_PAUSE_MS)

@@ -1,11 +1,11 @@
-"""The statistics: a page for each size of board."""
+"""The statistics: a page for each size of board, with a column for each of two rule sets."""
 
 from micropython import const
 
 from app.question import confirm
-from board2048 import LEFT, UP
 from game.modes import RULES, SIZES, mode_of
-from hardware.dpad import DIRECTIONS, A
+from hardware.dpad import DIRECTIONS, LEFT, UP, A
+from languages import tr
 from view.pages import BLANK, FAINT, PLAIN, TITLE
 from view.text import shorten
 
@@ -16,36 +16,34 @@ if TYPE_CHECKING:
     from view.pages import Pages
     from view.scene import Row
 
-_LABELS = ("Best score", "Unaided best", "Best tile", "Games", "Wins")
+_LABELS = ("stat_best", "stat_unaided", "stat_tile", "stat_games", "stat_wins")
+_COLUMNS = const(2)
 
 
-def _rows(progress: "Progress", size: int) -> "list[Row]":
-    lines = list(_LABELS)
-    for rules in range(len(RULES)):
+def _rows(progress: "Progress", size: int, first: int) -> "list[Row]":
+    """Return the page that begins with the rule set at the place `first`."""
+    lines, names = [tr(label) for label in _LABELS], ""
+    for rules in range(first, min(first + _COLUMNS, len(RULES))):
+        names += "\t" + tr(RULES[rules].name)
         stats = progress.stats_of(mode_of(size, rules))
         tile = 1 << stats.best_tile if stats.best_tile else 0
         figures = (stats.best, stats.unaided, tile, stats.games, stats.wins)
         lines = [line + "\t" + shorten(figure, 7) for line, figure in zip(lines, figures)]
-    head = [(TITLE, f"Statistics\t< {size}x{size} >"), (FAINT, "\t" + "\t".join(RULES))]
-    foot = [BLANK, (FAINT, "Unaided: no undo and no hints"), (FAINT, "A: reset all\tB: back")]
+    head = [(TITLE, tr("statistics") + f"\t< {size}x{size} >"), (FAINT, names)]
+    foot = [BLANK, (FAINT, tr("page_unaided")), (FAINT, tr("a_reset") + "\t" + tr("b_back"))]
     return head + [(PLAIN, line) for line in lines] + foot
 
 
-def show_statistics(buttons: "Input", pages: "Pages", progress: "Progress", page: int) -> None:
-    """Begin on a page, and return when the player goes back."""
+def show_statistics(buttons: "Input", pages: "Pages", progress: "Progress", size: int) -> None:
+    """Begin on a size's page, and return when the player goes back."""
+    every = [(each, first) for each in SIZES for first in range(0, len(RULES), _COLUMNS)]
+    page = every.index((size, 0))
     while True:
-        pages.show(_rows(progress, SIZES[page]))
+        pages.show(_rows(progress, *every[page]))
         button = buttons.next_press()
         if button in DIRECTIONS:
-            page = (page + (-1 if button in (LEFT, UP) else 1)) % len(SIZES)
+            page = (page + (-1 if button in (LEFT, UP) else 1)) % len(every)
         elif button != A:
             return
-        elif confirm(
-            buttons,
-            pages,
-            "Reset all statistics?",
-            "Your games are kept.",
-            "No, keep them",
-            "Yes, reset them",
-        ):
+        elif confirm(buttons, pages, tr("page_reset")):
             progress.reset_stats()

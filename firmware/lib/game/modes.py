@@ -1,23 +1,45 @@
-"""The eight ways to play, four sizes of board under two sets of rules, and their statistics."""
+"""The ways to play, which are each size of board under each rule set, and their statistics."""
+
+from micropython import const
+
+_MOST_RULE_SETS = const(64)
+
+
+class Rules:
+    """A rule set. `name` is a key for `tr`, and `odds` are those of a 2 against a 4.
+
+    Its games are saved under its `number`, from 0 to 63, so that must never change.
+    """
+
+    def __init__(self, name: str, number: int, opening_tiles: int, odds: int) -> None:
+        self.name = name
+        self.number = number
+        self.opening_tiles = opening_tiles
+        self.odds = odds
+
 
 SIZES = (3, 4, 5, 6)
-RULES = ("Arcade", "Classic")
+RULES = [
+    Rules("arcade", number=0, opening_tiles=1, odds=4),
+    Rules("classic", number=1, opening_tiles=2, odds=9),
+]
 
 
 class Mode:
-    """`number` is the mode's place in `MODES`, and `rules` its place in `RULES`."""
+    """A size and a rule set. `number` is the byte by which the saves know it (docs/saves.md)."""
 
-    def __init__(self, number: int) -> None:
-        self.number = number
-        self.size = SIZES[number // len(RULES)]
-        self.rules = number % len(RULES)
-        self.goal = 256 if self.size == 3 else 2048
-        classic = self.rules == 1
-        self.opening_tiles = 2 if classic else 1
-        self.odds = 9 if classic else 4  # Of a 2 against a 4.
+    def __init__(self, size: int, rules: Rules) -> None:
+        if not (3 <= size <= 6 and 0 <= rules.number < _MOST_RULE_SETS):
+            raise ValueError("sizes are 3 to 6, and rule sets' numbers 0 to 63")
+        self.size = size
+        self.rules = rules
+        self.number = rules.number // 2 * 8 + (size - 3) * 2 + rules.number % 2
+        self.goal = 256 if size == 3 else 2048
 
 
-MODES = [Mode(number) for number in range(len(SIZES) * len(RULES))]
+MODES = [Mode(size, rules) for size in SIZES for rules in RULES]
+if len({mode.number for mode in MODES}) < len(MODES):
+    raise ValueError("two rule sets have the same number")
 
 
 def mode_of(size: int, rules: int) -> Mode:
@@ -25,7 +47,15 @@ def mode_of(size: int, rules: int) -> Mode:
     return MODES[SIZES.index(size) * len(RULES) + rules]
 
 
-DEFAULT_MODE = mode_of(4, 0)
+def mode_numbered(number: int) -> Mode:
+    """Return a mode of `MODES`, or a stand-in for one that a maker has removed."""
+    for mode in MODES:
+        if mode.number == number:
+            return mode
+    return Mode(number % 8 // 2 + 3, Rules("", number // 8 * 2 + number % 2, 1, 4))
+
+
+DEFAULT_MODE = mode_of(4 if 4 in SIZES else SIZES[0], 0)
 
 
 class Stats:

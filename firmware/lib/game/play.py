@@ -39,7 +39,7 @@ class Game:
         self._past_cells = memoryview(bytearray(_UNDO_SLOTS * mode.size**2))
         self._past_scores = [0] * _UNDO_SLOTS
         self._past_rng_states = [0] * _UNDO_SLOTS
-        for _ in range(mode.opening_tiles):
+        for _ in range(mode.rules.opening_tiles):
             self._spawn()
 
     def randrange(self, stop: int) -> int:
@@ -56,11 +56,16 @@ class Game:
         return state % stop
 
     def _spawn(self) -> None:
-        self.newest = self.board.spawn(self.randrange, self.mode.odds)
+        self.newest = self.board.spawn(self.randrange, self.mode.rules.odds)
 
     def _cells_in(self, slot: int) -> memoryview:
         count = len(self.board.cells)
         return self._past_cells[slot * count : (slot + 1) * count]
+
+    def _store_past(self, moves: int, cells: bytes, score: int, rng_state: int) -> None:
+        slot = moves % _UNDO_SLOTS
+        self._cells_in(slot)[:] = cells
+        self._past_scores[slot], self._past_rng_states[slot] = score, rng_state
 
     def lost(self) -> bool:
         """Return whether nothing can move. It is quick while there is an empty cell."""
@@ -79,9 +84,8 @@ class Game:
     def finish_move(self) -> None:
         """Finish a move: spawn a tile on the cell `newest`, and count what was achieved."""
         board, stats = self.board, self.stats
-        slot = self.moves % _UNDO_SLOTS
-        self._cells_in(slot)[:], self._past_scores[slot] = self.before
-        self._past_rng_states[slot] = self.rng_state
+        cells, score = self.before
+        self._store_past(self.moves, cells, score, self.rng_state)
         self._spawn()
         self.moves += 1
         self.undoable = min(self.undoable + 1, _UNDO_SLOTS)
@@ -96,7 +100,7 @@ class Game:
             stats.games += 1
         if self.phase == _COUNTED and board.won():
             # After `restart_counting`, a win that was already shown is counted but not shown again.
-            self.phase = PLAYING_ON if 1 << max(self.before[0]) >= self.mode.goal else WON
+            self.phase = PLAYING_ON if 1 << max(cells) >= self.mode.goal else WON
             stats.wins += 1
 
     def restart_counting(self, stats: "Stats") -> None:
@@ -104,6 +108,20 @@ class Game:
         self.stats, self.beat_best, self.phase = stats, False, _UNCOUNTED
         if self.replaced:
             self.replaced.restart_counting(stats)
+
+    def remember(self, cells: bytes, score: int, rng_state: int) -> bool:
+        """Make this position the one that `undo` goes back to, if it came just before.
+
+        Dealing a tile takes two random numbers, which is how the position before is known.
+        """
+        present, self.rng_state = self.rng_state, rng_state
+        self.randrange(1)
+        self.randrange(1)
+        came_before, self.rng_state = self.rng_state == present, present
+        if came_before:
+            self._store_past(self.moves - 1, cells, score, rng_state)
+            self.undoable = 1
+        return came_before
 
     def undo(self) -> bool:
         """Take back a move and its random numbers, and return whether there was one."""

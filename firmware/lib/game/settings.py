@@ -1,30 +1,40 @@
 """What the player can choose in the menu. The menu and the saves both follow this one list."""
 
-_OFF_ON = ("Off", "On")
+_OFF_ON = ("off", "on")
 
 
 class Setting:
-    """`value` is the place in `choices` of the one that is chosen."""
+    """`value` is the place in `choices` of the one that is chosen.
 
-    def __init__(self, label: str, choices: "tuple[str, ...] | list[str]", value: int) -> None:
-        self.label = label
+    The name and the choices are keys for `tr`, and are also what is saved.
+    """
+
+    def __init__(self, name: str, choices: "tuple[str, ...] | list[str]", value: int) -> None:
+        self.name = name
         self.choices = choices
         self.value = value
 
+    def choice(self) -> str:
+        """Return the one that is chosen."""
+        return self.choices[self.value]
+
 
 class Settings:
-    """To add a setting, add a line at the end: they are saved by their places in `all`."""
+    """To add a setting, add a line. The menu shows them in this order."""
 
-    def __init__(self, volume: int, themes: list[str]) -> None:
-        """Start from the defaults. The board chooses the first volume."""
+    def __init__(
+        self, volume: int, themes: list[str], languages: list[str], language: int = 0
+    ) -> None:
+        """Start from the defaults. The board chooses the first volume and the first language."""
         self.all: list[Setting] = []
-        self.volume = self._add("Volume", ("Off", "Low", "Medium", "High"), volume)
-        self.rumble = self._add("Rumble", _OFF_ON, 1)
-        self.undo = self._add("Undo", _OFF_ON, 1)
-        self.hints = self._add("Hints", _OFF_ON, 1)
-        self.animation = self._add("Animation", ("Normal", "Fast", "Off"), 0)
-        self.theme = self._add("Theme", themes, 0)
+        self.volume = self._add("volume", ("off", "low", "medium", "high"), volume)
+        self.rumble = self._add("rumble", _OFF_ON, 1)
+        self.undo = self._add("undo", _OFF_ON, 1)
+        self.hints = self._add("hints", _OFF_ON, 1)
+        self.animation = self._add("animation", ("normal", "fast", "off"), 0)
+        self.theme = self._add("theme", themes, 0)
+        self.language = self._add("language", languages, language)
 
-    def _add(self, label: str, choices: "tuple[str, ...] | list[str]", default: int) -> Setting:
-        self.all.append(Setting(label, choices, default))
+    def _add(self, name: str, choices: "tuple[str, ...] | list[str]", default: int) -> Setting:
+        self.all.append(Setting(name, choices, default))
         return self.all[-1]

@@ -39,14 +39,19 @@ class Handheld:
 _latest: Handheld | None = None
 
 
+def close() -> None:
+    """Switch off the sound and the motor of the drivers that were built last."""
+    if _latest:
+        _latest.buzzer.close()
+
+
 def build() -> Handheld | None:
     """Return this handheld's drivers, or print what is wrong with its wiring and return None.
 
     They take the place of any that were built before.
     """
     global _latest
-    if _latest:
-        _latest.buzzer.close()  # The port loses a DMA channel if an open DAC is opened again.
+    close()  # The port loses a DMA channel if an open DAC is opened again.
     try:
         _latest = Handheld(find_table())
     except ValueError as error:

@@ -47,6 +47,9 @@ class Dpad:
     def __init__(
         self, pins: "Direct", register: "Register | None", sticks: "Sticks", threshold: int
     ) -> None:
+        # The buttons' numbers are here too, so that a program needs no import for them.
+        self.LEFT, self.RIGHT, self.UP, self.DOWN = DIRECTIONS
+        self.A, self.B, self.MENU = A, B, MENU
         self._pins = pins
         self._register = register
         self._sticks = sticks
@@ -70,6 +73,11 @@ class Dpad:
         if closed != self._closed or closed != self.held:
             self._debounce(closed, now)
         self._polled = now
+
+    def is_held(self, button: int) -> bool:
+        """Read the buttons, and return whether this one is down."""
+        self.poll()
+        return bool(self.held & 1 << button)
 
     def _debounce(self, closed: int, now: "_TicksMs") -> None:
         """Update `held` and `presses` from the contacts that are `closed`.

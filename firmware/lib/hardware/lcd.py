@@ -1,12 +1,14 @@
 """An ST7735 or ILI9341 panel on SPI, shown to its user as 160 pixels by 128 or 120.
 
-Pixels are RGB565, high byte first. A 320x240 panel shows each one doubled. The start-up
+`blit` takes RGB565, high byte first. A 320x240 panel shows each one doubled. The start-up
 sequence and its delays are those of MakeCode and its bootloader (uf2-samdx1, src/screen.c).
 """
 
 from struct import pack_into
 from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
+import micropython
+from framebuf import RGB565, FrameBuffer
 from micropython import const
 
 from hardware.doubling import Doubler
@@ -38,10 +40,19 @@ _GMCTRN1 = const(b"\xe1")
 _MV = const(0x20)  # MakeCode streams columns and we stream rows, so this MADCTL bit is flipped.
 _SETTLE_MS = const(120)
 _WIDTH = const(160)
+_STRIP_ROWS = const(8)
+
+
+@micropython.viper
+def _swap_bytes(pixels: ptr16, count: int):
+    """`framebuf` stores a pixel's low byte first, and the panel wants its high byte first."""
+    for at in range(count):
+        pixel = pixels[at]
+        pixels[at] = pixel >> 8 | (pixel & 0xFF) << 8
 
 
 class Lcd:
-    """A panel that starts dark. Call `configure`, draw, and then call `light`.
+    """A panel that starts dark. Call `fill` or `show`; or else `configure`, `blit`, and `light`.
 
     Starting takes 0.3 s, nearly all of it waiting. A caller with loading to do can call `advance`
     now and then meanwhile, and `configure` waits only for what is left.
@@ -71,6 +82,7 @@ class Lcd:
         self.poll = poll
         self._bus = (spi.write, dc, bytearray(4))
         self._cs = cs
+        self._asleep = False
         self._backlight = backlight
         self._columns = self._rows = self._polled = -1
         self._steps: Iterator[int] | None = self._start(reset, width, height, config, frame_rate)
@@ -140,6 +152,7 @@ class Lcd:
     def sleep(self, asleep: bool) -> None:
         """Go dark, and put the panel to sleep or begin to wake it. The picture is kept."""
         self._backlight(0)
+        self._asleep = asleep
         if asleep or not self._steps:  # A panel that is still starting will wake anyway.
             self.configure()
             self._command(_SLPIN if asleep else _SLPOUT)
@@ -195,10 +208,32 @@ class Lcd:
             self.poll()
 
     def fill(self, colour: int) -> None:
-        """Fill the screen. `colour` is RGB565 with its bytes swapped."""
-        row = colour.to_bytes(2, "little") * _WIDTH
+        """Fill the screen with an RGB565 colour, such as 0xF800 for red, and light it."""
+        self.configure()
+        row = colour.to_bytes(2, "big") * _WIDTH
         for y in range(self.height):
             self.blit(0, y, _WIDTH, 1, row)
+        self._light_unless_asleep()
+
+    def show(self, frame: FrameBuffer, palette: FrameBuffer | None = None) -> None:
+        """Show a frame buffer of RGB565 colours from the top left corner, and light the screen.
+
+        A frame in another format needs a `palette`, as `FrameBuffer.blit` takes.
+        """
+        self.configure()
+        pixels = memoryview(bytearray(2 * _WIDTH * _STRIP_ROWS))
+        strip = FrameBuffer(pixels, _WIDTH, _STRIP_ROWS, RGB565)
+        for top in range(0, self.height, _STRIP_ROWS):
+            rows = min(_STRIP_ROWS, self.height - top)
+            strip.fill(0)
+            strip.blit(frame, 0, -top, -1, palette)
+            _swap_bytes(pixels, _WIDTH * rows)  # type: ignore[arg-type]
+            self.blit(0, top, _WIDTH, rows, pixels[: 2 * _WIDTH * rows])
+        self._light_unless_asleep()
+
+    def _light_unless_asleep(self) -> None:
+        if not self._asleep:
+            self.light()
 
     def _command(self, code: bytes, data: bytes = b"") -> None:
         write, dc, _ = self._bus

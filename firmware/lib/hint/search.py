@@ -1,18 +1,15 @@
-"""Finds the best move on a 4x4 board: expectimax over a learned table (docs/hints.md).
+"""Finds the best move: expectimax, with boards rated by learned tables (docs/hints.md).
 
-It sees the tiles and nothing else. The search is bounded by a count of work and not by the
+It sees the tiles and nothing else. The search is bounded by a count of boards and not by the
 clock, so it chooses the same move on any machine.
 
-Here a board is four 16-bit lines, each of four 4-bit exponents. The table rates a board the
-same however it is turned, so a board is left facing whichever way it last slid.
+A board here is its cells' exponents, as in `Board.cells`, with one more cell that stays empty.
 """
-
-from array import array
 
 import micropython
 from micropython import const, heap_lock, heap_unlock
 
-from hint.weights import WEIGHTS
+from hint.weights import TABLES
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -20,210 +17,171 @@ if TYPE_CHECKING:
 
     from board2048 import Board
 
-# Work is counted in empty cells tried. The budget is set so that a hint takes under 100 ms.
-_BUDGET = const(450)
-_BOARD_WORK = const(4)  # For a board itself, besides its empty cells.
-_DEEPEST = const(6)
-_MARGIN = const(400)  # A move this far behind the best, in 16ths, is not searched deeper.
-
-# One depth's workspace, in 16-bit words.
-_RAW = const(0)  # The lines, facing the direction being tried.
-_CROSS = const(4)  # The lines at right angles to those, after sliding.
-_SLID = const(8)
-_RATINGS = const(12)  # Of each cross line, and then of each slid line.
-_EMPTIES = const(20)  # How many cells are empty, and then which.
-_REPLIES = const(37)  # For a 2 and then a 4 on each: the best reply's rating, and its lines.
-_REPLY = const(5)
-_WORDS = const(197)
-_FINDER_BYTES = const(4096)
+# For each size, the boards that a handheld can slide and rate within 100 ms.
+BUDGETS = {3: 480, 4: 352, 5: 292, 6: 236}
+_DEEPEST = const(8)
+_BOARDS_BETWEEN_POLLS = const(20)
+_SCALE = const(16)  # Ratings are multiplied by this, so that their means lose little in rounding.
+_SMALLEST_TO_DOWNGRADE = const(3)  # An 8's exponent.
 
 
 @micropython.viper
-def _make_finder(out):
-    """Fill the table that finds a line's two weights: one from each end, for three cells each.
+def _slide(before: ptr8, after: ptr8, lanes: ptr8, size: int) -> bool:
+    """Slide `before` into `after`, and return whether a tile moved.
 
-    It has 256 entries for a line's low byte and 256 for its high byte, first for outer lines and
-    then for inner ones. Add a line's two entries, and each half of the sum is a place in WEIGHTS.
+    `lanes` has the cells of each line in turn, from the wall outwards.
     """
-    finder = ptr32(out)
-    for pair in range(512):
-        inner = pair >> 8
-        side = 13 - inner  # Tiles from this exponent up are rated as the one below it.
-        base = 13 * 13 * 13 * inner
-        low = pair & 15 if pair & 15 < side else side - 1
-        high = pair >> 4 & 15 if pair >> 4 & 15 < side else side - 1
-        at = inner << 9 | pair & 255
-        finder[at] = base + (low * side + high) * side | high << 16
-        finder[at + 256] = low | base + (high * side + low) * side << 16
-
-
-@micropython.viper
-def _reply(rest: int, work, boards, finder_bytes, weight_bytes) -> int:
-    """Find the best-rated reply to each spawn on the board at `boards[rest]`.
-
-    Returns the sum of their ratings, weighted 4 to 1; a spawn with no reply is rated 0. Plainly
-    written, and tests/firmware/test_hint.py has it so, this is:
-
-        for each empty cell, and for a 2 and a 4 on it:
-            total += weight * max(rating(slide(board with the spawn, way)) for way in 4 ways)
-
-    That would slide four lines and rate eight for every spawn and way. But a spawn changes only
-    one line of a slide, and only those cross lines in which that line's tiles end up differing.
-    So the loops are turned inside out. For each way, the same few steps run as a series of jobs:
-
-    - Jobs -4 to -1 slide the four lines with no spawn, and note each line, cross line and
-      rating in the workspace. Together they give `unspawned`, the rating of that board.
-    - Job 2n + 0 puts a 2 on the nth empty cell, and job 2n + 1 a 4. It slides that one line,
-      and corrects `unspawned` for the lines that then differ. It changes no note.
-
-    The steps are not functions because a call costs more than any of them. For the same reason
-    `rest` is reused for whatever is busiest: viper keeps only the first locals in registers.
-    """
-    words = ptr16(work)
-    board = ptr16(boards)
-    finder = ptr32(finder_bytes)
-    weights = ptr8(weight_bytes)
-    start = rest
-    total = 0
-    for direction in range(4):
-        for rest in range(_EMPTIES):
-            words[rest] = 0
-        # Turn the board so that this way slides each line towards its low bits.
-        empties = 0
-        for cell in range(16):
-            place = (cell >> 2 | cell << 2 & 12 if direction & 2 else cell) ^ (direction & 1) * 3
-            if rest := board[start + (cell >> 2)] >> (cell << 2 & 12) & 15:
-                words[place >> 2] |= rest << (place << 2 & 12)
-            else:
-                empties += 1
-                words[_EMPTIES + empties] = place
-        words[_EMPTIES] = empties
-        moving = 0  # A bit for each line that moves with no spawn.
-        unspawned = 1  # The rating without a spawn. The 1 keeps any reply above having none.
-        for job in range(-4, empties << 1):
-            line = job + 4
-            tiles = 0
-            if job >= 0:
-                rest = words[_EMPTIES + 1 + (job >> 1)]
-                line = rest >> 2
-                tiles = (job & 1) + 1 << (rest << 2 & 12)
-            tiles |= words[line]
-            # Slide the line.
-            rest = tiles
-            slid = 0
-            shift = -4
-            mergeable = 0
-            while rest:
-                if tile := rest & 15:
-                    if tile - mergeable:
-                        shift += 4
-                        slid |= tile << shift
-                        mergeable = tile if tile - 15 else 0  # A larger one would not fit.
-                    else:
-                        slid += 1 << shift
-                        mergeable = 0
-                rest >>= 4
-            # Rate it from both ends. Lines 1 and 2 use the inner tables.
-            table = (line + 1 & 2) << 8
-            rest = finder[table + (slid & 255)] + finder[table + 256 + (slid >> 8)]
-            own = weights[rest & 0xFFFF] + weights[rest >> 16]
-            rating = unspawned + own - words[_RATINGS + 4 + line]
-            changes = slid ^ words[_SLID + line]
-            force = 0
-            if job < 0:
-                words[_SLID + line] = slid
-                words[_RATINGS + 4 + line] = own
-                moving |= (slid ^ tiles) and 1 << line
-                force = 0xFFFF if job == -1 else 0  # The last one rates every cross line.
-            # Redo the cross line through each place at which the line has changed.
-            place = 0
-            while changes | force:
-                if (changes | force) & 15:
-                    rest = words[_CROSS + place] ^ (changes & 15) << (line << 2)
-                    if job < 0:
-                        words[_CROSS + place] = rest
-                    if job >= -1:
-                        table = (place + 1 & 2) << 8
-                        rest = finder[table + (rest & 255)] + finder[table + 256 + (rest >> 8)]
-                        own = weights[rest & 0xFFFF] + weights[rest >> 16]
-                        rating += own - words[_RATINGS + place]
-                    if force:
-                        words[_RATINGS + place] = own
-                changes >>= 4
-                force >>= 4
-                place += 1
-            if job < 0:
-                unspawned = rating
+    moved = False
+    start = 0
+    while start < size * size:
+        filled = start
+        mergeable = 0  # The last tile placed, unless a merge made it.
+        for place in range(start, start + size):
+            cell = lanes[place]
+            tile = before[cell]
+            after[cell] = 0
+            if not tile:
                 continue
-            # Keep this reply if it is a legal move, and the best so far for its spawn.
-            rest = _REPLIES + job * _REPLY
-            if not direction:
-                words[rest] = 0
-            if rating > words[rest] and (slid ^ tiles | moving & (15 ^ 1 << line)):
-                total += rating - words[rest] << (2 - 2 * (job & 1))
-                words[rest] = rating
-                words[rest + 1] = words[_SLID]
-                words[rest + 2] = words[_SLID + 1]
-                words[rest + 3] = words[_SLID + 2]
-                words[rest + 4] = words[_SLID + 3]
-                words[rest + 1 + line] = slid
+            if tile == mergeable:
+                after[lanes[filled - 1]] = tile + 1
+                mergeable = 0
+                moved = True
+            else:
+                after[lanes[filled]] = tile
+                mergeable = tile
+                if filled != place:
+                    moved = True
+                filled += 1
+        start += size
+    return moved
+
+
+@micropython.viper
+def _rate(
+    look_up: ptr8,
+    cells: ptr8,
+    board: ptr8,
+    highest: ptr8,
+    area: int,
+    count: int,
+    weights: ptr8,
+    side: int,
+) -> int:
+    """Return the sum of a board's `count` weights. `cells` is room to work in.
+
+    Viper keeps the first two variables in registers, so `look_up` steps along as a pointer.
+    """
+    for cell in range(area):
+        cells[cell] = board[cell] if board[cell] < highest[cell] else highest[cell]
+    total = 0
+    while count:
+        plane = look_up[0] + cells[look_up[1]]
+        total += weights[(plane * side + cells[look_up[2]]) * side + cells[look_up[3]]]
+        look_up = ptr8(uint(look_up) + 4)
+        count -= 1
     return total
 
 
+def _downgrade(cells: bytearray, highest: int) -> None:
+    """Halve the tiles above each missing value, from the top, until none is above `highest`.
+
+    The same moves and merges remain, and the board now looks like one that the tables know.
+    """
+    for missing in range(max(cells), _SMALLEST_TO_DOWNGRADE - 1, -1):
+        if max(cells) <= highest:
+            return
+        if bytes((missing,)) not in cells:
+            cells[:] = bytes([tile - 1 if tile > missing else tile for tile in cells])
+
+
 class HintSearch:
-    """Searches in short slices, and calls `poll` between them."""
+    """Calls `poll` every few milliseconds while it searches."""
 
     def __init__(self, poll: "Callable[[], None]") -> None:
         self._poll = poll
-        self._finder = bytearray(_FINDER_BYTES)
-        _make_finder(self._finder)
-        self._workspaces = [array("H", bytearray(2 * _WORDS)) for _ in range(_DEEPEST)]
+        self._size = 0
 
-    def best_move(self, board: "Board") -> int | None:
+    def best_move(self, board: "Board", budget: int = 0) -> int | None:
         """Return the best direction, or None if there is no move. The board is not changed."""
-        trial = board.copy()
-        moves = []
-        for direction in range(4):
-            trial.cells[:] = board.cells
-            if trial.move(direction):
-                lines = array("H", (0, 0, 0, 0))
-                for cell in range(16):
-                    lines[cell >> 2] |= min(trial.cells[cell], 15) << (cell & 3) * 4
-                moves.append((0, direction, lines))
-        self._work = _BUDGET
-        for depth in range(_DEEPEST):
-            if len(moves) < 2:
-                break
-            rated = []
-            for _, direction, lines in moves:  # Best first, in case the work runs out.
-                heap_lock()  # Calls are quicker so, as `app.pacing.locked` explains.
+        ratings = self.rate_moves(board, budget)
+        return ratings[0][1] if ratings else None
+
+    def rate_moves(self, board: "Board", budget: int = 0) -> list[tuple[int, int]]:
+        """Return a rating and a direction for each move that is possible, the best first.
+
+        It looks one more move ahead, again and again, until it has tried `budget` boards.
+        """
+        self._prepare(board)
+        self._left = budget or BUDGETS[board.size]
+        cells = board.cells + b"\0"
+        _downgrade(cells, self._side - 1)
+        boards = [bytearray(len(cells)) for _ in range(4)]
+        ratings = [(self._slide_and_rate(cells, way, boards[way]), way) for way in range(4)]
+        moves = sorted([move for move in ratings if move[0]], reverse=True)
+        for depth in range(_DEEPEST if len(moves) > 1 else 0):
+            deeper = []
+            for _, direction in moves:
+                heap_lock()  # Calls are quicker so, as `app.pacing.draw_locked` explains.
                 try:
-                    outlook = self._outlook(lines, 0, depth)
+                    rating = self._expected_rating(boards[direction], depth)
                 finally:
                     heap_unlock()
-                if self._work >= 0:
-                    rated.append((outlook, direction, lines))
-            if len(rated) < 2:
+                if self._left >= 0:
+                    deeper.append((rating, direction))
+            if len(deeper) < 2:
                 break
-            rated.sort(reverse=True)
-            moves = [move for move in rated[:3] if move[0] > rated[0][0] - _MARGIN]
-        return moves[0][1] if moves else None
+            deeper.sort(reverse=True)
+            # Moves that the budget did not reach were behind these, and stay behind them.
+            behind = [(min(old, deeper[-1][0]), way) for old, way in moves[len(deeper) :]]
+            moves = deeper + behind
+        return moves
 
-    def _outlook(self, boards: "array[int]", start: int, depth: int) -> int:
-        """Return the mean rating, in 16ths, after `depth` + 1 spawns, each with its best reply."""
-        if self._work < 0:
+    def _prepare(self, board: "Board") -> None:
+        if board.size != self._size:
+            self._size = size = board.size
+            self._side, highest, self._bias, look_ups, weights = TABLES[size]
+            self._lanes = [b"".join(board.lanes(direction)) for direction in range(4)]
+            area, count = size * size + 1, len(look_ups) // 4
+            self._tables = (look_ups, bytearray(area), highest, area, count, weights, self._side)
+            self._trial = bytearray(area)
+            self._replies = [bytearray(size * size + 1) for _ in range(_DEEPEST)]
+
+    def _slide_and_rate(self, cells: bytearray, direction: int, after: bytearray) -> int:
+        """Make a move into `after` and return its rating, or 0 if it is not possible."""
+        if not _slide(cells, after, self._lanes[direction], self._size):
             return 0
-        work = self._workspaces[depth]
-        total: int = _reply(start, work, boards, self._finder, WEIGHTS) << 4
-        empties = work[_EMPTIES]
-        before = self._work
-        self._work -= _BOARD_WORK + empties
-        if before >> 4 != self._work >> 4:
+        look_ups, cells, highest, area, count, weights, side = self._tables
+        rating = _rate(look_ups, cells, after, highest, area, count, weights, side) + self._bias
+        return _SCALE * rating if rating > 0 else 1  # Any board is better than a lost game.
+
+    def _expected_rating(self, cells: bytearray, depth: int) -> int:
+        """Return the mean, over each tile that may come, of the best reply's rating."""
+        total = empties = 0
+        for cell in range(len(cells) - 1):
+            if not cells[cell] and self._left >= 0:
+                empties += 1
+                cells[cell] = 1  # A 2 is four times as likely as a 4.
+                total += 4 * self._best_reply(cells, depth)
+                cells[cell] = 2
+                total += self._best_reply(cells, depth)
+                cells[cell] = 0
+        return total // (5 * empties) if empties else 0
+
+    def _best_reply(self, cells: bytearray, depth: int) -> int:
+        """Return the best move's rating, or 0 if the game is over.
+
+        With `depth` left, that move alone is followed further.
+        """
+        self._left -= 4
+        if self._left % _BOARDS_BETWEEN_POLLS < 4:
             self._poll()
-        if depth:
-            total = 0
-            for spawn in range(2 * empties):
-                reply = _REPLIES + spawn * _REPLY
-                if work[reply]:
-                    total += self._outlook(work, reply + 1, depth - 1) * (1 if spawn & 1 else 4)
-        return total // (5 * empties)
+        best = best_direction = 0
+        for direction in range(4):
+            rating = self._slide_and_rate(cells, direction, self._trial)
+            if rating > best:
+                best, best_direction = rating, direction
+        if not (depth and best):
+            return best
+        reply = self._replies[depth]
+        _slide(cells, reply, self._lanes[best_direction], self._size)
+        return self._expected_rating(reply, depth - 1)

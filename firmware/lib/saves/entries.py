@@ -25,6 +25,22 @@ def _number(data: bytes, start: int, size: int) -> int:
     return int.from_bytes(data[start : start + size], "little")
 
 
+def join(pieces: list[bytes]) -> bytes:
+    """Return the pieces of a profile, each after a byte that gives its length."""
+    return b"".join([bytes((len(piece),)) + piece for piece in pieces])
+
+
+def split(data: bytes) -> list[bytes]:
+    """Undo `join`. Raises ValueError if the lengths do not add up."""
+    pieces, at = [], 0
+    while at < len(data):
+        pieces.append(data[at + 1 : at + 1 + data[at]])
+        at += 1 + data[at]
+    if at > len(data):
+        raise ValueError
+    return pieces
+
+
 def encode(mode: "Mode", stats: Stats, game: Game | None) -> bytes:
     """Return the statistics, then the game if there is one, then any game that it replaced."""
     score_bytes = _SCORE_BYTES[mode.size]
@@ -70,6 +86,19 @@ def decode_game(mode: "Mode", data: bytes, stats: Stats) -> Game | None:
         game.board.cells[:] = data[start + _STATE_BYTES + score_bytes : start + length]
         check_game(game)
     return game
+
+
+def recall(game: Game, data: bytes) -> bool:
+    """Let a game undo to the position in an entry of its mode, if that is one move back."""
+    size, score_bytes = game.mode.size, _SCORE_BYTES[game.mode.size]
+    start = _COUNTS_BYTES + 2 * score_bytes
+    cells_at = start + _STATE_BYTES + score_bytes
+    cells = data[cells_at : cells_at + size**2]
+    if len(cells) < size**2:
+        return False
+    _, rng_state, moves = unpack_from(_STATE, data, start)
+    score = _number(data, start + _STATE_BYTES, score_bytes)
+    return moves == game.moves - 1 and game.remember(cells, score, rng_state)
 
 
 def _could_score(mode: "Mode", score: int) -> bool:

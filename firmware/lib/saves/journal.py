@@ -14,6 +14,7 @@ from saves.records import VERSION, encode_record, find_records, try_load
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Protocol
 
     from saves.records import Loader
@@ -80,6 +81,11 @@ class Journal:
                     self._latest[kind] = (block, record)
                     return True
         return False
+
+    def history(self, kind: bytes) -> "Iterator[tuple[int, bytes]]":
+        """Yield the version and payload of each record of a kind at start-up, newest first."""
+        for block in self._with_records:
+            yield from find_records(self._flash.read(block, _BLOCK), kind)
 
     def save(self, kind: bytes, payload: bytes) -> None:
         """Append a record. This waits for an erase only if no erased space is left."""

@@ -9,11 +9,11 @@ import sys
 
 from micropython import const
 
-from game.modes import DEFAULT_MODE, MODES, Stats
+from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
-from saves import format1
-from saves.entries import decode_game, decode_stats, encode
-from saves.records import VERSION
+from saves import older
+from saves.entries import decode_game, decode_stats, encode, join, recall, split
+from saves.records import GAME, PROFILE, VERSION
 
 if sys.platform == "rp2":
     from saves.savefile import SaveFile
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from saves.journal import Flash, Journal
     from saves.savefile import SaveFile
 
-_GAME = const(b"G")
-_PROFILE = const(b"P")
+# Undoing 32 moves leaves the position before them this many records back.
+_RECORDS_TO_SEARCH = const(70)
 
 
 def open_store(flash: "Flash | None", before_writing: "Callable[[], None]") -> "Journal | SaveFile":
@@ -41,7 +41,8 @@ def open_store(flash: "Flash | None", before_writing: "Callable[[], None]") -> "
 class Progress:
     """Loads everything from `store`, falling back on defaults. Loading writes nothing.
 
-    `resumed` tells whether there was a game, and `outdated` whether an older format was read.
+    `resumed` tells whether there was a game, and `outdated` whether both kinds of record
+    should be saved again, as after reading an older format.
     """
 
     game: Game
@@ -53,10 +54,14 @@ class Progress:
         self.settings = settings
         self.outdated = False
         self._seed = seed
-        self._stored = [b""] * len(MODES)  # Each mode's entry, which is smaller than a `Game`.
-        store.load(_PROFILE, self._load_profile)
-        self.resumed = store.load(_GAME, self._load_game)
-        if not self.resumed:
+        # What a maker has removed stays in these two, and comes back if it is restored.
+        self._stored: dict[int, bytes] = {}  # Each mode's entry, by its number.
+        self._stored_settings: dict[bytes, bytes] = {}
+        store.load(PROFILE, self._load_profile)
+        self.resumed = store.load(GAME, self._load_game)
+        if self.resumed:
+            self._restore_undo()
+        else:
             self._load_mode(DEFAULT_MODE)
 
     def stats_of(self, mode: "Mode") -> Stats:
@@ -95,9 +100,9 @@ class Progress:
         that has no entry, and then a single write, the second of the profile, resets every mode.
         """
         self.save_profile()
-        self.store.save(_GAME, bytes((self.game.mode.number,)))
-        for mode in MODES:
-            stats = Stats()
+        self.store.save(GAME, bytes((self.game.mode.number,)))
+        for number in self._stored:
+            mode, stats = mode_numbered(number), Stats()
             game = self.game if mode is self.game.mode else self._stored_game(mode, stats)
             if game:
                 game.restart_counting(stats)
@@ -108,24 +113,27 @@ class Progress:
     def save_game(self) -> None:
         """Save the game and the statistics of its mode."""
         game = self.game
-        self.store.save(_GAME, bytes((game.mode.number,)) + encode(game.mode, game.stats, game))
+        self.store.save(GAME, bytes((game.mode.number,)) + encode(game.mode, game.stats, game))
 
     def save_profile(self) -> None:
-        """Save the settings and every mode's entry: each piece's length, and then its bytes."""
-        game = self.game
+        """Save the settings, and every mode's entry."""
+        game, settings = self.game, self._stored_settings
         self._stored[game.mode.number] = encode(game.mode, game.stats, game)
-        pieces = [bytes([setting.value for setting in self.settings.all])] + self._stored
-        self.store.save(_PROFILE, b"".join([bytes((len(piece),)) + piece for piece in pieces]))
+        for setting in self.settings.all:
+            settings[setting.name.encode()] = setting.choice().encode()
+        pieces = [name + b"=" + settings[name] for name in sorted(settings)] + [b""]
+        pieces += [bytes((number,)) + self._stored[number] for number in sorted(self._stored)]
+        self.store.save(PROFILE, join(pieces))
 
     def _stored_stats(self, mode: "Mode") -> Stats:
         try:
-            return decode_stats(mode, self._stored[mode.number])
+            return decode_stats(mode, self._stored.get(mode.number, b""))
         except ValueError:  # An empty entry is for a mode that was never played.
             return Stats()
 
     def _stored_game(self, mode: "Mode", stats: Stats) -> Game | None:
         try:
-            return decode_game(mode, self._stored[mode.number], stats)
+            return decode_game(mode, self._stored.get(mode.number, b""), stats)
         except ValueError:
             return None
 
@@ -136,30 +144,38 @@ class Progress:
         return not game
 
     def _load_profile(self, version: int, data: bytes) -> None:
-        if version < VERSION:
-            data = format1.profile(data)
-            self.outdated = True
-        pieces = []
-        while data and data[0] < len(data):
-            pieces.append(data[1 : 1 + data[0]])
-            data = data[1 + data[0] :]
-        if data or len(pieces) != 1 + len(MODES):
-            raise ValueError
-        self._stored = pieces[1:]
-        for setting, value in zip(self.settings.all, pieces[0]):
-            if value < len(setting.choices):  # A maker may have removed the choice since.
-                setting.value = value
+        pieces = split(older.profile(version, data) if version < VERSION else data)
+        gap = pieces.index(b"")  # It parts the settings from the entries.
+        settings = {
+            name: choice for name, _, choice in [piece.partition(b"=") for piece in pieces[:gap]]
+        }
+        self._stored = {piece[0]: piece[1:] for piece in pieces[gap + 1 :] if piece}
+        self._stored_settings = settings
+        self.outdated = version < VERSION
+        for setting in self.settings.all:
+            for value, choice in enumerate(setting.choices):
+                if choice.encode() == settings.get(setting.name.encode()):
+                    setting.value = value
 
     def _load_game(self, version: int, data: bytes) -> None:
-        if not data or data[0] >= len(MODES):
+        if not data:
             raise ValueError
-        mode, entry = MODES[data[0]], data[1:]
-        if version < VERSION:
-            entry = format1.game(mode, data, self._stored_stats(mode))
-            self.outdated = True
-        elif not entry:  # The power went during `reset_stats`.
-            self._load_mode(mode)
-            return
-        if not (game := decode_game(mode, entry, decode_stats(mode, entry))):
-            raise ValueError
-        self.game = game
+        mode, entry = mode_numbered(data[0]), data[1:]
+        if version == 1:
+            entry = older.game(mode, data, self._stored_stats(mode))
+        if entry:  # There is none if the power went during `reset_stats`.
+            if not (game := decode_game(mode, entry, decode_stats(mode, entry))):
+                raise ValueError
+            self.game, self._stored[mode.number] = game, entry
+        self.outdated |= version < VERSION or mode not in MODES
+        if not entry or mode not in MODES:
+            self._load_mode(mode if mode in MODES else DEFAULT_MODE)
+
+    def _restore_undo(self) -> None:
+        """Find the position before the last move among the earlier records."""
+        game = self.game
+        history = self.store.history(GAME) if game.moves else ()
+        for _, (version, data) in zip(range(_RECORDS_TO_SEARCH), history):
+            same_mode = version > 1 and data[:1] == bytes((game.mode.number,))
+            if not same_mode or recall(game, data[1:]):
+                return

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     # Takes a record's version and payload, and raises ValueError if they make no sense.
     Loader = Callable[[int, bytes], None]
 
-VERSION = const(2)
+VERSION = const(3)
+GAME = const(b"G")
+PROFILE = const(b"P")
 _MAGIC = const(b"\xa7")  # Odd, so that no torn header can begin like a ROMFS image.
 _LONG = const(255)  # In place of a length, this says that the next two bytes give it.
 _QUAD_WORD = const(16)

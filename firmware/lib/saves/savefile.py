@@ -9,11 +9,11 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
-from saves.records import VERSION, encode_record, find_records, try_load
+from saves.records import GAME, VERSION, encode_record, find_records, try_load
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from _mpy_shed.time_mp import _TicksMs
 
@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 _CURRENT = const("/2048.sav")
 _PREVIOUS = const("/2048.bak")
 _DRAFT = const("/2048.new")
-_LONGEST_BYTES = const(4096)
+_LONGEST_BYTES = const(16384)
+# Earlier games let a move be undone after a restart. With this many, the file is usually small
+# enough for littlefs to write without an erase.
+_GAMES_KEPT = const(6)
 _DELAY_MS = const(3000)  # A cut may lose 5 s. That leaves 2 s to find a pause to write in.
 
 
@@ -41,7 +44,7 @@ class SaveFile:
         """`before_writing` is called before each step of a save, as any may hold the CPU."""
         self._before_writing = before_writing
         self._files = (_read(_CURRENT), _read(_PREVIOUS))
-        self._latest: dict[bytes, bytes] = {}
+        self._latest: dict[bytes, list[bytes]] = {}  # For each kind, its records, oldest first.
         self._unsaved_since: _TicksMs | None = None
         self.newer = any(
             version > VERSION for data in self._files for version, _ in find_records(data)
@@ -51,15 +54,26 @@ class SaveFile:
     def load(self, kind: bytes, loader: "Loader") -> bool:
         """Give `loader` each payload of a kind, newest first, and return whether one loaded."""
         for data in self._files:
-            for version, payload in find_records(data, kind):
-                if record := try_load(loader, kind, version, payload):
-                    self._latest[kind] = record
+            found = list(find_records(data, kind))
+            for index, (version, payload) in enumerate(found):
+                if try_load(loader, kind, version, payload):
+                    for old_version, old in reversed(found[index:]):
+                        self._keep(kind, encode_record(kind, old, old_version))
                     return True
         return False
 
+    def history(self, kind: bytes) -> "Iterator[tuple[int, bytes]]":
+        """Yield the version and payload of each record of a kind at start-up, newest first."""
+        for data in self._files:
+            yield from find_records(data, kind)
+
+    def _keep(self, kind: bytes, record: bytes) -> None:
+        kept = _GAMES_KEPT if kind == GAME else 1
+        self._latest[kind] = (self._latest.get(kind, []) + [record])[-kept:]
+
     def save(self, kind: bytes, payload: bytes) -> None:
         """Take a record, to be written within a few seconds."""
-        self._latest[kind] = encode_record(kind, payload)
+        self._keep(kind, encode_record(kind, payload))
         if self._unsaved_since is None:
             self._unsaved_since = ticks_ms()
 
@@ -73,7 +87,9 @@ class SaveFile:
         if since is None or ticks_diff(ticks_ms(), since) < after_ms:
             return
         if self.ok:
-            data = b"".join([self._latest[kind] for kind in sorted(self._latest)])
+            data = b"".join(
+                [record for kind in sorted(self._latest) for record in self._latest[kind]]
+            )
             try:
                 self.ok = self._replace(data)
             except OSError:

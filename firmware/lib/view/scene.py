@@ -18,7 +18,7 @@ class Scene:
         self.card: list[Row] = []  # Empty unless one lies over the board.
         self.game: Game | None = None
         self.theme: Theme | None = None
-        self.captions = ("", "", "")  # The sidebar's status, and what A and B do.
+        self.captions = ("", "", "")  # Keys for the sidebar's status, and for what A and B do.
         self.gain = 0
         self.hint: int | None = None
 

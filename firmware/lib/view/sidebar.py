@@ -2,10 +2,10 @@
 
 from micropython import const
 
-from view.font import TINY
+from languages import tr
 from view.painter import rounded
 from view.scene import scene
-from view.text import MIDDLE, START, shorten, text
+from view.text import LARGE, MIDDLE, NARROW, SLIM, START, TINY, shorten, text
 from view.themes import ink_on
 
 TYPE_CHECKING = const(False)
@@ -22,8 +22,7 @@ _HEIGHT = const(120)
 _NOTE_Y = const(73)
 _NOTE_HEIGHT = const(23)
 
-FIRST_CHEER = const(3)  # The exponent of the tile that gets the first of these words.
-_CHEERS = const("Nice! Tidy! Neat! Sharp! Bold! Slick! Huge! Epic! Wow! Wild! Giant! Titan!")
+FIRST_CHEER = const(3)  # The exponent of the first tile that is cheered.
 
 
 class Sidebar:
@@ -45,27 +44,46 @@ class Sidebar:
         self.hint: int | None = None
 
     def begin(self) -> None:
-        """Clear the strip of whatever was there, and draw the headings."""
+        """Clear the strip of whatever was there, and draw what never changes."""
         scene.page, scene.card = [], []
         self._shown.clear()
         painter = self._painter
         painter.clear(_LEFT, 0, _WIDTH, painter.height)
-        for y, heading in ((1, "SCORE"), (31, "BEST"), (52, "MOVES")):
-            text(painter.begin(_WIDTH, 5), heading, _CENTRE, 0, painter.theme.faint, MIDDLE, TINY)
-            self._send(y)
+        self._heading(32, "side_best")
+        self._heading(53, "side_moves")
 
     def show(self, game: "Game", status: str, a_does: str, b_does: str) -> None:
-        """Bring the strip up to date. `status` is words to show when there is no other note."""
+        """Bring the strip up to date. `status` is shown when there is no other note.
+
+        It and what the buttons do are keys for `tr`, or empty.
+        """
         theme = self._painter.theme
         scene.game, scene.theme, scene.captions = game, theme, (status, a_does, b_does)
         scene.gain, scene.hint = self.gain, self.hint
-        self._figure(9, game.board.score, theme.ink, "")
-        self._figure(19, self.gain or None, theme.gain, "+")
-        self._figure(39, game.stats.best, theme.accent, "")
-        self._figure(60, game.moves, theme.ink, "")
+        self._heading(0, "side_score", game.aided)
+        self._score(12, game.board.score)
+        self._figure(25, self.gain or None, theme.gain, "+")
+        self._figure(44, game.stats.best, theme.accent, "")
+        self._figure(65, game.moves, theme.ink, "")
         self._note(status)
-        self._key(99, "A", a_does)
-        self._key(110, "B", b_does)
+        self._key(97, "A", a_does)
+        self._key(109, "B", b_does)
+
+    def _heading(self, y: int, key: str, starred: bool = False) -> None:
+        """A star beside the score's heading marks a game that has had an undo or a hint."""
+        faint = self._painter.theme.faint
+        if canvas := self._field(y, 12, starred):
+            text(canvas, tr(key), _CENTRE, 4, faint, MIDDLE, TINY)
+            if starred:
+                text(canvas, "*", _WIDTH - 4, 4, faint, START, TINY)
+            self._send(y)
+
+    def _score(self, y: int, score: int) -> None:
+        if canvas := self._field(y, 12, score):
+            digits = shorten(score, 7)
+            font = LARGE if len(digits) <= 4 else NARROW if len(digits) == 5 else SLIM
+            text(canvas, digits, _CENTRE, 0, self._painter.theme.ink, MIDDLE, font)
+            self._send(y)
 
     def _figure(self, y: int, number: int | None, ink: int, sign: str) -> None:
         if canvas := self._field(y, 7, number):
@@ -80,23 +98,23 @@ class Sidebar:
                 _arrow(canvas, self.hint, theme.accent)
             elif self.cheer:
                 fill = theme.fill(self.cheer)
-                cheers = _CHEERS.split()
+                cheers = tr("cheers").split()
                 word = cheers[min(self.cheer - FIRST_CHEER, len(cheers) - 1)]
                 rounded(canvas, 0, 0, _WIDTH - 1, _NOTE_HEIGHT, fill)
-                text(canvas, shorten(1 << self.cheer, 6), _CENTRE, 3, ink_on(fill))
-                text(canvas, word, _CENTRE, 12, ink_on(fill))
+                text(canvas, shorten(1 << self.cheer, 6), _CENTRE, 2, ink_on(fill))
+                text(canvas, word, _CENTRE, 13, ink_on(fill))
             else:
-                for line, words in enumerate(status.split("\n")):
-                    text(canvas, words, _CENTRE, 2 + 10 * line, theme.accent)
+                for line, words in enumerate(tr(status).split("\n")):
+                    text(canvas, words, _CENTRE, 2 + 12 * line, theme.accent)
             self._send(_NOTE_Y)
 
     def _key(self, y: int, button: str, action: str) -> None:
         theme = self._painter.theme
-        if canvas := self._field(y, 9, action):
+        if canvas := self._field(y, 11, action):
             if action:
-                rounded(canvas, 2, 0, 9, 9, theme.faint)
-                text(canvas, button, 5, 2, theme.ground, START, TINY)
-                text(canvas, action, 14, 2, theme.faint, START, TINY)
+                rounded(canvas, 1, 2, 9, 9, theme.faint)
+                text(canvas, button, 4, 4, theme.ground, START, TINY)
+                text(canvas, tr(action), 12, 4, theme.faint, START, TINY)
             self._send(y)
 
     def _field(self, y: int, height: int, content: object) -> "FrameBuffer | None":

@@ -1,47 +1,88 @@
-"""Words and numbers, drawn from `font`. A character that the font lacks draws as a box."""
+"""Words and numbers, drawn from sheets of glyphs. A character that a font lacks draws as a box."""
 
 from framebuf import MONO_VLSB, RGB565, FrameBuffer
 from micropython import const
 
-from view.font import TEXT
+from view import font as sheets
+
+try:
+    from view.extra_font import SHEETS as _EXTRA_SHEETS
+except ImportError:  # A board that is short of room goes without the languages that need them.
+    _EXTRA_SHEETS = ()  # type: ignore[assignment]
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    Font = tuple[int, int, bytes, bytes, bytes]
+    Sheet = tuple[int, bytes, bytes, bytes]  # As `view.font` describes.
+    Glyph = tuple[Sheet, int, int, int]  # Its sheet and its place there, its rise, and its width.
 
 # Which part of a string is placed: these count the halves of its width that lie before that.
 START = const(0)
 MIDDLE = const(1)
 END = const(2)
 
-_UTF8_CONTINUATION = const(0x80)
+_LATIN_RISE = const(3)
+_EXTRA_ASCENT = const(9)  # An extra glyph's rows above the baseline.
 _NOTHING = const(0x0200)  # A dark blue that stands for a glyph's background, and is not drawn.
 
 _inks = FrameBuffer(bytearray(4), 2, 1, RGB565)
 _inks.pixel(0, 0, _NOTHING)
 
 
-def _glyphs(string: str, font: "Font") -> list[int]:
-    """Return each character's place in a font. One that it lacks gets the last.
+class Font:
+    """`height` is that of a capital, and `digit_width` that of a 0."""
 
-    This goes by bytes, since MicroPython looks each one-letter string up among all its names.
-    """
-    _, _, characters, widths, _ = font
-    data = string.encode()
-    return [
-        characters.find(data[at : at + 1]) % len(widths)
-        for at in range(len(data))
-        if data[at] & 0xC0 != _UTF8_CONTINUATION
-    ]
+    def __init__(self, height: int, sheet: "Sheet", latin: "Sheet | None" = None) -> None:
+        self.height = height
+        self.digit_width = sheet[2][0]
+        self._sheets = [(sheet, 0)]  # Each with how far it rises above the top of a capital.
+        if latin:
+            self._sheets.append((latin, _LATIN_RISE))
+            self._sheets += [(extra, _EXTRA_ASCENT - height) for extra in _EXTRA_SHEETS]
+
+    def find(self, character: bytes) -> "Glyph | None":
+        """Return the glyph for one character's UTF-8, if there is one."""
+        for sheet, rise in self._sheets:
+            _, characters, widths, _ = sheet
+            if (at := characters.find(character)) >= 0:
+                return sheet, at // len(character), rise, widths[at // len(character)]
+        return None
+
+    def glyphs(self, string: str) -> "list[Glyph]":
+        """Return a string's glyphs.
+
+        This goes by bytes, since MicroPython looks each one-letter string up among all its names.
+        """
+        data, found, at = string.encode(), [], 0
+        while at < len(data):
+            first = data[at]  # It tells how many bytes the character has.
+            end = at + (1 if first < 0xC0 else 2 if first < 0xE0 else 3 if first < 0xF0 else 4)
+            found.append(self.find(data[at:end]) or self._box())
+            at = end
+        return found
+
+    def _box(self) -> "Glyph":
+        sheet, _ = self._sheets[0]
+        widths = sheet[2]
+        return sheet, len(widths) - 1, 0, widths[-1]
 
 
-def _width(glyphs: list[int], widths: bytes) -> int:
-    return sum([widths[glyph] + 1 for glyph in glyphs]) - 1
+TEXT = Font(7, sheets.TEXT, sheets.TEXT_LATIN)
+TINY = Font(5, sheets.TINY, sheets.TINY_LATIN)
+# These have only digits. LARGE and SLIM have K, M and G too.
+HUGE = Font(15, sheets.HUGE)
+LARGE = Font(12, sheets.LARGE)
+MEDIUM = Font(10, sheets.MEDIUM)
+NARROW = Font(11, sheets.NARROW)
+SLIM = Font(11, sheets.SLIM)
 
 
-def measure(string: str, font: "Font" = TEXT) -> int:
+def _width(glyphs: "list[Glyph]") -> int:
+    return sum([width + 1 for _, _, _, width in glyphs]) - 1
+
+
+def measure(string: str, font: Font = TEXT) -> int:
     """Return a string's width in pixels."""
-    return _width(_glyphs(string, font), font[3])
+    return _width(font.glyphs(string))
 
 
 def text(
@@ -51,20 +92,18 @@ def text(
     y: int,
     ink: int,
     align: int = MIDDLE,
-    font: "Font" = TEXT,
+    font: Font = TEXT,
 ) -> None:
-    """Draw a string with its `START`, `MIDDLE` or `END` at `x`, and its top at `y`."""
-    _, height, _, widths, bits = font
-    glyphs = _glyphs(string, font)
-    x -= _width(glyphs, widths) * align // 2
-    size = len(bits) // len(widths)
-    stride = size // ((height + 7) // 8)
+    """Draw a string with its `START`, `MIDDLE` or `END` at `x`, and its capitals' top at `y`."""
+    glyphs = font.glyphs(string)
+    x -= _width(glyphs) * align // 2
     _inks.pixel(1, 0, ink)
-    strip = memoryview(bits)  # Its slices copy nothing.
-    for index in glyphs:
-        glyph = (strip[index * size : (index + 1) * size], widths[index], height, MONO_VLSB, stride)
-        canvas.blit(glyph, x, y, _NOTHING, _inks)  # type: ignore[arg-type]  # The stubs lag.
-        x += widths[index] + 1
+    for (height, _, widths, bits), index, rise, width in glyphs:
+        bands = (height + 7) // 8  # Each has a byte for each column.
+        start = sum(widths[:index]) * bands
+        glyph = (bits[start : start + width * bands], width, height, MONO_VLSB, width)
+        canvas.blit(glyph, x, y - rise, _NOTHING, _inks)  # type: ignore[arg-type]  # The stubs lag.
+        x += width + 1
 
 
 def shorten(number: int, digits: int) -> str:

@@ -1,4 +1,4 @@
-"""The colour schemes. To add one, add it to the end of `THEMES`; the menu then offers it."""
+"""The colour schemes. To add one, add it to `THEMES`; the menu then offers it."""
 
 from micropython import const
 
@@ -19,7 +19,7 @@ def ink_on(colour: int) -> int:
 
 
 class Theme:
-    """Takes colours as 0xRRGGBB, and holds them ready to draw with."""
+    """Takes colours as 0xRRGGBB, and holds them ready to draw with. `name` is a key for `tr`."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class Theme:
 # light and dark.
 THEMES = [
     Theme(
-        "Night",
+        "night",
         ground=0x000008,
         ink=0xF8F8F8,
         faint=0xA8B0D0,
@@ -75,7 +75,7 @@ THEMES = [
         ],
     ),
     Theme(
-        "Warm",
+        "warm",
         ground=0xF8F0E0,
         ink=0x382010,
         faint=0x705840,
@@ -104,7 +104,7 @@ THEMES = [
     ),
     # Each tile is darker than the one before, which shows whatever colours a player can tell apart.
     Theme(
-        "Heat",
+        "heat",
         ground=0x000000,
         ink=0xF8F8F8,
         faint=0xB8B0A8,
@@ -130,5 +130,30 @@ THEMES = [
             0x100830,  # 65536
             0x000000,  # 131072
         ],
+    ),
+    # The board's and the tiles' colours are those of Gabriele Cirulli's 2048. Its pale digits and
+    # words would be lost on a small panel, so ours are dark.
+    Theme(
+        "original",
+        ground=0xBBADA0,
+        ink=0x201810,
+        faint=0x403830,
+        accent=0x682008,
+        gain=0x104018,
+        empty=0xCDC1B4,
+        tiles=[
+            0xEEE4DA,  # 2
+            0xEDE0C8,  # 4
+            0xF2B179,  # 8
+            0xF59563,  # 16
+            0xF67C5F,  # 32
+            0xF65E3B,  # 64
+            0xEDCF72,  # 128
+            0xEDCC61,  # 256
+            0xEDC850,  # 512
+            0xEDC53F,  # 1024
+            0xEDC22E,  # 2048
+        ]
+        + [0x3C3A32] * 26,  # All the higher ones.
     ),
 ]

@@ -3,9 +3,8 @@
 from framebuf import RGB565, FrameBuffer
 from micropython import const
 
-from view.font import HUGE, LARGE, MEDIUM, NARROW, SLIM, TEXT
 from view.painter import rounded
-from view.text import END, measure, text
+from view.text import END, HUGE, LARGE, MEDIUM, NARROW, SLIM, TEXT, measure, text
 from view.themes import ink_on
 
 TYPE_CHECKING = const(False)
@@ -24,7 +23,7 @@ def _largest(fonts: "tuple[Font, ...]", lines: tuple[str, ...], room: int) -> "F
     """Return the first font that fits, taking every character to be as wide as its 0."""
     length = max(map(len, lines))
     for font in fonts:
-        if len(lines) * (font[0] + 1) <= room and length * (font[3][0] + 1) <= room + 1:
+        if len(lines) * (font.height + 1) <= room and length * (font.digit_width + 1) <= room + 1:
             return font
     return None
 
@@ -48,19 +47,26 @@ def draw_sprite(sprite: memoryview, exponent: int, pitch: int, theme: "Theme") -
     """Draw a tile, or an empty cell, with a margin of one pixel of ground."""
     canvas = FrameBuffer(sprite, pitch, pitch, RGB565)
     canvas.fill(theme.ground)
+    draw_tile(canvas, 0, 0, exponent, pitch, theme)
+
+
+def draw_tile(
+    canvas: FrameBuffer, x: int, y: int, exponent: int, pitch: int, theme: "Theme"
+) -> None:
+    """Draw a tile in a square of side `pitch`, leaving a margin of one pixel."""
     fill = theme.fill(exponent)
     inset = 1
     if exponent >= _OUTLINED_FROM:
         edge = theme.accent if exponent >= _ACCENTED_FROM else theme.ink
-        rounded(canvas, 1, 1, pitch - 2, pitch - 2, edge)
+        rounded(canvas, x + 1, y + 1, pitch - 2, pitch - 2, edge)
         inset = 2
-    rounded(canvas, inset, inset, pitch - 2 * inset, pitch - 2 * inset, fill)
+    rounded(canvas, x + inset, y + inset, pitch - 2 * inset, pitch - 2 * inset, fill)
     if exponent:
         spare = 1 if pitch >= _ROOMY_PITCH else 0
         lines, font = label(exponent, pitch - 4 - 2 * spare)
-        leading = font[0] + 1 + spare
-        y = (pitch - font[0] - leading * (len(lines) - 1)) // 2
-        right = (pitch + 1 + max([measure(line, font) for line in lines])) // 2
+        leading = font.height + 1 + spare
+        y += (pitch - font.height - leading * (len(lines) - 1)) // 2
+        right = x + (pitch + 1 + max([measure(line, font) for line in lines])) // 2
         for line in lines:
             text(canvas, line, right, y, ink_on(fill), END, font)
             y += leading

@@ -1,13 +1,18 @@
 """Quotes the arguments of commands that are printed for the user to paste."""
 
 import contextlib
+import os
 import re
 import shlex
+import shutil
 import sys
-from pathlib import PurePath
+import sysconfig
+from pathlib import Path, PurePath
 
 import psutil
 
+# A command in a message follows a backtick or a colon.
+_COMMAND = re.compile(r"(?:(?<=`)|(?<=: ))(?:arcade2048|mpremote|pip)(?= [a-z])")
 _WINDOWS_SHELLS = {"cmd": "cmd", "powershell": "powershell", "pwsh": "powershell", "bash": "sh"}
 _NEEDS_NO_QUOTES = {"sh": r"[\w./:+-]+", "cmd": r"[\w./\\:+-]+", "powershell": r"[\w./\\:+-]+"}
 # What each shell still acts on between double quotes. PowerShell counts curly quotes as quotes.
@@ -28,6 +33,23 @@ def quote(argument: object) -> str:
         return "'" + re.sub(r"['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"
     # In cmd a caret escapes only outside quotes, and a backslash would escape the quote after it.
     return "^%".join('"' + re.sub(r"\\+$", r"\g<0>\g<0>", part) + '"' for part in text.split("%"))
+
+
+def pasteable(message: str) -> str:
+    """Return a message whose commands work in the user's shell, which may not have them on PATH."""
+    return _COMMAND.sub(lambda found: program(found[0]), message)
+
+
+def program(name: str) -> str:
+    """Return how the user's shell can run one of this Python environment's programs."""
+    ours, theirs = shutil.which(name, path=sysconfig.get_path("scripts")), shutil.which(name)
+    if not ours or (theirs and os.path.samefile(ours, theirs)):
+        return name
+    path = Path(ours)
+    if path.parent.is_relative_to(Path.cwd()) and path.parent != Path.cwd():
+        path = path.relative_to(Path.cwd())
+    quoted = quote(path)
+    return f"& {quoted}" if _dialect() == "powershell" and quoted[0] in "'\"" else quoted
 
 
 def plain(path: str) -> str:

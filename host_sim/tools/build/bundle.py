@@ -11,7 +11,7 @@ from host_sim.wiring import cf2, ports, uf2
 from host_sim.wiring.boardfile import BoardFile
 from host_sim.wiring.uf2 import Uf2
 
-DEFAULT_OUT = Path("build", "arcade2048.uf2")
+DEFAULT_OUT = trees.DEFAULT_BUNDLE
 _RP2_SECTOR = 4096
 _BLANK = b"\xff" * uf2.PAYLOAD
 _LOSSES = {
@@ -20,7 +20,7 @@ _LOSSES = {
 }
 
 
-def bundle(file: Path, out: Path, board: BoardFile | None) -> None:
+def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None = None) -> None:
     """Write the bundle of this MicroPython file, and say how to use it."""
     image = uf2.load(file)
     firmware = stock.examine(image)
@@ -29,7 +29,7 @@ def bundle(file: Path, out: Path, board: BoardFile | None) -> None:
     if out.is_dir():
         out /= DEFAULT_OUT.name
     _check_destination(out, file)
-    game = Game.compile(port)
+    game = Game.compile(port, language=language)
     tree = trees.with_pins(game.files(), board.table if board else None)
     data = join(image, port, tree, game.image if port == "samd" else b"")
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -2,11 +2,11 @@
 
 import codecs
 import functools
+import importlib.util
+import os
 import subprocess
 import tempfile
 from pathlib import Path
-
-import mpy_cross
 
 from host_sim.models.seam import firmware_folder
 from host_sim.problem import Problem
@@ -38,13 +38,31 @@ def is_module(path: str) -> bool:
 
 
 @functools.cache
+def _mpy_cross() -> Path:
+    """Return the compiler. Its package's own search fails if the path to it has a `[`."""
+    package = importlib.util.find_spec("mpy_cross")
+    for program in (
+        Path(package.origin).parent.glob("mpy-cross*") if package and package.origin else ()
+    ):
+        if not os.access(program, os.X_OK):
+            program.chmod(0o755)
+        return program
+    raise Problem(
+        "This needs MicroPython's compiler, which is not installed. Run"
+        ' `pip install "mpy-cross==1.29.*"`. On Windows on ARM, it needs an x64 Python.'
+    )
+
+
+@functools.cache
 def compile_module(name: str, source: bytes, architecture: str) -> bytes:
     """Return a module's .mpy. Tracebacks will give `name` as its file."""
     with tempfile.TemporaryDirectory() as scratch:
         # Relative names keep mpy-cross away from folder names outside Windows' code page.
         Path(scratch, "module.py").write_bytes(source.removeprefix(codecs.BOM_UTF8))
         options = [f"-march={architecture}", "-s", name, "-o", "module.mpy", "module.py"]
-        compiler = mpy_cross.run(*options, cwd=scratch, stderr=subprocess.PIPE, text=True)
+        compiler = subprocess.Popen(
+            [_mpy_cross(), *options], cwd=scratch, stderr=subprocess.PIPE, text=True
+        )
         _, complaint = compiler.communicate()
         if compiler.returncode:
             complaint = complaint.strip().replace("module.py", name)

@@ -1,10 +1,10 @@
 """Compiles the firmware for a chip, and gives it in the form that each way of installing needs."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from host_sim.problem import Problem
-from host_sim.tools.build import compiler, image, room, stock
+from host_sim.tools.build import compiler, image, languages, room, stock
 from host_sim.tools.build.image import Header
 
 Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
@@ -20,12 +20,12 @@ FIRST_RELEASE = (
     *("app", "console", "font", "game", "hint", "menu", "nvm", "pages", "paint", "pinmap"),
     *("pixels", "progress", "saves", "stage", "view", "weights"),
 )
-_INTERNAL = ("_spare", "app", "game", "hint", "saves", "view")
+_LOADERS_MODULES = ("_pack", "_unpack", "_spare")
+_INTERNAL = ("app", "game", "hint", "languages", "saves", "view")
 _LAUNCHER = b"# arcade2048\nimport _pack\n_pack.run_main()\n"
 _STUB = b"import _pack\n_pack.stand_in_for(__name__)"
 _ARCHITECTURES = {"samd": "armv7emsp", "rp2": "armv6m"}
 _ONLY_FOR = {
-    "_spare.py": "samd",
     "hardware/dac.py": "samd",
     "hardware/flash.py": "samd",
     "hardware/nvmctrl.py": "samd",
@@ -35,8 +35,10 @@ _ONLY_FOR = {
     "saves/savefile.py": "rp2",
 }
 _OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has room beside these.
-_LEFT_OUT_OF_RAM = ("hint/search.", "hint/weights.")  # As in firmware/lib/_unpack.py.
-_RAM_BYTES = 64_000  # The most that plays from RAM, by docs/performance.md.
+FIRST_LANGUAGE = "arcade2048.lang"  # Holds the code of the language for a first start.
+_EXTRA_FONT = "view/extra_font.mpy"
+_HINT = ("hint/search.mpy", "hint/weights.mpy")
+_RAM_BYTES = 69_000  # The most that plays from RAM, by docs/performance.md.
 
 
 @dataclass(frozen=True)
@@ -45,21 +47,30 @@ class Game:
     contents: Tree  # What the board has in its folder: modules, data files and main.py.
     loader: bytes
     unpacker: bytes
+    guard: bytes  # `_spare`, which keeps the unpacker away from MicroPython.
+    language: str | None = None  # For a first start.
 
     @classmethod
-    def compile(cls, port: str, architecture: str | None = None) -> "Game":
+    def compile(
+        cls, port: str, architecture: str | None = None, language: str | None = None
+    ) -> "Game":
+        languages.check_code(language)
         contents = {}
         for path, data in compiler.files().items():
             if _ONLY_FOR.get(path, port) != port:
                 continue
             if compiler.is_module(path):
                 march = architecture or _ARCHITECTURES[port]
-                compiled = compiler.compile_module(f"{FOLDER}/{path}", data, march)
+                # A file of its own on the board carries our mark, by which `flash` knows it.
+                is_own_file = port == "rp2" or path == "_pack.py"
+                compiled = compiler.compile_module(
+                    f"{FOLDER}/{path}" if is_own_file else path, data, march
+                )
                 if path != "main.py":  # Only source can run as `__main__`.
                     path, data = path.removesuffix(".py") + ".mpy", compiled
             contents[path] = data
-        loader, unpacker = contents.pop("_pack.mpy"), contents.pop("_unpack.mpy")
-        return cls(port, contents, loader, unpacker)
+        loader, unpacker, guard = (contents.pop(f"{name}.mpy") for name in _LOADERS_MODULES)
+        return cls(port, contents, loader, unpacker, guard, language)
 
     @functools.cached_property
     def image(self) -> bytes:
@@ -67,7 +78,7 @@ class Game:
 
     @functools.cached_property
     def packed(self) -> bytes:
-        return image.pack(self.image, self.unpacker)
+        return image.pack(self.image, self.unpacker, self.guard)
 
     @property
     def header(self) -> Header:
@@ -79,10 +90,35 @@ class Game:
         names = {path.split("/")[0] for path in self.contents if path.endswith(".mpy")}
         return sorted({name.removesuffix(".mpy") for name in names} - {*STABLE_NAMES, *_INTERNAL})
 
+    @property
+    def languages(self) -> list[str]:
+        return [code for code in languages.codes() if f"languages/{code}.mpy" in self.contents]
+
+    def with_only(self, code: str) -> "Game":
+        """Return the game with one language, and with English if that lacks some words."""
+        kept = {code} if languages.is_complete(code) else {code, "en"}
+        dropped = {f"languages/{other}.mpy" for other in self.languages if other not in kept}
+        if not languages.needs_extra_font(code):
+            dropped.add(_EXTRA_FONT)
+        contents = {path: data for path, data in self.contents.items() if path not in dropped}
+        return replace(self, contents=contents)
+
+    def to_copy(self) -> "Game":
+        """Return what `mpremote cp` is to bring: all the languages if they fit, or else one."""
+        fits = self.port != "samd" or self.room_to_copy >= 0
+        return self if fits else self.with_only(self.language or "en")
+
+    def installed_as(self, header: Header | None) -> "Game":
+        """Return the form of this build that a board's header names, or failing that the whole."""
+        forms = (self, *map(self.with_only, self.languages))
+        return next((form for form in forms if header and form.header[:2] == header[:2]), self)
+
     def files(self) -> Tree:
         """Return what `bundle` and `flash` install. A SAMD51 needs `image` in its flash too."""
         tree = {LOADER: self.loader, "main.py": _LAUNCHER, image.PARTS[0]: bytes(self.header)}
         tree |= {f"lib/{name}.mpy": stub() for name in (*STABLE_NAMES, *self.makers_modules)}
+        if self.language:
+            tree[FIRST_LANGUAGE] = self.language.encode()
         if self.port == "rp2":
             tree |= {f"{FOLDER}/{path}": data for path, data in self.contents.items()}
             tree[f"{FOLDER}/BUILD"] = bytes(self.header)
@@ -90,13 +126,14 @@ class Game:
 
     def packed_files(self) -> Tree:
         """Return a SAMD51's files with the packed copy. Raises `Problem` if that is too large."""
-        if self.room_to_copy < 0:
+        copied = self.to_copy()
+        if copied.room_to_copy < 0:
             raise Problem(
-                f"The firmware is {-self.room_to_copy} bytes too large to copy to a SAMD51, even"
+                f"The firmware is {-copied.room_to_copy} bytes too large to copy to a SAMD51, even"
                 " compressed. Remove some code or data, or install it with `arcade2048 bundle`"
                 f" or `arcade2048 flash`, for which {self.room_in_flash} bytes are left."
             )
-        return self.files() | image.split(self.packed)
+        return self.files() | image.split(copied.packed)
 
     def files_to_copy(self) -> Tree:
         """Return what `mpremote cp` installs, on a blank board or over any release."""
@@ -124,8 +161,9 @@ class Game:
     @property
     def room_in_ram(self) -> int:
         """Bytes by which it could grow and still play on a SAMD51 whose flash cannot be used."""
-        needed = (path for path in self.contents if not path.startswith(_LEFT_OUT_OF_RAM))
-        return _RAM_BYTES - sum(len(self.contents[path]) for path in needed)
+        in_ram = self.with_only("en") if "en" in self.languages else self
+        needed = (data for path, data in in_ram.contents.items() if path not in _HINT)
+        return _RAM_BYTES - sum(map(len, needed))
 
 
 def stub() -> bytes:

@@ -9,6 +9,7 @@ from host_sim.tools.build import compiler, game
 from host_sim.tools.build.game import FOLDER, MARK, Game, Tree
 from host_sim.wiring import boardfile, cf2
 
+DEFAULT_BUNDLE = Path("build", "arcade2048.uf2")
 _EMPTIED = (*game.FIRST_RELEASE, "pico", "savefile")
 _LARGEST_OF_OURS = 1 << 20
 
@@ -36,7 +37,7 @@ def make(port: str, overrides: cf2.Table | None = None, architecture: str | None
     """
     compiled = Game.compile(port, architecture)
     tree = with_pins(compiled.files_to_copy(), overrides)
-    return Build(tree, compiled.room_to_copy if port == "samd" else None)
+    return Build(tree, compiled.to_copy().room_to_copy if port == "samd" else None)
 
 
 def with_pins(tree: Tree, overrides: cf2.Table | None) -> Tree:
@@ -50,6 +51,8 @@ def is_ours(path: str, data: bytes) -> bool:
     if path == "board.json":
         table = boardfile.read_plain(data)
         return table is not None and data == boardfile.plain(table)
+    if path == game.FIRST_LANGUAGE:
+        return True
     if path == "main.py":
         return data.startswith(b"# " + MARK)
     if re.fullmatch(rf"pack2048\.\d\d+|{FOLDER}/(BUILD|main\.py)", path):

@@ -12,7 +12,7 @@ from host_sim.tools import build, install
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import identify
-from host_sim.tools.build.game import FIRST_RELEASE
+from host_sim.tools.build.game import FIRST_LANGUAGE, FIRST_RELEASE
 from host_sim.tools.build.image import PARTS
 from host_sim.tools.doctor import power, startup
 from host_sim.tools.doctor.report import Report
@@ -57,7 +57,7 @@ def examine_board(device: Device) -> bool:
         report.fault(install.not_plain(device))
     with_pins = device.command("flash", "--board", "board.json")
     _wiring(report, survey.port, survey.factory, survey.overrides or {}, with_pins)
-    game = build.Game.compile(survey.port)
+    game = survey.installed_game()
     tree = game.files()
     _files(report, device, survey, game)
     start_would_write = survey.port == "samd" and _image(report, device, survey, game)
@@ -95,7 +95,7 @@ def _files(report: Report, device: Device, survey: Survey, game: build.Game) -> 
     tree, faulty = game.files(), survey.faulty_files(game)
     report.fact("Files", f"{len(tree) - len(faulty)} of {len(tree)} match this build")
     used = survey.blocks_with(tree)
-    stale = set(survey.stale(tree))
+    stale = set(survey.stale(tree)) - {FIRST_LANGUAGE}
     if survey.has_packed_copy(game):
         report.fact("Space", f"the packed copy fills it, until {device.command('flash')} is run")
         stale -= {*PARTS, *(f"lib/{name}.mpy" for name in FIRST_RELEASE)}

@@ -3,6 +3,8 @@
 import platform
 from importlib.metadata import version
 
+from host_sim.tools.board.shell import pasteable
+
 
 class Report:
     """Prints facts as they are found, and the faults with their remedies at the end."""
@@ -13,10 +15,10 @@ class Report:
         self.fact("Tool", f"arcade2048 {version('arcade2048')}, {system}")
 
     def fact(self, subject: str, text: str) -> None:
-        print(f"{subject + ':':13}{text}")
+        print(f"{subject + ':':13}{pasteable(text)}")
 
     def fault(self, text: str) -> None:
-        self._faults.append(text)
+        self._faults.append(pasteable(text))
 
     def finish(self) -> bool:
         """Print the faults, and return whether there were none."""

@@ -32,7 +32,7 @@ def not_plain(device: Device) -> str:
     return _NOT_PLAIN.format(fetch, device.command("flash", "--board", "board.json"))
 
 
-def install(device: Device, board: BoardFile | None) -> None:
+def install(device: Device, board: BoardFile | None, language: str | None = None) -> None:
     """Copy what differs and verify it, and put back whatever an unfinished install lost.
 
     Nothing is changed until every check has passed and the owner's files are on this computer.
@@ -40,7 +40,7 @@ def install(device: Device, board: BoardFile | None) -> None:
     identity = identify(device)
     print(f"Found {identity}.")
     identity.check()
-    game = build.Game.compile(identity.platform)
+    game = build.Game.compile(identity.platform, language=language)
     if game.port == "rp2":
         after = _install_files(device, game.port, game.files(), board)
     else:

@@ -198,6 +198,10 @@ class Survey:
         first = self.files.get(PARTS[0])
         return Header.read(first.head) if first else None
 
+    def installed_game(self) -> build.Game:
+        """Return this build, with the languages that the board's copy of it has."""
+        return build.Game.compile(self.port).installed_as(self.header())
+
     def has_packed_copy(self, game: build.Game) -> bool:
         """Return whether the board has this build's packed copy, whole.
 
@@ -247,6 +251,6 @@ def survey_installed(device: Device) -> tuple[Identity, Survey]:
     identity = identify(device)
     identity.check()
     survey = Survey(device, identity.platform)
-    if set(survey.faulty_files(build.Game.compile(survey.port))) - {"main.py"}:
+    if set(survey.faulty_files(survey.installed_game())) - {"main.py"}:
         raise Problem(f"The board does not have this version. Run {device.command('flash')} first.")
     return identity, survey

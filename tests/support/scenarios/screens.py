@@ -19,7 +19,7 @@ def ladder(size):
 
 # A step is a button; "+button" to hold one; a wait in ms; or "=name" for a picture.
 SCENARIOS = {"first": (None, {}, "=start left down right up =moves")}
-for _number, _theme in enumerate(("night", "warm", "heat")):
+for _number, _theme in enumerate(("night", "warm", "heat", "original")):
     _settings = {"theme": _number}
     for _size in (3, 4, 5, 6):
         _high = dict(_settings, won=True, moves=78204, score=15 << _size * _size + 1)
@@ -33,6 +33,10 @@ for _number, _theme in enumerate(("night", "warm", "heat")):
         dict(_settings, score=1234),
         "menu =top up =bottom a =help b up up a =statistics a =reset b b down a 978 =demo",
     )
+SCENARIOS["higher"] = ([2048, 2048] + NEARLY_WON[2:], {"won": True}, "left 300 =card 1500 =board")
+for _name in ("move", "win", "loss", "both", "menu"):
+    _values, _settings, _steps = SCENARIOS["night-" + _name]
+    SCENARIOS["zh-" + _name] = (_values, dict(_settings, language=1), _steps)
 
 
 def play(name, wiring, port):

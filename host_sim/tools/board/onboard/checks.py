@@ -72,7 +72,7 @@ class Checks:
         handheld = self._handheld
         store = open_store(handheld.flash, handheld.before_flash_write)
         # Loading tells the store which records it must keep.
-        Progress(store, Settings(0, [theme.name for theme in THEMES]), handheld.seed)
+        Progress(store, Settings(0, [theme.name for theme in THEMES], ["en"]), handheld.seed)
         noise = urandom(8)
         store.save(b"T", noise)
         store.flush()

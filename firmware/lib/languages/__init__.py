@@ -1,0 +1,42 @@
+"""Every word that the player reads: a file for each language, named by its code."""
+
+from os import listdir
+
+_FIRST_START_FILE = "/arcade2048.lang"  # The tools' --language option writes a code there.
+
+_files = [name.split(".")[0] for name in listdir(__file__[: __file__.rfind("__init__")])]
+_codes = {name for name in _files if name and name[0] != "_"}
+# English is first, unless it had to make way for the one language that a small copy holds.
+CODES = sorted(_codes, key=lambda code: (code != "en", code))
+_WORDS = {code: getattr(__import__("languages." + code), code).WORDS for code in CODES}
+_chosen = _fallback = _WORDS[CODES[0]]
+
+
+def use(code: str) -> None:
+    """Choose the language that `tr` gives."""
+    global _chosen
+    _chosen = _WORDS[code]
+
+
+def tr(key: str, *values: object) -> str:
+    """Return the words for a key, with `values` in place of each {}.
+
+    A missing entry falls back on English, and then on the key itself.
+    """
+    words: str = _chosen.get(key) or _fallback.get(key, key)
+    return words.format(*values) if values else words
+
+
+def name_of(code: str) -> str:
+    """Return a language's own name for itself."""
+    name: str = _WORDS[code].get("name", code)
+    return name
+
+
+def first_language() -> int:
+    """Return the place in `CODES` of the language to use until the player has chosen one."""
+    try:
+        with open(_FIRST_START_FILE, "rb") as file:
+            return [code.encode() for code in CODES].index(file.read(16).strip())
+    except (OSError, ValueError):
+        return 0

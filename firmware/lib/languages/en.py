@@ -1,0 +1,97 @@
+"""English, which any other language falls back on. docs/changing.md shows how to add one."""
+
+WORDS = {
+    # The language's own name for itself, and the sidebar. Headings and buttons are in capitals.
+    "name": "English",
+    "side_score": "SCORE",
+    "side_best": "BEST",
+    "side_moves": "MOVES",
+    "key_hint": "HINT",
+    "key_undo": "UNDO",
+    "key_back": "BACK",
+    "key_new": "NEW",
+    "note_unsaved": "Not\nsaving",
+    "note_battery": "Low\nbattery",
+    "note_menu": "Try the\nMenu",
+    "note_demo": "Demo",
+    # One word for each new highest tile, from 8. The last serves for the rest.
+    "cheers": "Nice! Tidy! Neat! Sharp! Bold! Slick! Huge! Epic! Wow! Wild! Giant! Titan!",
+    # The cards.
+    "card_made": "You made {}!",
+    "card_lost": "No moves left",
+    "card_best": "New best!",
+    "score": "Score",
+    "best": "Best",
+    "card_new": "A: new game",
+    "card_go_on": "A: keep playing",
+    "card_undo": "B: undo",
+    "card_hide": "Pad: see the board",
+    # The menu's items, and then their choices.
+    "resume": "Resume",
+    "new_game": "New game",
+    "size": "Board size",
+    "rules": "Rules",
+    "volume": "Volume",
+    "rumble": "Rumble",
+    "undo": "Undo",
+    "hints": "Hints",
+    "animation": "Animation",
+    "theme": "Theme",
+    "language": "Language",
+    "statistics": "Statistics",
+    "demo": "Demo",
+    "help": "How to play",
+    "programs": "Programs",
+    "arcade": "Arcade",
+    "classic": "Classic",
+    "off": "Off",
+    "on": "On",
+    "low": "Low",
+    "medium": "Medium",
+    "high": "High",
+    "normal": "Normal",
+    "fast": "Fast",
+    "night": "Night",
+    "warm": "Warm",
+    "heat": "Heat",
+    "original": "Original",
+    "place": "{} of {}",
+    "a_choose": "A: choose",
+    "b_back": "B: back",
+    # Questions.
+    "down_yes": "Down: yes",
+    "up_no": "Up: no",
+    "page_end": ("End this game?\nYour score is {}.\nNo, keep playing\nYes, new game"),
+    "page_reset": ("Reset all statistics?\nYour games are kept.\nNo, keep them\nYes, reset them"),
+    # The statistics.
+    "stat_best": "Best score",
+    "stat_unaided": "Unaided best",
+    "stat_tile": "Best tile",
+    "stat_games": "Games",
+    "stat_wins": "Wins",
+    "page_unaided": "Unaided: no undo and no hints",
+    "a_reset": "A: reset all",
+    # Up to eight lines.
+    "page_help": (
+        "Slide the tiles with the pad.\n"
+        "Matching tiles merge.\n"
+        "Make 2048 to win (256 on 3x3).\n"
+        "A: hint. B: undo. Both earn a *.\n"
+        "Classic starts with two tiles\n"
+        "and deals fewer 4s.\n"
+        "Each size keeps its own game.\n"
+        "Every move is saved."
+    ),
+    # The error screen.
+    "page_error": "Something went wrong",
+    "page_line": "line {}",
+    "a_restart": "A: restart",
+    # Only the laptop's terminal shows these, so they need no glyphs.
+    "term_moves": "Moves",
+    "term_ways": "left right up down",
+    "term_move": "Arrows or WASD: move",
+    "term_menu": "menu",
+    "term_quit": "quit",
+    "term_pad": "Pad",
+    "term_arrows": "Arrows",
+}

@@ -1,0 +1,147 @@
+"""The owner's programs on a handheld, and the drivers that they use."""
+
+import pytest
+
+from support.player import Player, handheld, start
+from support.scenarios.saved import preset
+from support.scenarios.screens import MIDGAME
+
+DRIVERS = "import hardware, time\nh = hardware.build()\n"
+FILL = DRIVERS + "assert __name__ == '__main__'\nh.lcd.fill({})\n"
+NOISY = DRIVERS + (
+    "h.buzzer.set_volume(2)\nh.buzzer.play((440,), 900)\nh.buzzer.rumble(9000)\n"
+    "for _ in range(150):\n h.buzzer.tick()\n time.sleep_ms(1)\n"
+)
+
+
+def with_programs(programs, board=None, held=("a",)):
+    made = preset(handheld(board), MIDGAME)
+    made.files.contents |= {f"/programs/{name}": text.encode() for name, text in programs.items()}
+    made.held.update(held)
+    player = Player(made, 700)
+    made.held.clear()
+    player.wait(100)
+    return player
+
+
+def run(source, board=None):
+    player = with_programs({"mine.py": source}, board)
+    player.tap("a", then_ms=1200)
+    return player
+
+
+@pytest.mark.parametrize("board", [None, "ili9341", "pygamer", "pico"])
+def test_a_held_at_power_on_lists_them_and_reset_brings_the_game_back(board):
+    programs = {
+        "Red.py": FILL.format(0xF800),
+        "blue.py": "\ufeff" + FILL.format(31),
+        "._a.py": "?",
+        "a.txt": "",
+    }
+    player = with_programs(programs, board)
+    assert [words for _, words in player.scene().page[:4]] == [
+        "Programs\t1 of 2",
+        "blue\t",
+        "Red\t",
+        "",
+    ]
+    writes = (
+        player.handheld.files.commits,
+        player.handheld.flash and len(player.handheld.flash.operations),
+    )
+    player.tap("a", then_ms=1000)
+    assert player.image().getcolors() == [(160 * player.image().height, (0, 0, 255))]
+    assert writes == (
+        player.handheld.files.commits,
+        player.handheld.flash and len(player.handheld.flash.operations),
+    )
+    player.power_cycle()
+    player.wait(300)
+    assert player.tiles() == MIDGAME
+
+
+def test_the_menus_last_item_leads_there_and_b_goes_back():
+    player = with_programs({"red.py": FILL.format(0xF800)}, held=())
+    player.tap("menu up a b")
+    assert player.sees("15 of 15")
+    player.tap("a a", then_ms=600)
+    assert player.image().getpixel((80, 60)) == (255, 0, 0)
+
+
+def test_b_leaves_the_list_for_the_game():
+    player = with_programs({"red.py": ""})
+    player.tap("b")
+    assert player.tiles() == MIDGAME
+
+
+def test_with_no_programs_neither_way_shows():
+    player = with_programs({"notes.txt": ""})
+    assert player.picture() == start(MIDGAME).picture()
+    player.tap("menu up")
+    assert not player.sees("Programs")
+
+
+@pytest.mark.parametrize("ending", ["", "1 // 0"])
+def test_the_sound_and_the_motor_go_off_when_it_ends(ending):
+    made = run(NOISY + ending).handheld
+    assert made.speaker.sounds
+    assert made.motor_edges[-2][1] == 1
+    assert made.speaker.at_rest()
+    assert not made.rumbling()
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("x = 1\r\nx = = 2", ["line 2", "SyntaxError"]),
+        ("def f():\n raise ValueError('no good')\nf()", ["line 2", "ValueError", "no good"]),
+        (DRIVERS + "h.lcd.fill('red')", ["line 3", "AttributeError"]),
+        ("raise OSError('x' * 999)", ["line 1", "xxxxxxxx"]),
+    ],
+)
+def test_an_error_shows_its_file_line_and_message(source, words):
+    player = run(source)
+    assert [each for each in ["programs/mine.py", *words] if not player.sees(each)] == []
+    player.tap("a", then_ms=900)
+    assert player.tiles() == MIDGAME
+
+
+def test_the_games_own_error_shows_its_file_and_line(lib):
+    path = lib / "app" / "tunes.py"
+    path.write_text("\n\nraise KeyError('tune')")
+    player = Player(handheld(), 1000)
+    assert player.sees("app/tunes.py")
+    assert player.sees("line 3")
+
+
+def test_the_game_leaves_no_module_behind_but_the_drivers():
+    source = "import sys\nassert 'hardware' in sys.modules\n"
+    source += "assert not {'app', 'game', 'view', 'app.loop', 'saves'} & set(sys.modules)"
+    assert run(source).handheld.errors == []
+
+
+@pytest.mark.parametrize("board", [None, "ili9341"])
+def test_show_gives_a_frame_buffer_its_right_colours(board):
+    player = run(
+        DRIVERS
+        + """import framebuf
+lcd = h.lcd
+pixels = bytearray(2 * lcd.width * lcd.height)
+frame = framebuf.FrameBuffer(pixels, lcd.width, lcd.height, framebuf.RGB565)
+for x, colour in enumerate((0xF800, 0x07E0, 0x001F)):
+    frame.pixel(157 + x, lcd.height - 1, colour)
+lcd.show(frame)
+while not h.dpad.is_held(h.dpad.RIGHT):
+    time.sleep_ms(5)
+palette = framebuf.FrameBuffer(bytearray(4), 2, 1, framebuf.RGB565)
+palette.pixel(1, 0, 0xFFE0)
+lcd.show(framebuf.FrameBuffer(bytearray(b"\\x01"), 1, 8, framebuf.MONO_VLSB), palette)
+""",
+        board,
+    )
+    image = player.image()
+    corner = [image.getpixel((157 + x, image.height - 1)) for x in range(3)]
+    assert corner == [(255, 0, 0), (0, 255, 0), (0, 0, 255)]
+    player.tap("right")
+    assert player.image().getbbox() == (0, 0, 1, 1)
+    assert player.image().getpixel((0, 0)) == (255, 255, 0)
