@@ -112,10 +112,6 @@ def test_each_command_takes_a_language(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize("code", CODES)
 def test_a_copy_that_cannot_hold_every_language_holds_the_chosen_one(cli, code, monkeypatch):
     whole = build.Game.compile("samd", language=code)
-    smaller = len(whole.packed) - 1
-    monkeypatch.setattr(
-        build.Game, "room_to_copy", property(lambda game: min(smaller, 49104) - len(game.packed))
-    )
     assert whole.to_copy().languages == [code]
     plug_in(monkeypatch, FakeBoard()).put(whole.files_to_copy())
     assert "No faults" in cli("doctor")

@@ -233,8 +233,8 @@ def test_chinese_lines_up(terminal):
 def test_a_bot_plays_until_its_mistake(terminal, tmp_path):
     (tmp_path / "bot.py").write_text(FAILING_BOT)
     text = terminal("--text", "--bot", str(tmp_path / "bot.py"))
-    text.type("", until="line 2: AssertionError")
     assert text.finish() == 1
+    assert b"line 2: AssertionError" in text.output
 
 
 def test_text_needs_a_terminal(cli):

@@ -91,16 +91,23 @@ def test_it_carries_the_image_just_below_the_saves(bundle):
 
 
 @pytest.mark.parametrize(("gap", "status"), [(8192, 0), (8192 - 256, 1)])
-def test_a_firmware_must_end_8_kib_below_the_image(bundle, gap, status):
-    end = (0x60000 - len(build.Game.compile("samd").image)) // 8192 * 8192 - gap
+def test_a_firmware_must_end_8_kib_below_the_smallest_image(bundle, gap, status):
+    end = (0x60000 - len(build.Game.compile("samd").with_only("en").image)) // 8192 * 8192 - gap
     memory = uf2_reader.parse(micropython(), "f").memory
     padding = dict.fromkeys(range(0x4000, end, 256), bytes(256))
     printed = bundle(uf2_reader.encode(padding | memory, "samd"), status=status)
     assert ("bytes of flash spare" in printed) == bool(status)
 
 
-def test_what_is_too_large_to_copy_can_be_bundled(bundle, cli, lib):
-    (lib / "big.bin").write_bytes(random.Random(1).randbytes(12_000))
+def test_it_takes_a_first_language(bundle):
+    bundle(micropython(), "--language", "zh")
+    flash = Samd51(bytes(0x80000)).copy(OUT.read_bytes()).flash
+    assert mounted("samd", flash).files()["arcade2048.lang"] == b"zh"
+
+
+def test_what_is_too_large_to_copy_can_be_bundled(bundle, cli, lib, monkeypatch):
+    (lib / "big.bin").write_bytes(random.Random(1).randbytes(3500))
+    monkeypatch.setattr("host_sim.tools.build.image.PART_BYTES", 3900)
     assert "too large to copy" in cli("build", status=1)
     assert (lib / "big.bin").read_bytes() in dragged(bundle, "samd")[1]
 

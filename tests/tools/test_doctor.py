@@ -140,7 +140,7 @@ def test_a_game_that_does_not_start_shows_its_error(cli, board, error, remedy):
 
 @pytest.mark.parametrize("level", [8, 9])
 def test_a_packed_copy_is_known_whatever_compressed_it(cli, board, level):
-    game = build.Game.compile("samd")
+    game = build.Game.compile("samd").to_copy()
     stream = zlib.compress(zlib.decompress(game.packed[image.HEADER_BYTES :], -15), level, -15)
     header = image.Header.read(game.packed)._replace(
         packed_size=len(stream), packed_crc=zlib.crc32(stream)
@@ -148,7 +148,7 @@ def test_a_packed_copy_is_known_whatever_compressed_it(cli, board, level):
     packed = bytes(header) + stream
     starts = range(0, len(packed), image.PART_BYTES)
     board.put({f"pack2048.{n:02}": packed[at:][: image.PART_BYTES] for n, at in enumerate(starts)})
-    assert "the game loads" in cli("doctor")
+    assert "Runs from:   flash" in cli("doctor")
 
 
 def test_it_says_where_a_copied_game_will_run_and_does_not_unpack_it(cli, monkeypatch):

@@ -172,7 +172,7 @@ def test_a_bad_copy_fails_verification(cli, board):
 def test_where_the_flash_will_not_do_it_installs_the_packed_copy(cli, board, fault):
     flash = board.handheld.flash
     flash.program = Program(0x5C000 if fault == "too large" else 0x47B00, fault != "in doubt")
-    flash.dead_blocks.add(-1)
+    flash.dead_blocks.add(-2)
     assert fault in cli("flash")
     assert board.files() == GAME.packed_files()
     assert bool(flash.operations) == (fault == "could not be written")
@@ -230,3 +230,10 @@ def test_a_windows_device_path_reaches_mpremote_as_a_plain_name(cli, monkeypatch
     monkeypatch.setattr("serial.Serial", lambda *arguments, **options: io.BytesIO())
     monkeypatch.setattr("host_sim.tools.board.device.Link", refuse)
     assert "opened COM10" in cli("flash", "--port", r"\\.\COM10", status=1)
+
+
+def test_a_larger_micropython_gets_the_game_in_one_language(cli, board):
+    board.handheld.flash.program = Program(0x49000)
+    assert "room for only one language: zh" in cli("flash", "--language", "zh")
+    assert board.has_image(GAME.with_only("zh").image)
+    assert "No faults" in cli("doctor")

@@ -30,8 +30,9 @@ class Board:
         number = int(micropython("-c", "import sys; print(sys.implementation._mpy >> 10 & 15)"))
         self._architecture = {1: "x86", 2: "x64"}[number]
 
-    def game(self, port="samd"):
-        return build.Game.compile(port, self._architecture)
+    def game(self, port="samd", language=None):
+        game = build.Game.compile(port, self._architecture)
+        return game.to_copy() if language is None else game.with_only(language)
 
     def copy(self, tree=None, more=None):
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -228,7 +229,7 @@ def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, prep
 
 
 def test_a_copy_of_chinese_alone_plays_from_flash_and_from_ram(board):
-    game = board.game().with_only("zh")
+    game = board.game(language="zh")
     tree = game.files() | image.split(game.packed)
     for prepare in (UNUSABLE["in doubt"], "pass"):
         *_, last = (

@@ -74,8 +74,9 @@ def test_the_loader_takes_one_block():
     assert room.blocks(len(build.Game.compile("samd").loader), 2048) == 1
 
 
-def test_the_image_leaves_micropython_an_erase_block_to_grow():
-    assert build.Game.compile("samd").room_in_flash >= 8192
+@pytest.mark.parametrize("language", [None, "zh"])
+def test_the_copy_leaves_micropython_an_erase_block_to_grow(language):
+    assert build.Game.compile("samd", language=language).to_copy().room_in_flash >= 8192
 
 
 def test_a_bundle_or_flash_leaves_44_kb():
@@ -89,8 +90,9 @@ def room_left(printed):
 
 
 def test_the_room_that_is_printed_is_there_and_no_more(cli, lib, tmp_path):
+    (lib / "languages" / "zh.py").unlink()
     to_copy, in_flash = room_left(cli("build", "--out", tmp_path / "out"))
-    add_ballast(lib, size := max(0, to_copy - 150))  # Its name and deflate's blocks take some.
+    add_ballast(lib, size := to_copy - 150)  # Its name and deflate's blocks take some.
     after = room_left(cli("build", "--out", tmp_path / "out"))
     assert after[0] <= 150
     assert 0 < in_flash - after[1] - size < 24
@@ -132,7 +134,7 @@ def test_the_image_is_as_mpremote_would_write_it():
 
 
 def test_the_header_names_the_uncompressed_image():
-    game = build.Game.compile("samd")
+    game = build.Game.compile("samd").to_copy()
     header = image.Header.read(game.packed)
     unpacked = zlib.decompress(game.packed[image.HEADER_BYTES :], -15)
     assert unpacked.startswith(game.unpacker) and unpacked.endswith(game.guard + game.image)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # The panel is moved on before each of these is imported. Any module that is not listed comes
 # in with the first that imports it.
 _IMPORT_STEPS = const(
-    "languages view.text view.tiles view.board view.sidebar app.game_screen game.play saves.entries"
+    "view.text view.tiles view.board view.sidebar app.game_screen game.play saves.entries"
     " saves.progress view.pages app.endings app.programs app.statistics app.menu"
 )
 _PACKAGES = ("app", "game", "hint", "languages", "saves", "view")
@@ -38,7 +38,6 @@ def load(handheld: "Handheld") -> "App":
     from app.loop import App
 
     handheld.lcd.advance()
-    gc.collect()  # The sprites need 37 KB in one piece, which the imports' garbage would break up.
     return App(handheld)
 
 

@@ -55,11 +55,15 @@ class GameScreen:
         self._dpad.poll()
         self._lcd.advance()  # At power-on, sprites are drawn while the panel is still starting.
 
-    def apply_settings(self) -> None:
-        """Put the volume, the theme and the language into effect."""
-        self._buzzer.set_volume(self._settings.volume.value)
+    def apply_look(self) -> None:
+        """Put the theme and the language into effect."""
         self._painter.theme = THEMES[self._settings.theme.value]
         languages.use(self._settings.language.choice())
+
+    def apply_settings(self) -> None:
+        """Put the volume into effect too."""
+        self.apply_look()
+        self._buzzer.set_volume(self._settings.volume.value)
 
     def play(self, tune: tuple[tuple[int, ...], int]) -> None:
         """Begin one of `tunes`."""

@@ -41,7 +41,7 @@ class App:
         lcd = handheld.lcd
         self._handheld = handheld
         themes = [theme.name for theme in THEMES]
-        self._settings = Settings(handheld.volume, themes, CODES, first_language())
+        self._settings = Settings(handheld.volume, themes, CODES)
         self._program: str | None = None
         self._buttons = Input(handheld, self._on_idle)
         self._painter = Painter(lcd, THEMES[0])
@@ -51,7 +51,9 @@ class App:
         store = open_store(handheld.flash, handheld.before_flash_write)
         self.progress = Progress(store, self._settings, handheld.seed)
         self._menu_is_known = self.progress.resumed
-        self.screen.apply_settings()
+        if not self.progress.has_saved(self._settings.language):
+            self._settings.language.value = first_language()
+        self.screen.apply_look()
         self.screen.prepare(self.progress.game)
         lcd.configure()
         self._guard_supply()
@@ -61,6 +63,7 @@ class App:
         else:
             self._show_game()
         lcd.light()
+        self.screen.apply_settings()
 
     def play(self) -> str:
         """Handle the buttons. Returns the path of a program, if the player chooses to run one."""
@@ -70,7 +73,7 @@ class App:
             if program := choose_program(self._buttons, pages, self._programs):
                 return program
             self._show_game()
-        if progress.outdated or (not progress.resumed and self._settings.language.value):
+        if progress.outdated or not progress.has_saved(self._settings.language):
             progress.save_profile()
         if progress.outdated or not progress.resumed:
             progress.save_game()

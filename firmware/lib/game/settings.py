@@ -22,10 +22,8 @@ class Setting:
 class Settings:
     """To add a setting, add a line. The menu shows them in this order."""
 
-    def __init__(
-        self, volume: int, themes: list[str], languages: list[str], language: int = 0
-    ) -> None:
-        """Start from the defaults. The board chooses the first volume and the first language."""
+    def __init__(self, volume: int, themes: list[str], languages: list[str]) -> None:
+        """Start from the defaults. The board chooses the first volume."""
         self.all: list[Setting] = []
         self.volume = self._add("volume", ("off", "low", "medium", "high"), volume)
         self.rumble = self._add("rumble", _OFF_ON, 1)
@@ -33,7 +31,7 @@ class Settings:
         self.hints = self._add("hints", _OFF_ON, 1)
         self.animation = self._add("animation", ("normal", "fast", "off"), 0)
         self.theme = self._add("theme", themes, 0)
-        self.language = self._add("language", languages, language)
+        self.language = self._add("language", languages, 0)
 
     def _add(self, name: str, choices: "tuple[str, ...] | list[str]", default: int) -> Setting:
         self.all.append(Setting(name, choices, default))

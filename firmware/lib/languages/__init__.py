@@ -8,14 +8,21 @@ _files = [name.split(".")[0] for name in listdir(__file__[: __file__.rfind("__in
 _codes = {name for name in _files if name and name[0] != "_"}
 # English is first, unless it had to make way for the one language that a small copy holds.
 CODES = sorted(_codes, key=lambda code: (code != "en", code))
-_WORDS = {code: getattr(__import__("languages." + code), code).WORDS for code in CODES}
-_chosen = _fallback = _WORDS[CODES[0]]
+_chosen = CODES[0]
+_loaded: dict[str, dict[str, str]] = {}
+
+
+def _words(code: str) -> dict[str, str]:
+    """Import a language when it is first needed. Each takes 20 ms, and most players need one."""
+    if code not in _loaded:
+        _loaded[code] = getattr(__import__("languages." + code), code).WORDS
+    return _loaded[code]
 
 
 def use(code: str) -> None:
     """Choose the language that `tr` gives."""
     global _chosen
-    _chosen = _WORDS[code]
+    _chosen = code
 
 
 def tr(key: str, *values: object) -> str:
@@ -23,14 +30,13 @@ def tr(key: str, *values: object) -> str:
 
     A missing entry falls back on English, and then on the key itself.
     """
-    words: str = _chosen.get(key) or _fallback.get(key, key)
+    words = _words(_chosen).get(key) or _words(CODES[0]).get(key, key)
     return words.format(*values) if values else words
 
 
 def name_of(code: str) -> str:
     """Return a language's own name for itself."""
-    name: str = _WORDS[code].get("name", code)
-    return name
+    return _words(code).get("name", code)
 
 
 def first_language() -> int:

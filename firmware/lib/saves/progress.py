@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from game.modes import Mode
-    from game.settings import Settings
+    from game.settings import Setting, Settings
     from saves.journal import Flash, Journal
     from saves.savefile import SaveFile
 
@@ -63,6 +63,10 @@ class Progress:
             self._restore_undo()
         else:
             self._load_mode(DEFAULT_MODE)
+
+    def has_saved(self, setting: "Setting") -> bool:
+        """Return whether the profile has a choice for this setting."""
+        return setting.name.encode() in self._stored_settings
 
     def stats_of(self, mode: "Mode") -> Stats:
         """Return a mode's statistics, to be read only."""

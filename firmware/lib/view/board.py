@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from view.painter import Painter
 
 _AREA = const(124)  # The square that the board may fill.
-_ATLAS_BYTES = const(11 * 41 * 41 * 2)  # 3x3 needs the most: eleven sprites, 41 pixels a side.
 _STALE = const(255)  # In `_shown`, a cell that holds something other than its plain sprite.
 _FULL = const(256)
 _POP = const(64)  # How far a merged tile swells, in 256ths.
@@ -33,7 +32,10 @@ class BoardView:
         self._painter = painter
         self._blit = painter.blit
         self._doubled = painter.doubled
-        self._atlas = memoryview(bytearray(_ATLAS_BYTES))
+        self._sprites: list[memoryview] = []  # For every exponent that the board can have.
+        # For each lane: its x or y, and its moving tiles, from the one furthest from the wall.
+        # Each of those is a sprite, where it starts, and how far it goes, in pixels.
+        self._plan: list[tuple[int, list[tuple[memoryview, int, int]]]] = []
         self._poll = poll
         self._sprites_for: object = None
 
@@ -48,10 +50,12 @@ class BoardView:
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
             self._top = (painter.height - self._span) // 2
-            length = 2 * pitch * pitch
-            starts = range(0, (size * size + 2) * length, length)  # For every possible exponent.
-            self._sprites = [self._atlas[start : start + length] for start in starts]
-            self._drawn = bytearray(len(starts))
+            count = size * size + 2
+            if len(self._sprites) != count:
+                self._plan.clear()  # There is no room for the old sprites beside the new.
+                self._sprites.clear()
+                self._sprites = [memoryview(bytearray(2 * pitch * pitch)) for _ in range(count)]
+            self._drawn = bytearray(count)
             # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
         self._shown = bytearray([_STALE] * size * size)
@@ -98,8 +102,6 @@ class BoardView:
         vertical, backwards = divmod(direction, 2)
         across, wall = (self._left, self._top) if vertical else (self._top, self._left)
         self._geometry = (self._blit, pitch, wall + self._span * backwards, backwards, vertical)
-        # For each lane: its x or y, and its moving tiles, from the one furthest from the wall.
-        # Each of those is a sprite, where it starts, and how far it goes, in pixels.
         self._plan = []
         paths, sprites, before, shown = board.paths, self._sprites, self._before, self._shown
         for lane in board.lanes(direction) if moved else ():

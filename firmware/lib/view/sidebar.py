@@ -103,7 +103,7 @@ class Sidebar:
                 rounded(canvas, 0, 0, _WIDTH - 1, _NOTE_HEIGHT, fill)
                 text(canvas, shorten(1 << self.cheer, 6), _CENTRE, 2, ink_on(fill))
                 text(canvas, word, _CENTRE, 13, ink_on(fill))
-            else:
+            elif status:
                 for line, words in enumerate(tr(status).split("\n")):
                     text(canvas, words, _CENTRE, 2 + 12 * line, theme.accent)
             self._send(_NOTE_Y)

@@ -30,6 +30,10 @@ def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None 
         out /= DEFAULT_OUT.name
     _check_destination(out, file)
     game = Game.compile(port, language=language)
+    if port == "samd" and len(game.image) > _room(image):
+        game = game.with_one_language()
+        _check_room(image, game.image)
+        print(f"MicroPython leaves room for only one language: {' and '.join(game.languages)}.")
     tree = trees.with_pins(game.files(), board.table if board else None)
     data = join(image, port, tree, game.image if port == "samd" else b"")
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -56,7 +60,7 @@ def join(image: Uf2, port: str, tree: Tree, romfs: bytes = b"") -> bytes:
             for address in range(sector, sector + _RP2_SECTOR, uf2.PAYLOAD):
                 memory.setdefault(address, _BLANK)
     if romfs:
-        _check_room(image, layout, romfs)
+        _check_room(image, romfs)
         memory |= _payloads(game_image.address(len(romfs), layout.program_end), romfs)
     memory |= _payloads(layout.filesystem.start, _filesystem(layout, tree))
     return uf2.encode(memory, port)
@@ -67,9 +71,12 @@ def _payloads(start: int, data: bytes) -> dict[int, bytes]:
     return {start + at: data[at : at + uf2.PAYLOAD].ljust(uf2.PAYLOAD, b"\xff") for at in offsets}
 
 
-def _check_room(firmware: Uf2, layout: stock.Layout, romfs: bytes) -> None:
-    room = game_image.room(max(firmware.memory) + uf2.PAYLOAD, layout.program_end)
-    if len(romfs) > room:
+def _room(firmware: Uf2) -> int:
+    return game_image.room(max(firmware.memory) + uf2.PAYLOAD, stock.LAYOUTS["samd"].program_end)
+
+
+def _check_room(firmware: Uf2, romfs: bytes) -> None:
+    if len(romfs) > (room := _room(firmware)):
         raise Problem(
             f"{firmware.name} leaves {room} bytes of flash spare, and the game needs {len(romfs)}."
             f" Use stock MicroPython, from {ports.DOWNLOADS['samd']}, or make the game smaller."

@@ -36,7 +36,7 @@ def _print_room(game: Game) -> None:
         )
     print(f"Room left: {copied.room_to_copy} bytes, compressed, for mpremote cp.")
     print(f"           {game.room_in_flash} bytes for bundle and flash, with stock MicroPython.")
-    if game.room_in_flash < 0:
+    if game.with_one_language().room_in_flash < 0:
         print("Warning: the game will not fit in the flash that stock MicroPython leaves spare.")
     if game.room_in_ram < 0:
         print(

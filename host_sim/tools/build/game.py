@@ -38,7 +38,7 @@ _OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has 
 FIRST_LANGUAGE = "arcade2048.lang"  # Holds the code of the language for a first start.
 _EXTRA_FONT = "view/extra_font.mpy"
 _HINT = ("hint/search.mpy", "hint/weights.mpy")
-_RAM_BYTES = 69_000  # The most that plays from RAM, by docs/performance.md.
+_RAM_BYTES = 66_000  # The most that plays from RAM, by docs/performance.md.
 
 
 @dataclass(frozen=True)
@@ -103,10 +103,17 @@ class Game:
         contents = {path: data for path, data in self.contents.items() if path not in dropped}
         return replace(self, contents=contents)
 
+    def with_one_language(self) -> "Game":
+        """Return a smaller game, for where the whole will not fit."""
+        return self.with_only(self.language or "en")
+
     def to_copy(self) -> "Game":
-        """Return what `mpremote cp` is to bring: all the languages if they fit, or else one."""
-        fits = self.port != "samd" or self.room_to_copy >= 0
-        return self if fits else self.with_only(self.language or "en")
+        """Return what `mpremote cp` is to bring: all the languages if they fit, or else one.
+
+        The board's MicroPython is unknown, and may be an erase block larger than the one expected.
+        """
+        fits = self.room_in_flash >= image.ERASE_BYTES and self.room_to_copy >= 0
+        return self if fits or self.port != "samd" else self.with_one_language()
 
     def installed_as(self, header: Header | None) -> "Game":
         """Return the form of this build that a board's header names, or failing that the whole."""
@@ -133,7 +140,7 @@ class Game:
                 " compressed. Remove some code or data, or install it with `arcade2048 bundle`"
                 f" or `arcade2048 flash`, for which {self.room_in_flash} bytes are left."
             )
-        return self.files() | image.split(copied.packed)
+        return copied.files() | image.split(copied.packed)
 
     def files_to_copy(self) -> Tree:
         """Return what `mpremote cp` installs, on a blank board or over any release."""

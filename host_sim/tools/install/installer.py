@@ -55,7 +55,10 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
 
 def _install_on_samd(device: Device, game: build.Game, board: BoardFile | None) -> Survey:
     """Install the files and then the image. If the flash will not do, the game runs from RAM."""
-    spare = SpareFlash(device, game.image)
+    spare, smaller = SpareFlash(device, game.image), game.with_one_language()
+    if spare.obstacle and not (lower := SpareFlash(device, smaller.image)).obstacle:
+        print(f"MicroPython leaves room for only one language: {' and '.join(smaller.languages)}.")
+        game, spare = smaller, lower
     if not spare.obstacle or spare.has_image():
         after = _install_files(device, game.port, game.files(), board)
         if spare.has_image():

@@ -17,7 +17,7 @@ from host_sim.models import PowerOff, StandIn
 from host_sim.models.handheld import Handheld
 from host_sim.models.program import Program
 
-KEYS = "left down right up a b menu up up up a b b".split()  # noqa: SIM905
+KEYS = "left down right up a b menu down down down down right a b".split()  # noqa: SIM905
 
 
 class Sys:
