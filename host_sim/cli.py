@@ -100,9 +100,9 @@ def _play(options: argparse.Namespace) -> bool:
 
 def _build(options: argparse.Namespace) -> bool:
     board = _board(options)
-    port = _chip(options, board)
-    out = options.out or Path("build", port)
-    others = command.build(port, board, out, options.language)
+    chip = _chip(options, board)
+    out = options.out or Path("build", chip)
+    others = command.build(chip, board, out, options.language)
     print("To install them:")
     source = shell.quote(shell.plain(f"{out.as_posix()}/."))
     print(f"  {shell.program('mpremote')} cp -r {source} : + reset")
@@ -121,13 +121,13 @@ def _bundle(options: argparse.Namespace) -> bool:
 def _flash(options: argparse.Namespace) -> bool:
     from host_sim.tools.install import bootloader, install
 
-    board, port = _board(options), options.port
+    board, serial_port = _board(options), options.port
     languages.check_code(options.language)
     if options.uf2:
-        port = bootloader.install_micropython(options.uf2, options.drive, port, board)
+        serial_port = bootloader.install_micropython(options.uf2, options.drive, serial_port, board)
     elif options.drive:
         raise Problem("--drive is for installing MicroPython, so it needs --uf2 FILE too.")
-    with device.connect(port) as connected:
+    with device.connect(serial_port) as connected:
         install(connected, board, options.language)
     print("The board is restarting into the game.")
     return True

@@ -5,6 +5,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TARGET = HERE.parent / "firmware" / "lib" / "view" / "font.py"
+LATIN_TARGET = TARGET.with_name("latin_font.py")
 EXTRA_TARGET = TARGET.with_name("extra_font.py")
 SIMULATOR_TARGET = HERE.parent / "host_sim" / "shims" / "font8x8.py"
 HEAD = '''"""Glyphs, generated from scripts/glyphs.txt by scripts/make_font.py. Do not edit.
@@ -13,6 +14,10 @@ A sheet is its full height, its characters in UTF-8, their widths, and their bit
 of one sheet all take the same number of bytes. Glyphs are in framebuf's MONO_VLSB format, end
 to end. A sheet may end with a box, which has no character.
 """
+
+# fmt: off
+'''
+LATIN_HEAD = '''"""Sheets for Latin-1's letters, generated from scripts/glyphs.txt. Do not edit."""
 
 # fmt: off
 '''
@@ -78,10 +83,19 @@ def _read(name: str) -> dict[str, Glyphs]:
     return read_fonts((HERE / name).read_text(encoding="utf-8-sig"))
 
 
+def _sheets(latin: bool) -> str:
+    fonts = (font for font in _read("glyphs.txt").items() if font[0].endswith("_LATIN") == latin)
+    return "".join(f"\n{name} = {_sheet(glyphs)}\n" for name, glyphs in fonts)
+
+
 def source() -> str:
     """Return the text of font.py."""
-    sheets = (f"\n{name} = {_sheet(glyphs)}\n" for name, glyphs in _read("glyphs.txt").items())
-    return HEAD + "".join(sheets)
+    return HEAD + _sheets(latin=False)
+
+
+def latin_source() -> str:
+    """Return the text of latin_font.py."""
+    return LATIN_HEAD + _sheets(latin=True)
 
 
 def extra_source() -> str:
@@ -102,7 +116,12 @@ def simulator_source() -> str:
     return f"{SIMULATOR_HEAD}\nCOLUMNS = (\n{bytes_literal(bits)}\n)\n"
 
 
-SOURCES = {TARGET: source, EXTRA_TARGET: extra_source, SIMULATOR_TARGET: simulator_source}
+SOURCES = {
+    TARGET: source,
+    LATIN_TARGET: latin_source,
+    EXTRA_TARGET: extra_source,
+    SIMULATOR_TARGET: simulator_source,
+}
 
 if __name__ == "__main__":
     for target, make in SOURCES.items():

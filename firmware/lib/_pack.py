@@ -114,7 +114,7 @@ def _open_image(size: int, crc: int, code_size: int, code_crc: int, *packed: int
                 return in_ram
         finally:
             vfs.umount(FOLDER)
-    return vfs.VfsRom(bytearray_at(address, size))
+    return vfs.VfsRom(bytearray_at(address, size))  # type: ignore[abstract, attr-defined, unused-ignore]
 
 
 def _read_unpacker(size: int, crc: int) -> bytes:
@@ -153,4 +153,4 @@ def claim() -> None:
 def run_main() -> None:
     """Run the game's main.py."""
     claim()
-    execfile(FOLDER + "/main.py", {"__name__": "__main__"})  # type: ignore[name-defined]  # noqa: F821
+    execfile(FOLDER + "/main.py", {"__name__": "__main__"})  # noqa: F821

@@ -26,7 +26,7 @@ def firmware_end(limit: int) -> int | None:
     reset handler copies to the start of RAM. Blank flash proves nothing, and an older program's
     leftovers could mislead a search, so the handler must also name the address that is found.
     """
-    handler = mem32[mem32[_VTOR] + 4] & ~3
+    handler: int = mem32[mem32[_VTOR] + 4] & ~3
     if not 0 < handler < limit:
         return None
     found = bytearray_at(handler, limit - handler).find(bytes(bytearray_at(_RAM, 16)))

@@ -26,7 +26,7 @@ _DIRECTORY = const(4)  # A kind of ROMFS record (extmod/vfs_rom.c).
 _DRIVER = const("/hardware/nvmctrl.mpy")  # It comes first in the image.
 # RAM is short, and the game plays without the hint, and without any language after English.
 _HINT = ("/hint/search.", "/hint/weights.")
-_LANGUAGES = ("/languages/", "/view/extra_font.")
+_LANGUAGES = ("/languages/", "/view/extra_font.", "/view/latin_font.")
 
 
 class _RamFolder(RamFiles):

@@ -86,8 +86,8 @@ def _machine(handheld: "Any") -> StandIn:
 
     def mask_interrupts(masked: bool = True) -> bool:
         require(flash, "interrupts were masked with no flash to write")
-        masked, flash.irq_masked = flash.irq_masked, masked
-        return masked
+        was_masked, flash.irq_masked = flash.irq_masked, masked
+        return bool(was_masked)
 
     names: dict[str, Any] = {
         "Pin": PinClass(chip),

@@ -30,7 +30,7 @@ class NoDisplay(Problem):
 
 
 @contextlib.contextmanager
-def _hushed() -> Iterator[None]:
+def _without_stderr() -> Iterator[None]:
     """Discard what C libraries print as errors, which does not pass through `sys.stderr`."""
     with open(os.devnull, "wb") as nowhere:
         kept = os.dup(_STDERR)
@@ -44,7 +44,7 @@ def _hushed() -> Iterator[None]:
 
 def _open_display(scale: int | None) -> None:
     try:
-        with _hushed():  # SDL tries each driver, and their libraries complain as they fail.
+        with _without_stderr():  # SDL tries each driver, and their libraries complain as they fail.
             pygame.display.init()
         # Without a display, SDL quietly falls back on one that nobody can see.
         unseen = pygame.display.get_driver() in ("offscreen", "dummy")
@@ -65,7 +65,7 @@ def _open_display(scale: int | None) -> None:
 
 def _open_audio() -> bool:
     try:
-        with _hushed():  # ALSA complains at length of a missing sound card.
+        with _without_stderr():  # ALSA complains at length of a missing sound card.
             pygame.mixer.init(_SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
     except (pygame.error, NotImplementedError):
         print("There is no audio device, so the game is silent.", file=sys.stderr)

@@ -49,7 +49,7 @@ def test_every_legal_move_is_rated_on_any_board_and_the_board_is_unchanged(board
 
 
 def test_large_tiles_are_rated_as_the_smaller_ones_that_play_the_same():
-    small = [1024, 512, 256, 0, 2, 4, 8, 16] + [0] * 7 + [2]
+    small = [2048, 1024, 512, 0, 2, 4, 8, 16] + [0] * 7 + [2]
     large = [16384, 8192, 4096, *small[3:]]
     assert search.rate_moves(Board(large)) == search.rate_moves(Board(small))
 

@@ -34,6 +34,8 @@ def load(handheld: "Handheld") -> "App":
     for name in _IMPORT_STEPS.split():
         handheld.lcd.advance()
         __import__(name)
+        if sys.platform == "rp2":
+            gc.collect()  # There code loads into the heap, and its garbage would fragment that.
     handheld.lcd.advance()
     from app.loop import App
 

@@ -13,6 +13,6 @@ LOSS = (880, 831, 698, 0, 587, 440), 130
 
 
 def merge(exponent: int, is_record: bool) -> tuple[tuple[int, ...], int]:
-    """Return a note that is a whole tone higher for each doubling; for a record, its chord."""
+    """Return a note that is a whole tone higher for each doubling; for a record, a chord."""
     hertz = int(440 * 2 ** (min(exponent, 20) / 6))
     return (hertz, hertz * 5 // 4, hertz * 3 // 2) if is_record else (hertz,), 70

@@ -19,7 +19,7 @@ REMEDY = const(
 )
 
 KEYS = {
-    "BUILD_CHECK": 0,  # No setting: `arcade2048 build` knows its own files by it.
+    "BUILD_CHECK": 0,  # Not a setting, but a checksum by which `build` knows its own files.
     "PIN_BTN_A": 4,
     "PIN_BTN_B": 5,
     "PIN_SPEAKER_AMP": 26,

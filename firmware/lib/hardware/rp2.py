@@ -85,6 +85,6 @@ def rescue_table(overrides: dict[int, int]) -> dict[int, int]:
                     json.dumps({name: table[key] for name, key in KEYS.items() if key in table})
                 )
             rename("/board.new", PATH)
-        except OSError:  # A full filesystem takes no saves either, so the table is in no danger.
+        except OSError:  # If the filesystem is full, no save can overwrite the table either.
             pass
     return table

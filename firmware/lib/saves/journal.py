@@ -115,7 +115,7 @@ class Journal:
                 if block != self._used[-1]:  # Copy it forward, so that all blocks wear alike.
                     self._append(kind, record)
                     return
-            self._recycle(self._used[:-2])  # The block before this one is kept to fall back on.
+            self._recycle(self._used[:-2])  # The last two blocks are kept.
 
     def flush(self, after_ms: int = 0) -> None:
         """Do nothing: unlike a file, the journal never holds a record back."""

@@ -149,7 +149,7 @@ class Progress:
 
     def _load_profile(self, version: int, data: bytes) -> None:
         pieces = split(older.profile(version, data) if version < VERSION else data)
-        gap = pieces.index(b"")  # It parts the settings from the entries.
+        gap = pieces.index(b"")  # An empty piece separates the settings from the entries.
         settings = {
             name: choice for name, _, choice in [piece.partition(b"=") for piece in pieces[:gap]]
         }

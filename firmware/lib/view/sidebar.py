@@ -49,7 +49,7 @@ class Sidebar:
         self._shown.clear()
         painter = self._painter
         painter.clear(_LEFT, 0, _WIDTH, painter.height)
-        self._heading(32, "side_best")
+        self._heading(33, "side_best")
         self._heading(53, "side_moves")
 
     def show(self, game: "Game", status: str, a_does: str, b_does: str) -> None:
@@ -63,7 +63,7 @@ class Sidebar:
         self._heading(0, "side_score", game.aided)
         self._score(12, game.board.score)
         self._figure(25, self.gain or None, theme.gain, "+")
-        self._figure(44, game.stats.best, theme.accent, "")
+        self._figure(45, game.stats.best, theme.accent, "")
         self._figure(65, game.moves, theme.ink, "")
         self._note(status)
         self._key(97, "A", a_does)

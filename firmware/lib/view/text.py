@@ -5,9 +5,14 @@ from micropython import const
 
 from view import font as sheets
 
+# A board that is short of room has only the sheets that its one language needs.
+try:
+    from view.latin_font import TEXT_LATIN, TINY_LATIN
+except ImportError:
+    TEXT_LATIN = TINY_LATIN = (0, b"", b"", b"")
 try:
     from view.extra_font import SHEETS as _EXTRA_SHEETS
-except ImportError:  # A board that is short of room goes without the languages that need them.
+except ImportError:
     _EXTRA_SHEETS = ()  # type: ignore[assignment]
 
 TYPE_CHECKING = const(False)
@@ -66,8 +71,8 @@ class Font:
         return sheet, len(widths) - 1, 0, widths[-1]
 
 
-TEXT = Font(7, sheets.TEXT, sheets.TEXT_LATIN)
-TINY = Font(5, sheets.TINY, sheets.TINY_LATIN)
+TEXT = Font(7, sheets.TEXT, TEXT_LATIN)
+TINY = Font(5, sheets.TINY, TINY_LATIN)
 # These have only digits. LARGE and SLIM have K, M and G too.
 HUGE = Font(15, sheets.HUGE)
 LARGE = Font(12, sheets.LARGE)

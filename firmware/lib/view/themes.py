@@ -39,7 +39,7 @@ class Theme:
         self._tiles = tiles
 
     def fill(self, exponent: int) -> int:
-        """Return a tile's colour, or for 0 an empty cell's. Past the last they go round again."""
+        """Return a tile's colour, or for 0 an empty cell's. After the last, colours repeat."""
         return rgb565(self._tiles[(exponent - 1) % len(self._tiles)]) if exponent else self._empty
 
 

@@ -101,7 +101,7 @@ class Device:
         return f"`arcade2048 {' '.join(map(quote, words + port))}`"
 
     def mpremote(self, *words: str) -> str:
-        """Return an `mpremote` command. Left to itself, it takes the first serial port it finds."""
+        """Return an `mpremote` command. It names the port, or mpremote would take the first."""
         words = ("connect", self._transport.device_name, *words)
         return f"`mpremote {' '.join(map(quote, words))}`"
 

@@ -35,7 +35,7 @@ class Drive:
             return "rp2"
         if "SAMD51" in self.info.upper():
             return "samd"
-        try:  # A maker need not name the chip, but its flash gives it away.
+        try:  # INFO_UF2.TXT need not name the chip, but CURRENT.UF2 has its family id.
             current = uf2.load(self.path / "CURRENT.UF2")
             named = {*current.families, current.wiring()[1].get(chips.FAMILY_KEY)}
         except Problem:

@@ -1,4 +1,4 @@
-"""mpremote's serial transport, with a limit on every wait and a tolerance for chatter.
+"""mpremote's serial transport, with a limit on every wait, for boards that may keep printing.
 
 mpremote times the gaps between characters, so a board that keeps printing would hold it for ever.
 """
@@ -16,8 +16,9 @@ _RETRY_S = 0.5
 _BANNER = b"raw REPL; CTRL-B to exit\r\n"
 _INTERRUPT, _RAW_PROMPT, _END = b"\r\x03", b"\r\x01", b"\x04"
 _RESET = b"import time, machine; time.sleep_ms(100); machine.reset()"
-# A soft reset stops every timer, so only boot.py can have started one.
-_HUSH = b"""\
+# Silences `print` if there is a boot.py, which may have started a timer that prints. Nothing else
+# can have, since a soft reset stops every timer.
+_SILENCE_PRINT = b"""\
 try:
  __import__("os").stat("/boot.py")
  __import__("builtins").print = lambda *words, **options: None
@@ -34,7 +35,7 @@ class Link(SerialTransport):  # type: ignore[misc]
         self.serial.write_timeout = _PORT_S
         self.boot_output = ""
         self._unread = bytearray()
-        self._may_chatter = True
+        self._may_print = True
 
     def read_until(
         self,
@@ -68,11 +69,11 @@ class Link(SerialTransport):  # type: ignore[misc]
             if not (printed := self.read_until(1, _BANNER, PROMPT_S)):
                 raise TransportError("boot.py does not end")
         self.boot_output = printed.removesuffix(_BANNER).decode(errors="replace")
-        self._may_chatter = True
-        self._may_chatter = b"no boot.py" not in self.exec_raw(_HUSH, PROMPT_S)[0]
+        self._may_print = True
+        self._may_print = b"no boot.py" not in self.exec_raw(_SILENCE_PRINT, PROMPT_S)[0]
 
     def _interrupt(self) -> None:
-        """Keep trying, since a program may catch the first Ctrl-C and fall to a later one."""
+        """Keep trying, since a program may catch one Ctrl-C and still be stopped by the next."""
         deadline = time.monotonic() + PROMPT_S
         while time.monotonic() < deadline:
             for _ in range(3):
@@ -84,7 +85,7 @@ class Link(SerialTransport):  # type: ignore[misc]
         raise TransportError("no prompt")
 
     def exec_raw_no_follow(self, command: str | bytes) -> None:
-        if not self._may_chatter:
+        if not self._may_print:
             super().exec_raw_no_follow(command)
             return
         # A stray character derails mpremote's way of sending. This is its fallback, at its pace,

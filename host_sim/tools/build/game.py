@@ -36,7 +36,6 @@ _ONLY_FOR = {
 }
 _OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has room beside these.
 FIRST_LANGUAGE = "arcade2048.lang"  # Holds the code of the language for a first start.
-_EXTRA_FONT = "view/extra_font.mpy"
 _HINT = ("hint/search.mpy", "hint/weights.mpy")
 _RAM_BYTES = 66_000  # The most that plays from RAM, by docs/performance.md.
 
@@ -98,8 +97,7 @@ class Game:
         """Return the game with one language, and with English if that lacks some words."""
         kept = {code} if languages.is_complete(code) else {code, "en"}
         dropped = {f"languages/{other}.mpy" for other in self.languages if other not in kept}
-        if not languages.needs_extra_font(code):
-            dropped.add(_EXTRA_FONT)
+        dropped |= languages.unused_fonts(code)
         contents = {path: data for path, data in self.contents.items() if path not in dropped}
         return replace(self, contents=contents)
 

@@ -76,9 +76,13 @@ def is_complete(code: str) -> bool:
     return all(words.get(key) for key in _words("en"))
 
 
-def needs_extra_font(code: str) -> bool:
+def unused_fonts(code: str) -> set[str]:
+    """Return the optional font modules of which a language uses no glyph."""
     shown = (words for key, words in _words(code).items() if not key.startswith(_TERMINAL_ONLY))
-    return max("".join(shown), default="") > "\xff"
+    used = {
+        "latin_font" if char <= "\xff" else "extra_font" for char in "".join(shown) if char > "\x7f"
+    }
+    return {f"view/{name}.mpy" for name in {"latin_font", "extra_font"} - used}
 
 
 def faults() -> Iterator[str]:

@@ -23,7 +23,7 @@ def examine(
     if error := _ENDS_IN_ERROR.search(device.boot_output):
         report.fault(
             "boot.py ends in this error, after which MicroPython does not run main.py."
-            f" {_mend_boot(device)}\n{error[1]}"
+            f" {_boot_remedy(device)}\n{error[1]}"
         )
     if not survey.holds(build.LOADER, tree[build.LOADER]):
         report.fact("Start", "not tried, since this version is not installed")
@@ -36,14 +36,14 @@ def examine(
     elif failure := _try(device):
         remedy = f"Run {device.command('flash')}, and if that does not help, file this report."
         if "MemoryError" in failure and "boot.py" in survey.files:
-            remedy = f"boot.py leaves it too little memory. {_mend_boot(device)}"
+            remedy = f"boot.py leaves it too little memory. {_boot_remedy(device)}"
         report.fact("Start", "the game does not start")
         report.fault(f"The game does not start. {remedy}\n{failure}")
     else:
         report.fact("Start", "the game loads, but only by hand" if error else "the game loads")
 
 
-def _mend_boot(device: Device) -> str:
+def _boot_remedy(device: Device) -> str:
     move = device.mpremote("cp", ":boot.py", ".", "+", "rm", ":boot.py")
     return f"Correct it, or move it to this folder with {move}."
 

@@ -63,6 +63,9 @@ def _install_on_samd(device: Device, game: build.Game, board: BoardFile | None) 
         after = _install_files(device, game.port, game.files(), board)
         if spare.has_image():
             return after
+        # A boot.py may have imported from the old image. With the new header, it no longer can.
+        device.restart()
+        spare = SpareFlash(device, game.image)
         with _resumable(), _progress_bar("Writing the game", len(game.image)) as bar:
             written = spare.write(bar.update)
         if written:
@@ -156,7 +159,7 @@ def _update(
     backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
     for path in sorted(set(found) & set(losses.files)):
         backup.keep_one(path, found.pop(path), "the damaged", ".damaged")
-    _keep_what_goes(before, game, found, user_files, to_delete)
+    _back_up_removals(before, game, found, user_files, to_delete)
     recovery.begin(before, user_files, folders, losses, steps.afresh)
     with _resumable():
         _carry_out(device, steps, recovery)
@@ -168,7 +171,7 @@ def _update(
     return after, len(steps.ours) + len(set(pins) & set(steps.theirs))
 
 
-def _keep_what_goes(
+def _back_up_removals(
     before: Survey, game: build.Tree, found: build.Tree, user_files: build.Tree, to_delete: set[str]
 ) -> None:
     """Name all that will leave the board. Files near the top also get a copy outside the zip."""

@@ -28,7 +28,7 @@ _FORMAT = 1
 class Entry:
     data: bytes
     sound: list[str]  # The SHA-256, in hex, of each version that needs no restoring.
-    writes: list[tuple[int, int]]  # The size and time of each that the board has had.
+    writes: list[tuple[int, int]]  # The size and time stamp of each version on the board.
 
 
 @dataclass
@@ -37,8 +37,8 @@ class Losses:
 
     files: build.Tree = field(default_factory=dict)  # Gone or damaged, with what they should hold.
     folders: set[str] = field(default_factory=set)
-    undeleted: set[str] = field(default_factory=set)  # Back from an earlier state of their folder.
-    changed: list[str] = field(default_factory=list)  # By the owner since, so to be left alone.
+    undeleted: set[str] = field(default_factory=set)  # Deleted files that a cut has brought back.
+    changed: list[str] = field(default_factory=list)  # Edited by the owner since, so left alone.
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """A board's filesystem in this computer's memory, on the real littlefs, to try an install on.
 
-Sums cannot say what fits. A folder splits when it happens to be compacted while more than half
-full, and stays split, so its blocks depend on all that was ever written to it, and in what order.
+Adding up sizes cannot say what fits. A folder splits if it is compacted while over half full, and
+stays split, so its blocks depend on all that was ever written to it, and in what order.
 """
 
 import hashlib

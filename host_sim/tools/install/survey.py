@@ -139,7 +139,7 @@ class Survey:
         return path in self.files and self.files[path].sha256 == hashlib.sha256(data).digest()
 
     def theirs(self, tree: build.Tree) -> set[str]:
-        """Return the files that no build can bring back. Owners edit main.py and board.json."""
+        """Return the owner's files, which need a backup: those that no build could make again."""
         return {
             path
             for path, file in self.files.items()
@@ -163,7 +163,7 @@ class Survey:
         return [path for path, data in tree.items() if not self.holds(path, data)]
 
     def faulty(self, tree: build.Tree) -> list[str]:
-        """Return the `changed` files that the game needs, which the empty ones are not."""
+        """Return the `changed` files that the game needs, leaving out those that are empty."""
         return [path for path in self.changed(tree) if tree[path]]
 
     def stale(self, tree: build.Tree) -> list[str]:

@@ -94,4 +94,4 @@ def fs_crc(path: bytes, offset: int, crc: int) -> int:
     """Carry a CRC-32 on over a small file, from `offset` to its end."""
     with open(_ROOT + path, "rb") as file:
         file.seek(offset)
-        return binascii.crc32(file.read(), crc)
+        return int(binascii.crc32(file.read(), crc))

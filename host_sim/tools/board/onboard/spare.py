@@ -37,7 +37,7 @@ def spare_partition() -> int:
 
 
 def spare_crc(address: int, size: int) -> int:
-    return binascii.crc32(bytearray_at(address, size))
+    return int(binascii.crc32(bytearray_at(address, size)))
 
 
 def spare_obstacle(address: int) -> "Any":
