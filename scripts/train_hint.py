@@ -173,12 +173,20 @@ def downgrade(cells: Ints, highest: int) -> None:
 
 @compiled
 def train(
-    weights: Floats, rows: Ints, ways: Ints, highest: Ints, moves: int, discount: float, seed: int
+    weights: Floats,
+    rows: Ints,
+    ways: Ints,
+    highest: Ints,
+    moves: int,
+    discount: float,
+    seed: int,
+    polish: bool,
 ) -> Any:
     """Play greedily, change the weights, and return how often each was used.
 
     The value of each board just after a move goes towards 1 more than the next one's: TD(0).
     Later, each weight's step shrinks as its errors cancel out: temporal coherence learning.
+    To `polish` weights, every step shrinks steadily instead, which averages their noise away.
     """
     np.random.seed(seed)
     count, area, side = len(weights), len(highest), highest.max() + 1
@@ -199,10 +207,13 @@ def train(
         if has_previous:
             target = 0.0 if best == GAME_OVER else 1 + discount * best
             error = target - rate(weights, previous, rows, highest, side)
+            fading_step = 0.03 * (1 - move / moves) ** 2
             for row in range(len(rows)):
                 entry = _entry(previous, rows, row, highest, side)
                 step = 0.1
-                if move > moves // 3:
+                if polish:
+                    step = fading_step
+                elif move > moves // 3:
                     errors[entry] += error
                     sizes[entry] += abs(error)
                     uses[entry] += 1
@@ -230,7 +241,9 @@ def learn(recipe: Recipe, seed: int) -> tuple[Floats, Floats]:
     rows, highest = look_ups(recipe), np.array([*recipe.highest, 0])
     planes = max(row[0] + highest[row[1]] + 1 for row in rows)
     weights = np.full(planes * recipe.side**2, _optimism(recipe))
-    uses = train(weights, rows, lanes(recipe.size), highest, recipe.moves, recipe.discount, seed)
+    ways = lanes(recipe.size)
+    uses = train(weights, rows, ways, highest, recipe.moves, recipe.discount, seed, False)
+    train(weights, rows, ways, highest, recipe.moves // 2, recipe.discount, seed + 1, True)
     return weights, uses
 
 
