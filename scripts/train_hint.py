@@ -86,7 +86,7 @@ RECIPES = {
         [(0, 1, 2), (5, 4, 6), (5, 0, 1), (5, 1, 2), (1, 0, 4), (5, 1, 6)],
         200_000_000,
         0.999,
-        2.8,
+        3,
     ),
     5: _pairs(5),
     6: _pairs(6),  # It is not trained, and uses the table of 5x5.

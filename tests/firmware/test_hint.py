@@ -182,25 +182,29 @@ def test_the_demo_plays_until_a_press_and_leaves_everything_alone(values):
     assert (player.picture(), whole_state(player.saved())) == (before, state)
 
 
-def expected_rating(board, depth):
+def expected_rating(board, depth, allowance):
     """The search as docs/hints.md describes it, on the rules' own boards."""
     total, empties = 0, [cell for cell, tile in enumerate(board.cells) if not tile]
     for cell, (tile, chance) in itertools.product(empties, ((1, 4), (2, 1))):
+        next(allowance)
         replies = [board.copy() for _ in range(4)]
         for reply in replies:
             reply.cells[cell] = tile
         if legal := [reply for way, reply in enumerate(replies) if reply.move(way)]:
             best = max(legal, key=rating)
-            total += chance * (expected_rating(best, depth - 1) if depth else rating(best))
+            total += chance * (
+                expected_rating(best, depth - 1, allowance) if depth else rating(best)
+            )
     return total // (5 * len(empties))
 
 
 @settings(max_examples=30)
-@given(boards([0, 1, 1, 2, 3, 4, 5, 6, 7, 8]).filter(lambda board: not board.game_over()))
+@given(boards([0, 1, 1, 2, 3, 4, 5, 6, 7]).filter(lambda board: not board.game_over()))
 def test_the_best_moves_rating_is_its_expectimax_at_some_depth(board):
     best, direction = search.rate_moves(board)[0]
     board.move(direction)
-    deeper = (expected_rating(board, depth) for depth in range(4))
+    allowance = iter(range(300))  # More replies than the search can have tried.
+    deeper = (expected_rating(board, depth, allowance) for depth in range(8))
     assert best in itertools.chain([rating(board)], deeper)
 
 

@@ -122,7 +122,7 @@ def test_the_motor_stops_for_a_write(erased):
     made.flash = Flash(bytes(SIZE))
     preset(made, [512, 512, 0, 0, 2] + [0] * 11, animation=2)
     progress = made.load_progress()
-    while not erased and progress.store._offset < 8192 - 2 * 48:
+    while not erased and progress.store._offset <= 8192 - 2 * 48:
         progress.save_game()
     player = Player(made)
     player.tap("left", 25, 10)

@@ -111,7 +111,7 @@ def test_after_any_play_the_panel_equals_a_fresh_drawing(size, board, steps):
 
 @pytest.mark.parametrize("gap_ms", range(12, 90, 8))
 def test_a_slide_that_is_cut_short_leaves_nothing_on_the_cells_that_it_crossed(gap_ms):
-    player = start([0] * 5 + [2] + [0] * 30)
+    player = start([0] * 5 + [2] + [0] * 30, hints=0)
     player.tap("left a", 25, gap_ms)
     player.wait(500)
     played = player.picture()

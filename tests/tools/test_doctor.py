@@ -5,6 +5,7 @@ import struct
 import zlib
 
 import pytest
+import zopfli.zlib
 
 from host_sim import simulator
 from host_sim.models.buttons import KEYS
@@ -138,17 +139,18 @@ def test_a_game_that_does_not_start_shows_its_error(cli, board, error, remedy):
     assert report.endswith(f"{type(error).__name__}: {error}\n")
 
 
-@pytest.mark.parametrize("level", [8, 9])
-def test_a_packed_copy_is_known_whatever_compressed_it(cli, board, level):
+def test_a_packed_copy_is_known_whatever_compressed_it(cli, board):
     game = build.Game.compile("samd").to_copy()
-    stream = zlib.compress(zlib.decompress(game.packed[image.HEADER_BYTES :], -15), level, -15)
+    contents = zlib.decompress(game.packed[image.HEADER_BYTES :], -15)
+    stream = zopfli.zlib.compress(contents, numiterations=1)[2:-4]
+    assert stream not in game.packed
     header = image.Header.read(game.packed)._replace(
         packed_size=len(stream), packed_crc=zlib.crc32(stream)
     )
     packed = bytes(header) + stream
     starts = range(0, len(packed), image.PART_BYTES)
     board.put({f"pack2048.{n:02}": packed[at:][: image.PART_BYTES] for n, at in enumerate(starts)})
-    assert "Runs from:   flash" in cli("doctor")
+    assert "No faults" in cli("doctor")
 
 
 def test_it_says_where_a_copied_game_will_run_and_does_not_unpack_it(cli, monkeypatch):

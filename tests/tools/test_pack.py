@@ -137,5 +137,6 @@ def test_the_header_names_the_uncompressed_image():
     game = build.Game.compile("samd").to_copy()
     header = image.Header.read(game.packed)
     unpacked = zlib.decompress(game.packed[image.HEADER_BYTES :], -15)
-    assert unpacked.startswith(game.unpacker) and unpacked.endswith(game.guard + game.image)
+    assert unpacked.startswith(game.unpacker)
+    assert unpacked.endswith(game.guard + game.image)
     assert header[:2] == (len(game.image), zlib.crc32(game.image))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from board2048 import Board
 
 # For each size, the boards that a handheld can slide and rate within 100 ms.
-BUDGETS = {3: 480, 4: 352, 5: 292, 6: 236}
+BUDGETS = {3: 480, 4: 344, 5: 268, 6: 220}
 _DEEPEST = const(8)
 _BOARDS_BETWEEN_POLLS = const(20)
 _SCALE = const(16)  # Ratings are multiplied by this, so that their means lose little in rounding.

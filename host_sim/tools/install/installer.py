@@ -65,6 +65,7 @@ def _install_on_samd(device: Device, game: build.Game, board: BoardFile | None) 
             return after
         # A boot.py may have imported from the old image. With the new header, it no longer can.
         device.restart()
+        device.load("survey")
         spare = SpareFlash(device, game.image)
         with _resumable(), _progress_bar("Writing the game", len(game.image)) as bar:
             written = spare.write(bar.update)

@@ -53,9 +53,9 @@ def main(folder):
     names["prepare"](handheld)
     seam = handheld.power_on(script(handheld, print))
     seam.swap = lambda: None
-    for name in ("machine", "time", "os", "uctypes", "micropython", "gc"):
+    for name in ("machine", "time", "uctypes", "micropython", "gc"):
         sys.modules[name] = seam.modules[name]
-    sys.modules["os"].rename = os.rename
+    sys.modules["os"] = StandIn(os, urandom=handheld.urandom)
     sys.modules["vfs"] = StandIn(vfs, rom_ioctl=seam.modules["vfs"].rom_ioctl)
     sys.modules["sys"] = Sys(handheld.port)
     builtins.id = lambda modules: flash.program.modules_address
