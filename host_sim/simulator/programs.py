@@ -71,7 +71,6 @@ class _Pacer:
         if frame.f_code.co_filename not in self._files:
             return None
         previous = -1
-        frame.f_trace_lines, frame.f_trace_opcodes = False, True  # A loop may stay on one line.
 
         def on_opcode(frame: FrameType, event: str, argument: object) -> Any:
             nonlocal previous
@@ -80,6 +79,9 @@ class _Pacer:
                 previous = frame.f_lasti
             return on_opcode
 
+        # A loop may stay on one line. From Python 3.13, `f_trace` must be set before this is.
+        frame.f_trace = on_opcode
+        frame.f_trace_lines, frame.f_trace_opcodes = False, True
         return on_opcode
 
     def _step(self, is_loop: bool) -> None:

@@ -16,6 +16,7 @@ class Mirror:
 
     def __init__(self, seam: Seam) -> None:
         self.scene = seam.load("view.scene").scene
+        self.painter = self.sidebar = self.scene  # Released ways to `theme`, `gain` and `hint`.
         self.pages, self.themes = seam.load("view.pages"), seam.load("view.themes")
         self.tr: Callable[..., str] = seam.load("languages").tr
         self.shorten: Callable[[int, int], str] = seam.load("view.text").shorten
