@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from view.painter import Painter
 
 _AREA = const(124)  # The square that the board may fill.
+# Sprites are kept in buffers that every size of board reuses, so that a change of size cannot find
+# the heap too fragmented. One holds two sprites of 4x4, and nine hold all of them.
+_BUFFER_BYTES = const(2 * 31 * 31 * 2)
+_USUAL_BUFFERS = const(9)
 _STALE = const(255)  # In `_shown`, a cell that holds something other than its plain sprite.
 _FULL = const(256)
 _POP = const(64)  # How far a merged tile swells, in 256ths.
@@ -32,10 +36,7 @@ class BoardView:
         self._painter = painter
         self._blit = painter.blit
         self._doubled = painter.doubled
-        self._sprites: list[memoryview] = []  # For every exponent that the board can have.
-        # For each lane: its x or y, and its moving tiles, from the one furthest from the wall.
-        # Each of those is a sprite, where it starts, and how far it goes, in pixels.
-        self._plan: list[tuple[int, list[tuple[memoryview, int, int]]]] = []
+        self._buffers = [bytearray(_BUFFER_BYTES) for _ in range(_USUAL_BUFFERS)]
         self._poll = poll
         self._sprites_for: object = None
 
@@ -50,12 +51,7 @@ class BoardView:
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
             self._top = (painter.height - self._span) // 2
-            count = size * size + 2
-            if len(self._sprites) != count:
-                self._plan.clear()  # There is no room for the old sprites beside the new.
-                self._sprites.clear()
-                self._sprites = [memoryview(bytearray(2 * pitch * pitch)) for _ in range(count)]
-            self._drawn = bytearray(count)
+            self._sprites: dict[int, memoryview] = {}  # By exponent, each drawn when first needed.
             # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
         self._shown = bytearray([_STALE] * size * size)
@@ -65,9 +61,14 @@ class BoardView:
     def _draw_missing_sprites(self) -> None:
         """Draw any sprite that the board needs and has not needed before."""
         for exponent in b"\0" + self._board.cells:
-            if not self._drawn[exponent]:
-                self._drawn[exponent] = True
-                draw_sprite(self._sprites[exponent], exponent, self._pitch, self._painter.theme)
+            if exponent not in self._sprites:
+                length = 2 * self._pitch**2
+                buffer, place = divmod(exponent, _BUFFER_BYTES // length)
+                while buffer >= len(self._buffers):
+                    self._buffers.append(bytearray(_BUFFER_BYTES))
+                sprite = memoryview(self._buffers[buffer])[place * length : (place + 1) * length]
+                self._sprites[exponent] = sprite
+                draw_sprite(sprite, exponent, self._pitch, self._painter.theme)
                 self._poll()
 
     def clear_margins(self) -> None:
@@ -102,6 +103,8 @@ class BoardView:
         vertical, backwards = divmod(direction, 2)
         across, wall = (self._left, self._top) if vertical else (self._top, self._left)
         self._geometry = (self._blit, pitch, wall + self._span * backwards, backwards, vertical)
+        # For each lane: its x or y, and its moving tiles, from the one furthest from the wall.
+        # Each of those is a sprite, where it starts, and how far it goes, in pixels.
         self._plan = []
         paths, sprites, before, shown = board.paths, self._sprites, self._before, self._shown
         for lane in board.lanes(direction) if moved else ():
