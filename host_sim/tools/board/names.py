@@ -41,3 +41,8 @@ def portable(path: str) -> str:
 def parents(path: str) -> set[str]:
     """Return the folders that hold a path."""
     return {path[:at] for at, letter in enumerate(path) if letter == "/"}
+
+
+def all_parents(paths: Iterable[str]) -> set[str]:
+    """Return the folders that hold any of the paths."""
+    return {folder for path in paths for folder in parents(path)}

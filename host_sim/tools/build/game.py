@@ -116,7 +116,7 @@ class Game:
     def installed_as(self, header: Header | None) -> "Game":
         """Return the form of this build that a board's header names, or failing that the whole."""
         forms = (self, *map(self.with_only, self.languages))
-        return next((form for form in forms if header and form.header[:2] == header[:2]), self)
+        return next((form for form in forms if header and header.is_same_build(form.header)), self)
 
     def files(self) -> Tree:
         """Return what `bundle` and `flash` install. A SAMD51 needs `image` in its flash too."""

@@ -42,6 +42,9 @@ class Header(NamedTuple):
             return None
         return cls(*_LAYOUT.unpack_from(first_part)[1:])
 
+    def is_same_build(self, other: "Header") -> bool:
+        return (self.size, self.crc) == (other.size, other.crc)
+
     def __bytes__(self) -> bytes:
         return _LAYOUT.pack(_FORMAT, *self)
 

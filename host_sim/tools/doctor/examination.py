@@ -124,7 +124,7 @@ def _files(report: Report, device: Device, survey: Survey, game: build.Game) -> 
 def _image(report: Report, device: Device, survey: Survey, game: build.Game) -> bool:
     """Say where the game runs from. Returns whether starting it might write to flash."""
     header = survey.header()
-    if not header or header[:2] != game.header[:2]:
+    if not header or not header.is_same_build(game.header):
         report.fact("Runs from", "unknown, since this build is not the one installed")
         return bool(header and header.packed_size)
     spare, flash = SpareFlash(device, game.image), device.command("flash")

@@ -151,7 +151,7 @@ def _update(
     staying = {path: found[path] for path in found if path not in to_delete and path not in game}
     user_files = pins | staying | losses.files | pins  # The pins are written first, and prevail.
     folders = before.folders - to_delete | losses.folders
-    folders |= {folder for path in user_files for folder in names.parents(path)}
+    folders |= names.all_parents(user_files)
     must_format = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
     steps = plan.choose(before, game, user_files, folders, to_delete, must_format)
     if not steps:

@@ -49,6 +49,6 @@ def copied_sources(digests: Mapping[str, bytes], folders: Set[str]) -> set[str]:
     paths = {path for _, path in known}
     found |= {path for path in paths if digests.get(path) == hashlib.sha256().digest()}
     staying = {*digests, *folders} - found - litter({*digests, *folders})
-    ours = {folder for path in paths for folder in names.parents(path)} - {"lib"}
-    in_use = {folder for path in staying - ours for folder in names.parents(path)}
+    ours = names.all_parents(paths) - {"lib"}
+    in_use = names.all_parents(staying - ours)
     return found | (ours & set(folders)) - in_use

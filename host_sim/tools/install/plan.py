@@ -99,7 +99,7 @@ def choose(
     `theirs` and `folders` are the owner's, which must stay, and `doomed` is what to delete.
     Only a format mends a damaged filesystem, or joins up folders that have split.
     """
-    folders = folders | {folder for path in game for folder in names.parents(path)}
+    folders = folders | names.all_parents(game)
     fewest = _in_place(survey, game, theirs, folders, doomed)
     plans = [fewest]
     if survey.image:

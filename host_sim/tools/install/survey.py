@@ -178,7 +178,7 @@ class Survey:
 
     def in_the_way(self, tree: build.Tree) -> list[str]:
         """Return the owner's files and folders whose names the game cannot do without."""
-        folders = {folder for path in tree for folder in names.parents(path)}
+        folders = names.all_parents(tree)
         hiding = leftovers.sources({*self.files, *self.folders}, {build.LOADER: b"M"})
         if build.LOADER in self.theirs(tree) and self.files[build.LOADER].size:
             hiding.add(build.LOADER)
@@ -190,7 +190,7 @@ class Survey:
         stale = set(self.stale(tree))
         sizes = {path: file.size for path, file in self.files.items() if path not in stale}
         sizes |= {path: len(data) for path, data in tree.items()}
-        folders = {folder for path in tree for folder in names.parents(path)}
+        folders = names.all_parents(tree)
         return rehearsal.blocks_for(sizes, self.folders - stale | folders, self.block_size)
 
     def header(self) -> Header | None:
@@ -208,7 +208,7 @@ class Survey:
         Compressors differ in the bytes that they make, so this goes by the header.
         """
         header = self.header()
-        if not header or not header.packed_size or header[:2] != game.header[:2]:
+        if not header or not header.packed_size or not header.is_same_build(game.header):
             return False
         crc = 0
         for number, path in enumerate(
@@ -224,7 +224,7 @@ class Survey:
         """Return the files that do not match this build, however it was installed."""
         faulty = self.faulty(self.without_owners(game.files()))
         header = self.header()
-        if header and header[:2] == game.header[:2] and PARTS[0] in faulty:
+        if header and header.is_same_build(game.header) and PARTS[0] in faulty:
             faulty.remove(PARTS[0])
         # After `mpremote cp`, a maker's module may have no stub.
         optional = {f"lib/{name}.mpy" for name in game.makers_modules} - set(self.files)
