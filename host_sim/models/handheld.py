@@ -62,9 +62,8 @@ class Handheld:
                 program = file.read()
         self.resets = []
         seam = self.power_on(script)
-        source = (
-            f"import app; app.run_program({self.own_program!r})" if self.own_program else program
-        )
+        launch = f"from app.launcher import run_program; run_program({self.own_program!r})"
+        source = launch if self.own_program else program
         while self._execute(seam, source):
             seam, source = self.power_on(script), program
 

@@ -9,12 +9,8 @@ import sys
 
 from micropython import const
 
-import hardware
-
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from typing import Any
-
     from app.loop import App
     from hardware import Handheld
 
@@ -22,10 +18,8 @@ if TYPE_CHECKING:
 # in with the first that imports it.
 _IMPORT_STEPS = const(
     "view.text view.tiles view.board view.sidebar app.game_screen game.play saves.entries"
-    " saves.progress view.pages app.endings app.programs app.statistics app.menu"
+    " saves.progress view.pages app.endings app.optional app.statistics app.menu"
 )
-_PACKAGES = ("app", "game", "hint", "languages", "saves", "view")
-_BYTE_ORDER_MARK = const(b"\xef\xbb\xbf")  # Some editors begin a file with it.
 _RED = const(0x8000)
 
 
@@ -52,6 +46,8 @@ def run(handheld: "Handheld") -> None:
         return
     finally:
         handheld.buzzer.close()
+    from app.launcher import run_program
+
     run_program(program)
 
 
@@ -67,39 +63,3 @@ def _report(handheld: "Handheld", error: Exception) -> None:
         return
     show_error(handheld, error)
     sys.exit()  # MicroPython answers this with a soft reset, which runs main.py again.
-
-
-def run_program(path: str) -> None:
-    """Run one of the owner's programs in place of the game."""
-    from app.error import show_error
-
-    _unload()
-    sys.path[:0] = [path.rpartition("/")[0], "", "/lib"]
-    try:
-        exec(_compile(path), {"__name__": "__main__", "__file__": path})
-    except Exception as error:  # noqa: BLE001
-        sys.print_exception(error)
-        gc.collect()
-        if handheld := hardware.build():  # The program may have left the panel in any state.
-            show_error(handheld, error)
-            sys.exit()
-    finally:
-        hardware.close()
-
-
-def _compile(path: str) -> "Any":
-    with open(path, "rb") as file:
-        source = file.read()
-    return compile(source[3:] if source.startswith(_BYTE_ORDER_MARK) else source, path, "exec")
-
-
-def _unload() -> None:
-    """Free the game's memory, and its modules' names, for a program."""
-    for name in list(sys.modules):
-        package, _, module = name.partition(".")
-        if module and package in _PACKAGES:
-            delattr(sys.modules[package], module)  # main.py, for one, still holds its package.
-    for name in list(sys.modules):
-        if name.partition(".")[0] in _PACKAGES:
-            del sys.modules[name]
-    gc.collect()

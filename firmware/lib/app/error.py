@@ -29,16 +29,21 @@ _MESSAGE_ROWS = const(4)
 
 
 def _place(error: Exception) -> list[str]:
-    """Return the file and the line of an error. In a program, it is that program's own line."""
+    """Return the file and the line of an error. In a program, it is that program's own line.
+
+    A build without line numbers gives the function instead.
+    """
     traceback = StringIO()
     sys.print_exception(error, traceback)
     frames = [line for line in traceback.getvalue().split("\n") if line.startswith('  File "')]
-    own = [frame for frame in frames if '"/programs/' in frame] or frames
-    if not own:
+    if not frames:
         return ["", ""]
-    path, _, rest = own[-1].rpartition('", line ')
+    in_a_program = [frame for frame in frames if '"/programs/' in frame]
+    path, _, rest = (in_a_program or frames)[-1].rpartition('", line ')
+    line, _, function = rest.partition(", in ")
     name = "/".join(path.split('"', 1)[1].replace("\\", "/").split("/")[-2:])
-    return [name, tr("page_line", rest.split(",")[0])]
+    # The compiler's option that drops line numbers also makes `__debug__` false.
+    return [name, tr("page_line", line) if __debug__ or in_a_program else function]
 
 
 def _wrap(message: str) -> list[str]:

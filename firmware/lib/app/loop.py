@@ -3,12 +3,11 @@
 from micropython import const
 
 from app import tunes
-from app.demo import run_demo
 from app.endings import celebrate, show_ending
 from app.game_screen import GameScreen
 from app.input import Input
 from app.menu import Menu
-from app.programs import choose_program, find_programs
+from app.optional import HintSearch, programs, run_demo
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
@@ -17,11 +16,6 @@ from saves.progress import Progress, open_store
 from view.pages import Pages
 from view.painter import Painter
 from view.themes import THEMES
-
-try:
-    from hint.search import HintSearch
-except ImportError:  # A board that is short of memory goes without hints and the demo.
-    HintSearch = None  # type: ignore[assignment, misc]
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -57,7 +51,7 @@ class App:
         self.screen.prepare(self.progress.game)
         lcd.configure()
         self._guard_supply()
-        self._programs = find_programs() if handheld.dpad.is_held(A) else []
+        self._programs = programs.find() if programs and handheld.dpad.is_held(A) else []
         if self._programs:
             Pages(self._painter, handheld.poll).begin()
         else:
@@ -70,7 +64,7 @@ class App:
         progress = self.progress
         if self._programs:  # A was held at power-on.
             pages = Pages(self._painter, self._buttons.poll)
-            if program := choose_program(self._buttons, pages, self._programs):
+            if program := programs.choose(self._buttons, pages, self._programs):
                 return program
             self._show_game()
         if progress.outdated or not progress.has_saved(self._settings.language):

@@ -4,7 +4,7 @@ from micropython import const
 
 from app import tunes
 from app.listing import Listing
-from app.programs import choose_program, find_programs
+from app.optional import HintSearch, programs
 from app.question import confirm
 from app.statistics import show_statistics
 from game.modes import RULES, SIZES, mode_of
@@ -39,11 +39,15 @@ class Menu:
         mode = progress.game.mode
         self._size = Setting("size", [f"{n}x{n}" for n in SIZES], SIZES.index(mode.size))
         self._rules = Setting("rules", [rules.name for rules in RULES], RULES.index(mode.rules))
-        self._programs = find_programs()
+        self._programs = programs.find() if programs else []
         # An item is a `Setting`, or else the key for its words.
         self._items: list[Setting | str] = ["resume", "new_game", self._size, self._rules]
-        self._items += progress.settings.all
+        settings = progress.settings
+        self._items += [setting for setting in settings.all if len(setting.choices) > 1]
         self._items += ("statistics", "demo", "help")
+        if HintSearch is None:
+            self._items.remove(settings.hints)
+            self._items.remove("demo")
         if self._programs:
             self._items.append("programs")
         self._listing = Listing(buttons, self._pages, len(self._items), self._words)
@@ -72,7 +76,7 @@ class Menu:
             elif item == "help":
                 self._show_help()
             else:
-                self.program = choose_program(self._buttons, self._pages, self._programs)
+                self.program = programs.choose(self._buttons, self._pages, self._programs)
                 if self.program:
                     return
 

@@ -18,7 +18,7 @@ _FOLDER = const("/programs")
 _LONGEST_NAME = const(24)  # As many letters as fit a row.
 
 
-def find_programs() -> list[str]:
+def find() -> list[str]:
     """Return the programs' file names, in order. Hidden files, such as macOS leaves, are none."""
     try:
         names = listdir(_FOLDER)
@@ -28,7 +28,7 @@ def find_programs() -> list[str]:
     return sorted(found, key=str.lower)
 
 
-def choose_program(buttons: "Input", pages: "Pages", names: list[str]) -> str | None:
+def choose(buttons: "Input", pages: "Pages", names: list[str]) -> str | None:
     """Return the path of the program that the player chooses, or None if they go back."""
     listing = Listing(buttons, pages, len(names), lambda at: names[at][:-3][:_LONGEST_NAME] + "\t")
     while (button := listing.next_press(TITLE, tr("programs"))) in DIRECTIONS:

@@ -1,0 +1,15 @@
+"""The parts of the game that a build may leave out to fit. Each is None where it was."""
+
+# The type checker sees the whole source, in which no import fails.
+# mypy: disable-error-code="assignment, misc"
+
+try:
+    from app import programs
+except ImportError:
+    programs = None
+
+try:
+    from app.demo import run_demo
+    from hint.search import HintSearch
+except ImportError:
+    run_demo = HintSearch = None
