@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from app.loop import App
+    from board2048 import Board
 
     Results = dict[str, list[int]]
 
@@ -60,20 +61,29 @@ def _frames(running: "App", results: "Results") -> None:
                 results["frame"].append(took)
 
 
-def _hints(running: "App", results: "Results") -> None:
+def _first_move(board: "Board") -> int | None:
+    for direction in range(4):
+        if board.can_move(direction):
+            return direction
+    return None
+
+
+def _moves(running: "App", results: "Results") -> None:
+    """Time the moves of a game, and the hints that choose them if this build has hints."""
     game, search = _begin(running), running.search
-    if not search:
-        return
     trial = type(game.board)()
     for _ in range(100):
         trial.cells[:] = game.board.cells
         gc.collect()
         began = ticks_us()
-        direction = search.best_move(game.board) or 0
+        direction = (search.best_move if search else _first_move)(game.board)
+        if direction is None:
+            break
         chosen = ticks_us()
         trial.move(direction)
         results["move"].append(ticks_diff(ticks_us(), chosen))
-        results["hint"].append(ticks_diff(chosen, began))
+        if search:
+            results["hint"].append(ticks_diff(chosen, began))
         game.slide(direction)
         game.finish_move()
         running.screen.view.begin_pop(None)
@@ -100,7 +110,7 @@ def measure() -> "Results":
         results: Results = {"frame": [], "move": [], "hint": [], "save": [], "allocated": [0]}
         gc.collect()
         results["heap"] = [gc.mem_free()]
-        for step in (_frames, _hints, _saves):
+        for step in (_frames, _moves, _saves):
             step(running, results)
         results["collect"] = [_microseconds(lambda: collect(handheld.dpad, handheld.poll))]
         return results
