@@ -20,8 +20,7 @@ from host_sim.simulator import programs, savedgame
 from host_sim.simulator.autoplay import Bot
 from host_sim.terminal import loop as terminal
 from host_sim.tools.board import device, shell
-from host_sim.tools.build import command, game, languages
-from host_sim.tools.build.trees import DEFAULT_BUNDLE
+from host_sim.tools.build import command, languages, trees
 from host_sim.wiring import boardfile
 from host_sim.wiring.boardfile import BoardFile
 
@@ -44,7 +43,8 @@ def _file_path(typed: str) -> Path:
 
 def _bundle_path(typed: str) -> Path:
     """A path that ends in a slash is a folder, whether or not it exists."""
-    return _path(typed) / DEFAULT_BUNDLE.name if typed.endswith(("/", os.sep)) else _path(typed)
+    is_folder = typed.endswith(("/", os.sep))
+    return _path(typed) / trees.DEFAULT_BUNDLE.name if is_folder else _path(typed)
 
 
 def _board(options: argparse.Namespace) -> BoardFile | None:
@@ -79,8 +79,8 @@ def _play(options: argparse.Namespace) -> bool:
         seed = 1 if scripted else secrets.randbits(64)
     handheld = simulator.assemble(_chip(options, board), board, seed)
     languages.check_code(options.language)
-    if options.language:
-        handheld.files.contents[f"/{game.FIRST_LANGUAGE}"] = options.language.encode()
+    for path, data in trees.with_language({}, options.language).items():
+        handheld.files.contents[f"/{path}"] = data
     if options.program and (options.bot or options.text):
         raise Problem("A program needs the window or --screenshot, and cannot have a --bot.")
     bot = Bot(options.bot) if options.bot else None
@@ -204,7 +204,7 @@ def _parser() -> argparse.ArgumentParser:
     joiner.add_argument(
         "--out",
         type=_bundle_path,
-        default=DEFAULT_BUNDLE,
+        default=trees.DEFAULT_BUNDLE,
         metavar="FILE",
         help="default: %(default)s",
     )

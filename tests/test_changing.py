@@ -25,7 +25,7 @@ def edit(lib):
         text, count = re.subn(pattern, new, path.read_text(), count=1)
         assert count
         path.write_text(text)
-        build.Game.compile("samd")
+        build.Firmware.compile("samd")
 
     return replace
 

@@ -24,6 +24,7 @@ FIRMWARE = {
     "_pack": "",
     "_unpack": "_pack",
     "_spare": "",
+    "_update": "_pack",
     "lcd": "hardware",
     "dpad": "hardware",
     "buzzer": "hardware",

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 _VTOR = const(0xE000ED08)  # Points to the vector table, whose second word is the reset handler.
 _RAM = const(0x20000000)
 _HANDLER_WORDS = const(64)  # Enough to include the reset handler's literal pool.
-_MARGIN = const(8192)
+_MARGIN = const(512)  # `firmware_end` is an upper bound already, so this is only a precaution.
+_SAMPLE_BYTES = const(16)  # How much of `.data` is searched for.
+_WORD_BYTES = const(4)
 
 
 def firmware_end(limit: int) -> int | None:
@@ -26,11 +28,11 @@ def firmware_end(limit: int) -> int | None:
     reset handler copies to the start of RAM. Blank flash proves nothing, and an older program's
     leftovers could mislead a search, so the handler must also name the address that is found.
     """
-    handler: int = mem32[mem32[_VTOR] + 4] & ~3
+    handler: int = mem32[mem32[_VTOR] + _WORD_BYTES] & ~(_WORD_BYTES - 1)
     if not 0 < handler < limit:
         return None
-    found = bytearray_at(handler, limit - handler).find(bytes(bytearray_at(_RAM, 16)))
-    words = [mem32[handler + 4 * index] for index in range(_HANDLER_WORDS)]
+    found = bytearray_at(handler, limit - handler).find(bytes(bytearray_at(_RAM, _SAMPLE_BYTES)))
+    words = [mem32[handler + _WORD_BYTES * index] for index in range(_HANDLER_WORDS)]
     if found < 0 or handler + found not in words:
         return None
     return handler + found + id(sys.modules) - _RAM  # `sys.modules` lies in RAM after `.data`.

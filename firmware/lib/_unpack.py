@@ -1,7 +1,8 @@
 """Unpacks the image that `mpremote cp` brought: into flash if it may, and otherwise into RAM.
 
 The packed copy is one deflate stream, in the files /pack2048.00 and on. It holds this module,
-`_spare` after its length, and the ROMFS image. Nothing here writes to the filesystem or the saves.
+then `_spare`, then a list of the files that RAM has no room for, and then the ROMFS image. The
+second and third each come after their length. Nothing here writes to the filesystem or the saves.
 """
 
 import gc
@@ -12,7 +13,7 @@ from io import BytesIO, StringIO
 from deflate import RAW, DeflateIO
 from micropython import const
 
-from _pack import CUT_SHORT, FOLDER, HEADER_BYTES, RamFiles, import_from
+from _pack import CUT_SHORT, FOLDER, RamFiles, import_from
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -24,9 +25,7 @@ _PART_BYTES = const(4092)
 _SLACK_BYTES = const(1024)  # Deflated data is never longer than its contents by this much.
 _DIRECTORY = const(4)  # A kind of ROMFS record (extmod/vfs_rom.c).
 _DRIVER = const("/hardware/nvmctrl.mpy")  # It comes first in the image.
-# RAM is short, and the game plays without the hint, and without any language after English.
-_HINT = ("/hint/search.", "/hint/weights.")
-_LANGUAGES = ("/languages/", "/view/extra_font.", "/view/latin_font.")
+_WINDOW_BITS = const(15)
 
 
 class _RamFolder(RamFiles):
@@ -40,7 +39,7 @@ class _RamFolder(RamFiles):
     def open(self, path: str, mode: str) -> "Any":
         self.stat(path)
         if path.endswith(".mpy"):
-            gc.collect()  # What an import keeps then lies together, and leaves the rest whole.
+            gc.collect()  # Collect first, to limit fragmentation.
             return super().open(path, mode)
         return (BytesIO if "b" in mode else StringIO)(self.files[path])
 
@@ -57,10 +56,9 @@ def unpack(
     if not obstacle:
         return None
     print("arcade2048: running from RAM:", obstacle)
-    folder = _RamFolder()
-    for path, data in _files(_Inflater(packed_size, skip)):
-        has_english = "/languages/en.mpy" in folder.files
-        if not (path.startswith(_HINT) or (has_english and path.startswith(_LANGUAGES))):
+    folder, image = _RamFolder(), _Inflater(packed_size, skip)
+    for path, data in _files(image):
+        if path not in image.not_for_ram:
             folder.files[path] = data
     return folder
 
@@ -91,10 +89,9 @@ def _parts(size: int) -> "Iterator[bytes]":
     number = 0
     while size > 0:
         with open(f"/pack2048.{number:02}", "rb") as file:
-            file.seek(0 if number else HEADER_BYTES)
             data = file.read(_PART_BYTES)
         yield data
-        size -= len(data)
+        size -= _PART_BYTES
         number += 1
 
 
@@ -111,7 +108,7 @@ def _check(size: int, crc: int) -> None:
 
 
 class _Inflater:
-    """Reads the image in the packed copy. `spare` is the module that comes before it.
+    """Reads the image in the packed copy. `spare` and `not_for_ram` are what comes before it.
 
     `DeflateIO` takes its input a byte at a time, which is too slow for a stream written in Python,
     and there may be no room for all the input. So it reads from a buffer that is topped up.
@@ -121,14 +118,15 @@ class _Inflater:
         gc.collect()  # Its window takes 32 KiB.
         self._parts = _parts(packed_size)
         self._input, self._end = BytesIO(_BLOCK + _SLACK_BYTES + _PART_BYTES), 0
-        self._stream = DeflateIO(self._input, RAW, 15)
+        self._stream = DeflateIO(self._input, RAW, _WINDOW_BITS)
         self.position = 0
         self.read(skip)
         self.spare = self.read(self.number())
+        self.not_for_ram = self.read(self.number()).decode().split()
 
     def read(self, size: int) -> bytes:
         while self._end - self._input.tell() < size + _SLACK_BYTES and self._top_up():
-            gc.collect()  # Or what is read would lie scattered among garbage, all over the heap.
+            gc.collect()  # Collect first, to limit fragmentation.
         self.position += size
         data: bytes = self._stream.read(size)
         return data

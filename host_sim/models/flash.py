@@ -69,7 +69,7 @@ class Flash:
         return self.data, offset
 
     def _may_change(self, address: int) -> bool:
-        lowest = self.program.end + BLOCK if self.program else BASE
+        lowest = self.program.end if self.program else BASE
         return lowest <= address < BASE + len(self.data)
 
     def load(self, address: int) -> int:

@@ -5,7 +5,6 @@ import string
 import pytest
 
 from host_sim.models.handheld import Handheld
-from host_sim.tools import build
 from host_sim.tools.build import languages
 from support.fake_board import FakeBoard, plug_in
 from support.player import RULES, Player, handheld, start
@@ -107,14 +106,6 @@ def test_each_command_takes_a_language(cli, tmp_path, monkeypatch):
     assert "No faults" in cli("doctor")
     for command in ("play", "build", "flash"):
         assert "There are: en, zh" in cli(command, "--language", "xx", status=1)
-
-
-@pytest.mark.parametrize("code", CODES)
-def test_a_copy_that_cannot_hold_every_language_holds_the_chosen_one(cli, code, monkeypatch):
-    whole = build.Game.compile("samd", language=code)
-    assert whole.to_copy().languages == [code]
-    plug_in(monkeypatch, FakeBoard()).put(whole.files_to_copy())
-    assert "No faults" in cli("doctor")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.player import new_game, start
+from host_sim.tools.build import shedding
+from support.player import Player, handheld, new_game, start
 from support.scenarios.screens import MIDGAME, NEARLY_LOST
 
 
@@ -90,3 +91,23 @@ def test_a_volume_or_theme_takes_effect_at_once():
     player.pitches()
     player.tap("b left")
     assert not player.pitches()
+
+
+@pytest.mark.parametrize(
+    ("part", "items"),
+    [("hints", ["Hints", "Demo"]), ("other languages", ["Language"]), ("programs", ["Programs"])],
+)
+def test_it_offers_nothing_that_the_build_left_out(lib, part, items):
+    def offered():
+        made = handheld()
+        made.files.contents["/programs/a.py"] = b""
+        player, rows = Player(made), set()
+        for button in ["menu"] + ["down"] * 20:
+            player.tap(button, then_ms=100)
+            rows |= {words.split("\t")[0] for _, words in player.scene().page[1:]}
+        return rows
+
+    whole = offered()
+    for path in shedding.sources_of([part], "en"):
+        (lib / path).unlink()
+    assert whole - offered() == set(items)

@@ -180,7 +180,7 @@ class FakeBoard:
             readblocks=readblocks, ioctl=lambda call, argument: {4: count, 5: size}[call]
         )
         return {
-            "_pack": StandIn(claim=lambda: None),  # Here the game runs from source.
+            "_pack": StandIn(put_game_first_on_path=lambda: None),  # It runs from source.
             "sys": StandIn(
                 platform=self.handheld.port,
                 path=[],

@@ -60,7 +60,7 @@ def test_from_the_bootloader_to_the_game(cli, drives, board, tmp_path, data_fold
     assert (drive / "NEW.UF2").read_bytes() == MICROPYTHON
     assert (data_folder / "backups" / "CURRENT.UF2").read_bytes() == b"earlier"
     assert (data_folder / "backups" / "CURRENT-2.UF2").read_bytes() == uf2(bytes(1024))
-    assert board.files() == build.Game.compile("samd").files()
+    assert board.files() == build.Firmware.compile("samd").files()
 
 
 def test_with_several_drives_it_asks(cli, drives, tmp_path, monkeypatch):
@@ -114,7 +114,7 @@ def test_it_waits_for_the_drive_and_says_what_to_do(cli, drives, clock, board, t
     assert clock.now == 60
     clock.events[60 + 55] = lambda: drives("A")
     assert cli(*command).count("plug USB in and then switch on") == 1
-    assert board.files() == build.Game.compile("samd").files()
+    assert board.files() == build.Firmware.compile("samd").files()
 
 
 def test_a_folder_that_is_no_drive_is_refused_at_once(cli, clock, tmp_path):

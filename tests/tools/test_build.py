@@ -25,12 +25,12 @@ def names(folder):
 def test_a_rebuild_removes_its_own_leftovers_and_nothing_else(cli, tmp_path):
     out = tmp_path / "my out"
     cli("build", "--out", out, "--board", "pico")
-    assert {"arcade2048/hardware/rp2.mpy", "board.json"} <= names(out)
+    assert {"update2048/hardware/rp2.mpy", "board.json"} <= names(out)
     (out / "notes.txt").write_text("mine")
     (out / "lib" / "sensor.mpy").write_bytes(b"M\x06mine")
     printed = cli("build", "--out", out)
     assert names(out) == {*build.compile_tree("samd"), "notes.txt", "lib/sensor.mpy"}
-    assert not (out / "arcade2048").exists()
+    assert not (out / "update2048").exists()
     assert "notes.txt" in printed
     assert f'"{out.as_posix()}/." : + reset' in printed
 
@@ -55,7 +55,7 @@ def test_a_built_board_json_that_was_edited_is_the_users(cli, tmp_path):
 
 def test_each_port_gets_its_own_machine_code():
     for port, ours, theirs in (("samd", 7, 4), ("rp2", 4, 7)):
-        stream = b"".join(build.Game.compile(port).contents.values())
+        stream = b"".join(build.Firmware.compile(port).contents.values())
         headers = [b"M\x06" + bytes([architecture << 2 | 3, 31]) for architecture in (ours, theirs)]
         assert [header in stream for header in headers] == [True, False]
 

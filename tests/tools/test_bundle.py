@@ -53,7 +53,7 @@ def mounted(port, flash):
 
 def tree(port):
     pins = BOARDS[port] and boardfile.load(BOARDS[port]).table
-    return trees.with_pins(build.Game.compile(port).files(), pins)
+    return trees.with_pins(build.Firmware.compile(port).files(), pins)
 
 
 @pytest.mark.parametrize("port", CHIPS)
@@ -79,24 +79,34 @@ def test_the_board_then_takes_mpremote_and_flash(bundle, cli, monkeypatch, port)
     cli("flash")
     copied = {"board.json": b"{}".ljust(600)} | tree(port) | build.compile_tree(port)
     for path, data in 2 * list(copied.items()):
-        copy(board.fs, path, data)
+        board.put({path: data})
     copy(board.fs, "main.py", b"changed")
     cli("flash")
     assert board.files().items() >= tree(port).items()
 
 
 def test_it_carries_the_image_just_below_the_saves(bundle):
-    romfs = build.Game.compile("samd").image
+    romfs = build.Firmware.compile("samd").image
     assert dragged(bundle, "samd")[1].index(romfs) == (0x60000 - len(romfs)) // 8192 * 8192
 
 
-@pytest.mark.parametrize(("gap", "status"), [(8192, 0), (8192 - 256, 1)])
-def test_a_firmware_must_end_8_kib_below_the_smallest_image(bundle, gap, status):
-    end = (0x60000 - len(build.Game.compile("samd").with_only("en").image)) // 8192 * 8192 - gap
-    memory = uf2_reader.parse(micropython(), "f").memory
+def ending_below(size, gap):
+    """Return a MicroPython that ends this far below the place for an image."""
+    end = (0x60000 - size) // 8192 * 8192 - gap
     padding = dict.fromkeys(range(0x4000, end, 256), bytes(256))
-    printed = bundle(uf2_reader.encode(padding | memory, "samd"), status=status)
-    assert ("bytes of flash spare" in printed) == bool(status)
+    return uf2_reader.encode(padding | uf2_reader.parse(micropython(), "f").memory, "samd")
+
+
+def test_it_sheds_parts_once_micropython_ends_within_512_bytes(bundle):
+    size = len(build.Firmware.compile("samd").image)
+    assert "leaves out" not in bundle(ending_below(size, 512))
+    assert "leaves out line numbers" in bundle(ending_below(size, 256))
+
+
+def test_it_refuses_only_when_there_is_no_more_to_shed(bundle):
+    size = len(build.Firmware.compile("samd").smallest.image)
+    assert "languages and hints" in bundle(ending_below(size, 512))
+    assert "Use stock MicroPython" in bundle(ending_below(size, 256), status=1)
 
 
 def test_it_takes_a_first_language(bundle):
@@ -105,11 +115,10 @@ def test_it_takes_a_first_language(bundle):
     assert mounted("samd", flash).files()["arcade2048.lang"] == b"zh"
 
 
-def test_what_is_too_large_to_copy_can_be_bundled(bundle, cli, lib, monkeypatch):
-    (lib / "big.bin").write_bytes(random.Random(1).randbytes(3500))
-    monkeypatch.setattr("host_sim.tools.build.image.PART_BYTES", 3900)
+def test_what_is_too_large_to_copy_can_be_bundled(bundle, cli, monkeypatch):
+    monkeypatch.setattr("host_sim.tools.build.image.PART_BYTES", 1000)
     assert "too large to copy" in cli("build", status=1)
-    assert (lib / "big.bin").read_bytes() in dragged(bundle, "samd")[1]
+    assert build.Firmware.compile("samd").image in dragged(bundle, "samd")[1]
 
 
 def test_a_folder_that_is_not_there_yet_gets_the_usual_name(bundle):

@@ -11,7 +11,6 @@ from host_sim import simulator
 from host_sim.models.buttons import KEYS
 from host_sim.models.flash import SIZE
 from host_sim.models.memory import table_words
-from host_sim.models.program import Program
 from host_sim.tools import build
 from host_sim.tools.build import image
 from host_sim.tools.doctor import walkthrough
@@ -101,7 +100,7 @@ def test_the_supply_is_reported_as_it_was_before_the_game_started(
 
 def test_an_rp2040_gives_its_own_cause_and_is_not_made_to_write(cli, monkeypatch):
     board = plug_in(monkeypatch, FakeBoard("pico"))
-    board.put(build.compile_tree("rp2"))
+    board.put(build.Firmware.compile("rp2").files())
     board.handheld.table = board.handheld.wiring
     board.after_restart = lambda: setattr(board.handheld.supply, "cause", 3)
     report = cli("doctor")
@@ -140,16 +139,11 @@ def test_a_game_that_does_not_start_shows_its_error(cli, board, error, remedy):
 
 
 def test_a_packed_copy_is_known_whatever_compressed_it(cli, board):
-    game = build.Game.compile("samd").to_copy()
-    contents = zlib.decompress(game.packed[image.HEADER_BYTES :], -15)
-    stream = zopfli.zlib.compress(contents, numiterations=1)[2:-4]
-    assert stream not in game.packed
-    header = image.Header.read(game.packed)._replace(
-        packed_size=len(stream), packed_crc=zlib.crc32(stream)
-    )
-    packed = bytes(header) + stream
-    starts = range(0, len(packed), image.PART_BYTES)
-    board.put({f"pack2048.{n:02}": packed[at:][: image.PART_BYTES] for n, at in enumerate(starts)})
+    game = build.Firmware.compile("samd").smallest
+    packed = zopfli.zlib.compress(zlib.decompress(game.packed, -15), numiterations=1)[2:-4]
+    assert packed != game.packed
+    header = game.header._replace(packed_size=len(packed), packed_crc=zlib.crc32(packed))
+    board.put(image.split(packed) | {image.HEADER_FILE: bytes(header)})
     assert "No faults" in cli("doctor")
 
 
@@ -160,8 +154,6 @@ def test_it_says_where_a_copied_game_will_run_and_does_not_unpack_it(cli, monkey
     assert "flash, once a start has unpacked it" in report
     assert "not tried" in report
     assert "Left over" not in report
-    board.handheld.flash.program = Program(has_literal_pool=False)
-    assert "RAM, with no hints, since" in cli("doctor")
     board.put({"pack2048.04": b"?"})
     assert "cut short" in cli("doctor", status=1)
 

@@ -11,10 +11,12 @@ import serial
 
 from host_sim.models.program import Program
 from host_sim.tools import build
+from host_sim.tools.build import trees
 from host_sim.wiring import boardfile
 from support.fake_board import FakeBoard, copy, plug_in
 
-GAME = build.Game.compile("samd")
+GAME = build.Firmware.compile("samd")
+RP2_FILES = build.Firmware.compile("rp2").files()
 
 
 @pytest.fixture
@@ -63,7 +65,7 @@ def test_it_picks_the_rp2_build_and_rescues_that_chips_table(cli, monkeypatch):
     assert "board.json" in cli("flash", status=1)
     board.handheld.table = board.handheld.wiring
     cli("flash")
-    assert board.files() == build.compile_tree("rp2", board.handheld.wiring)
+    assert board.files() == trees.with_pins(RP2_FILES, board.handheld.wiring)
 
 
 def test_a_board_file_is_checked_against_the_board_and_installed_plain(cli, board, tmp_path):
@@ -174,7 +176,7 @@ def test_where_the_flash_will_not_do_it_installs_the_packed_copy(cli, board, fau
     flash.program = Program(0x5C000 if fault == "too large" else 0x47B00, fault != "in doubt")
     flash.dead_blocks.add(-2)
     assert fault in cli("flash")
-    assert board.files() == GAME.packed_files()
+    assert board.files() == GAME.to_copy().packed_files()
     assert bool(flash.operations) == (fault == "could not be written")
 
 
@@ -230,10 +232,3 @@ def test_a_windows_device_path_reaches_mpremote_as_a_plain_name(cli, monkeypatch
     monkeypatch.setattr("serial.Serial", lambda *arguments, **options: io.BytesIO())
     monkeypatch.setattr("host_sim.tools.board.device.Link", refuse)
     assert "opened COM10" in cli("flash", "--port", r"\\.\COM10", status=1)
-
-
-def test_a_larger_micropython_gets_the_game_in_one_language(cli, board):
-    board.handheld.flash.program = Program(0x49000)
-    assert "room for only one language: zh" in cli("flash", "--language", "zh")
-    assert board.has_image(GAME.with_only("zh").image)
-    assert "No faults" in cli("doctor")

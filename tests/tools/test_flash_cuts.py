@@ -9,10 +9,10 @@ from host_sim.tools import build
 from host_sim.wiring import boardfile
 from support.fake_board import FakeBoard, littlefs, plug_in
 
-GAME = build.Game.compile("samd")
+GAME = build.Firmware.compile("samd")
 # A few files make each install quick.
 SMALL = {
-    path: GAME.files()[path] for path in ("lib/_pack.mpy", "lib/lcd.mpy", "main.py", "pack2048.00")
+    path: GAME.files()[path] for path in ("lib/_pack.mpy", "lib/lcd.mpy", "main.py", "pack2048.hdr")
 }
 THEIRS = {
     "board.json": b'{"PIN_VIBRATION": 14}',
@@ -96,7 +96,7 @@ def test_a_restore_survives_a_second_cut(cli, board, write):
 def test_a_garbled_file_is_restored(cli, board, data_folder, restored_once):
     if restored_once:
         stop_and_wipe(cli, board)
-    stop_at(board, "pack2048.00")
+    stop_at(board, "pack2048.hdr")
     cli("flash", status=130)
     board.flash.buffer[:] = board.flash.buffer.replace(b"# mine\n", b"\xff" * 7)
     assert "lost lib/sensor.py" in cli("doctor", status=1)

@@ -11,13 +11,14 @@ from littlefs import LittleFSError
 
 from host_sim.cli import main
 from host_sim.tools import build
+from host_sim.tools.build import trees
 from host_sim.tools.build.image import PART_BYTES, PARTS
 from host_sim.tools.install.plan import Plan
 from host_sim.tools.install.rehearsal import Rehearsal
 from support.fake_board import FakeBoard, plug_in
 from support.paths import ROOT
 
-GAME = build.Game.compile("samd").files()
+GAME = build.Firmware.compile("samd").files()
 FULL = dict.fromkeys(PARTS, bytes(PART_BYTES))
 
 # Takes some steps on MicroPython's own littlefs, and prints its flash before the install and after.
@@ -168,7 +169,10 @@ def test_a_folder_of_many_files_on_a_large_filesystem(cli, monkeypatch):
     theirs = {f"logs/{n}": b"%d" % n for n in range(64)}
     board.put(theirs | {"logs/._1": b""})
     cli("flash", "--board", "pico")
-    assert board.files() == build.compile_tree("rp2", board.handheld.wiring) | theirs
+    assert (
+        board.files()
+        == trees.with_pins(build.Firmware.compile("rp2").files(), board.handheld.wiring) | theirs
+    )
     board.fs.remove("arcade2048/view/board.mpy")
     board.put({"fill": bytes(4080 * (351 - board.fs.used_block_count)), "more": bytes(4000)})
     board.fs.remove("arcade2048/app/loop.mpy")

@@ -1,13 +1,16 @@
 """The real build and its loader, on MicroPython's unix port with the models for hardware."""
 
 import shutil
+import struct
+import zlib
+from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
 
 from host_sim.models.flash import TEARS
 from host_sim.tools import build
-from host_sim.tools.build import image
+from host_sim.tools.build import image, shedding
 from support.paths import ROOT
 from support.player import handheld
 
@@ -30,14 +33,21 @@ class Board:
         number = int(micropython("-c", "import sys; print(sys.implementation._mpy >> 10 & 15)"))
         self._architecture = {1: "x86", 2: "x64"}[number]
 
-    def game(self, port="samd", language=None):
-        game = build.Game.compile(port, self._architecture)
-        return game.to_copy() if language is None else game.with_only(language)
+    def game(self, chip="samd", language=None):
+        return build.Firmware.compile(chip, self._architecture, language)
 
     def copy(self, tree=None, more=None):
         shutil.rmtree(self._folder, ignore_errors=True)
-        build.write_tree((tree or self.game().files_to_copy()) | (more or {}), self._folder)
+        return self.add((tree or self.game().files_to_copy()) | (more or {}))
+
+    def add(self, tree):
+        for path, data in tree.items():
+            (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self._folder / path).write_bytes(data)
         return self
+
+    def paths(self):
+        return {path.relative_to(self._folder).as_posix() for path in self._folder.rglob("*")}
 
     def run(self, program=MAIN, prepare="pass", board=None):
         (self._folder / "program.py").write_text(program)
@@ -50,9 +60,10 @@ class Board:
 
 @pytest.fixture
 def board(micropython, lib, tmp_path, monkeypatch):
-    # This processor's machine code is longer than the board's.
-    monkeypatch.setattr(image, "PARTS", [f"pack2048.{number:02}" for number in range(14)])
-    monkeypatch.setattr("host_sim.tools.build.room.BLOCK_COUNT", 40)
+    # This processor's machine code is longer than the board's, and zopfli is slow.
+    monkeypatch.setattr(image, "PARTS", [f"pack2048.{number:02}" for number in range(20)])
+    monkeypatch.setattr("zopfli.zlib.compress", lambda data, **options: zlib.compress(data))
+    monkeypatch.setattr("host_sim.tools.build.room.BLOCK_COUNT", 60)
     return Board(micropython, tmp_path / "board")
 
 
@@ -96,7 +107,7 @@ def test_a_cut_in_unpacking_heals(board, nth, tear):
 
 
 UNUSABLE = {
-    "too little spare": "h.flash.program = Program(end=ADDRESS - 8192)",
+    "too little spare": "h.flash.program = Program(end=ADDRESS - 512)",
     "too large": "h.flash.program = Program(end=0x5C000)",
     "in doubt": "h.flash.program = Program(has_literal_pool=False)",
     "or where it ends": "h.flash.program.data[0x30000:0x30010] = h.flash.program.ram[:16]",
@@ -119,26 +130,69 @@ def test_it_plays_from_ram_if_the_flash_will_not_do(board, reason):
 
 
 def test_an_rp2040_plays_from_plain_files(board):
-    tree = board.game("rp2").files_to_copy()
-    assert "arcade2048/view/board.mpy" in tree
-    assert board.copy(tree).run(board="pico").lines == simulated("pico")
+    assert board.copy(board.game("rp2").files()).run(board="pico").lines == simulated("pico")
 
 
-@pytest.mark.parametrize("port", ["samd", "rp2"])
-def test_a_copy_cut_short_says_so_and_runs_nothing(board, lib, port):
-    wiring = "pico" if port == "rp2" else None
-    older = board.game(port).files_to_copy()
-    board.copy(older).run("import board2048", board=wiring)
+def test_an_rp2040_moves_a_whole_copy_into_place_beside_the_owners_files(board):
+    board.copy(board.game("rp2").files_to_copy(), {"arcade2048/notes.txt": b"mine"})
+    assert board.run(board="pico").lines == simulated("pico")
+    assert board.paths() >= {"arcade2048/notes.txt", *board.game("rp2").files()}
+    assert not [path for path in board.paths() if path.startswith("update2048")]
+
+
+WIRING = {"samd": None, "rp2": "pico"}
+AS_THE_GAME = "import _pack; _pack.put_game_first_on_path(); "
+WHICH_BUILD = AS_THE_GAME + "import app.tunes; print(hasattr(app.tunes, 'EXTRA'))"
+
+
+def two_builds(board, lib, chip):
+    """Install and start one build, and return the files of a newer one."""
+    board.copy(board.game(chip).files_to_copy()).run("import dpad", board=WIRING[chip])
     with (lib / "app" / "tunes.py").open("a") as file:
         file.write("EXTRA = (440,), 10\n")
-    newer = board.game(port).files_to_copy()
-    cuts = {"samd": ["pack2048.00", "pack2048.07"], "rp2": ["arcade2048/BUILD", "main.py"]}
-    for cut_after in cuts[port]:
-        copied = dict(list(newer.items())[: list(newer).index(cut_after) + 1])
-        for before in (older, {"main.py": older["main.py"], build.LOADER: older[build.LOADER]}):
-            lines, operations = board.copy(before | copied).run(board=wiring)
-            assert "cut short. Copy it again, or run `arcade2048 flash`" in lines[-1]
-            assert operations == 0
+    return board.game(chip).files_to_copy()
+
+
+@pytest.mark.parametrize("chip", WIRING)
+def test_the_game_that_was_there_starts_until_the_last_file_of_a_copy(board, lib, chip):
+    *most, last = two_builds(board, lib, chip).items()
+    for start in range(0, len(most), 4):
+        board.add(dict(most[start : start + 4]))
+        assert board.run(WHICH_BUILD, board=WIRING[chip]) == (["False"], 0)
+    assert board.add(dict([last])).run(WHICH_BUILD, board=WIRING[chip]).lines == ["True"]
+
+
+@pytest.mark.parametrize("renames", [0, 1, 2, 30, -1])
+def test_an_rp2040_that_is_cut_while_it_moves_a_copy_goes_on(board, lib, renames):
+    newer = two_builds(board, lib, "rp2")
+    renames %= len([path for path in newer if path.startswith("update2048")])
+    cut = (
+        f"import os\nplain, turns = os.rename, list(range({renames}))\n"
+        "os.rename = lambda old, new: (turns.pop(), plain(old, new))\nimport dpad"
+    )
+    assert "IndexError" in board.add(newer).run(cut, board="pico").lines[-1]
+    assert board.run(WHICH_BUILD, board="pico").lines == ["True"]
+    assert "update2048" not in board.paths()
+
+
+@pytest.mark.parametrize("chip", WIRING)
+def test_a_first_copy_that_is_cut_short_says_so_and_runs_nothing(board, chip):
+    *most, _ = board.game(chip).files_to_copy().items()
+    lines, operations = board.copy(dict(most)).run(board=WIRING[chip])
+    assert lines[-1].endswith("cut short. Run `arcade2048 flash`")
+    assert operations == 0
+
+
+def test_the_loader_starts_an_image_whose_header_is_in_the_released_format(board):
+    romfs = b"\xd2\xcd\x31\x14\x05\x12\x07main.py\x02\x08print(7)"
+    header = b"A2K2" + struct.pack("<II", len(romfs), zlib.crc32(romfs)) + bytes(17)
+    board.flash.write_bytes(bytes(0x5E000) + romfs)
+    assert board.copy(more={"pack2048.hdr": header}).run() == (["7"], 0)
+
+
+def test_a_stub_that_outlives_its_module_says_so(board):
+    board.copy(more={"lib/gone.mpy": board.game().files()["lib/dpad.mpy"]})
+    assert board.run("import gone").lines[-1] == "ImportError: gone is not in this build"
 
 
 @pytest.mark.parametrize("part", ["pack2048.00", "pack2048.05"])
@@ -228,20 +282,40 @@ def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, prep
     assert board.copy().run(prepare=prepare).lines[-1] == "__main__ 5 3 maze"
 
 
-def test_a_copy_of_chinese_alone_plays_from_flash_and_from_ram(board):
-    game = board.game(language="zh")
-    tree = game.files() | image.split(game.packed)
-    for prepare in (UNUSABLE["in doubt"], "pass"):
-        *_, last = (
-            board.copy(tree).run("import dpad, languages; print(languages.CODES)", prepare).lines
-        )
-        assert last == "['zh']"
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_from_ram_it_has_the_chosen_language_alone(board, code):
+    board.copy(board.game(language=code).files_to_copy())
+    program = "import dpad, languages; print(languages.CODES)"
+    assert board.run(program, UNUSABLE["in doubt"]).lines[-1] == f"[{code!r}]"
+
+
+@pytest.mark.parametrize("shed", range(1, len(shedding.ORDER) + 1))
+def test_each_smaller_form_plays_and_has_the_drivers(board, shed):
+    board.copy(replace(board.game(), shed=shed).files_to_copy())
+    program = "import board2048, buzzer, dpad, lcd, hardware; print(hardware.build().lcd.width)"
+    assert board.run(program).lines == ["160"]
+    screens = board.run().lines
+    assert all(screen.isdigit() for screen in screens)
+    assert len(set(screens)) > 6
+
+
+@pytest.mark.parametrize(("shed", "place"), [(0, "line 2"), (1, "fail")])
+def test_the_error_screen_names_the_line_or_else_the_function(board, lib, shed, place):
+    (lib / "oops.py").write_text("def fail():\n    1 // 0\n")
+    program = AS_THE_GAME + (
+        "import oops\nfrom app.error import _place\n"
+        "try: oops.fail()\nexcept Exception as error: print(_place(error))"
+    )
+    board.copy(replace(board.game(), shed=shed).files_to_copy())
+    assert board.run(program).lines == [str(["oops.py", place])]
 
 
 def test_a_program_runs_in_place_of_the_game_and_finds_the_owners_modules(board):
     program = b"import game, helper, hardware\nprint(__name__, game.mine, helper.mine)\n1 // 0"
     theirs = {"programs/a.py": program, "game.py": b"mine = 1", "programs/helper.py": b"mine = 2"}
-    source = "import _pack; _pack.claim(); import app, game.play; app.run_program('/programs/a.py')"
+    source = AS_THE_GAME + (
+        "import game.play\nfrom app.launcher import run_program; run_program('/programs/a.py')"
+    )
     board.copy(more=theirs).run("import dpad")
     lines = board.run(source).lines
     assert lines[0] == "__main__ 1 2"

@@ -3,12 +3,13 @@
 import random
 import re
 import zlib
+from dataclasses import replace
 
 import pytest
 from mpremote.romfs import VfsRomWriter
 
 from host_sim.tools import build
-from host_sim.tools.build import image, room
+from host_sim.tools.build import firmware, image, room, shedding
 from support.fake_board import copy, littlefs
 
 # The files of release 90d4f22.
@@ -33,6 +34,9 @@ SECOND_RELEASE = (
     | {"lib/_pack.mpy": bytes(2040), "main.py": bytes(131)}
     | dict.fromkeys(image.PARTS, bytes(4092))
 )
+
+# The files of release d0cd8d7.
+THIRD_RELEASE = SECOND_RELEASE | {"arcade2048.lang": bytes(10), "main.py": bytes(43)}
 
 
 def add_ballast(lib, size):
@@ -59,9 +63,10 @@ def install(*trees):
         [FIRST_RELEASE],
         [SECOND_RELEASE],
         [FIRST_RELEASE, SECOND_RELEASE],
-        [build.Game.compile("samd").files()],
+        [THIRD_RELEASE],
+        [build.Firmware.compile("samd").files()],
     ],
-    ids=["blank", "first", "second", "both", "bundle"],
+    ids=["blank", "first", "second", "both", "third", "bundle"],
 )
 def test_the_build_copies_over_any_release_and_then_over_itself(earlier):
     tree = build.compile_tree("samd")
@@ -71,44 +76,74 @@ def test_the_build_copies_over_any_release_and_then_over_itself(earlier):
 
 
 def test_the_loader_takes_one_block():
-    assert room.blocks(len(build.Game.compile("samd").loader), 2048) == 1
-
-
-@pytest.mark.parametrize("language", [None, "zh"])
-def test_the_copy_leaves_micropython_an_erase_block_to_grow(language):
-    assert build.Game.compile("samd", language=language).to_copy().room_in_flash >= 8192
+    assert room.blocks(len(build.Firmware.compile("samd").files()[build.LOADER]), 2048) == 1
 
 
 def test_a_bundle_or_flash_leaves_44_kb():
-    assert (32 - install(build.Game.compile("samd").files()).used_block_count) * 2048 >= 44_000
+    assert (32 - install(build.Firmware.compile("samd").files()).used_block_count) * 2048 >= 44_000
 
 
-def room_left(printed):
-    return [
-        int(figure) for figure in re.findall(r"(-?\d+) bytes,? (?:compressed|for bundle)", printed)
-    ]
+@pytest.fixture
+def forms():
+    whole = build.Firmware.compile("samd")
+    return [replace(whole, shed=count) for count in range(len(shedding.ORDER) + 1)]
 
 
-def test_the_room_that_is_printed_is_there_and_no_more(cli, lib, tmp_path):
-    (lib / "languages" / "zh.py").unlink()
-    to_copy, in_flash = room_left(cli("build", "--out", tmp_path / "out"))
-    add_ballast(lib, size := to_copy - 150)  # Its name and deflate's blocks take some.
-    after = room_left(cli("build", "--out", tmp_path / "out"))
-    assert after[0] <= 150
-    assert 0 < in_flash - after[1] - size < 24
-    tree = build.compile_tree("samd")
-    install(SECOND_RELEASE, tree, tree, tree)
-    add_ballast(lib, to_copy + 500)
+def test_each_form_is_smaller_than_the_last_and_has_the_same_identity(forms):
+    sizes = [len(form.image) for form in forms]
+    assert sizes == sorted(set(sizes), reverse=True)
+    assert len({form.header.identity for form in forms}) == 1
+
+
+def test_another_build_has_another_identity(forms, lib):
+    add_ballast(lib, 1)
+    assert build.Firmware.compile("samd").identity != forms[0].identity
+
+
+@pytest.mark.parametrize(
+    ("shed", "words"),
+    [
+        (1, "line numbers."),
+        (2, "line numbers and programs."),
+        (3, "line numbers, programs and other languages. --language chooses"),
+        (4, "line numbers, programs, other languages and hints."),
+    ],
+)
+def test_a_copy_sheds_no_more_than_it_must(cli, forms, tmp_path, monkeypatch, shed, words):
+    monkeypatch.setattr(image, "PART_BYTES", -(-len(forms[shed].packed) // len(image.PARTS)))
+    assert f"To fit, this leaves out {words}" in cli("build", "--out", tmp_path)
+    assert image.Header.read((tmp_path / image.HEADER_FILE).read_bytes()).shed == shed
+
+
+def test_the_room_that_is_printed_is_what_the_parts_could_still_hold(cli, tmp_path):
+    room_left = int(re.search(r"(\d+) bytes, compressed", cli("build", "--out", tmp_path))[1])
+    assert room_left == sum(4092 - (tmp_path / path).stat().st_size for path in image.PARTS)
+    full = build.compile_tree("samd") | dict.fromkeys(image.PARTS, bytes(4092))
+    install(THIRD_RELEASE, full, full, full)
+
+
+def test_a_game_too_large_to_copy_is_sent_to_the_ways_that_have_room(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(image, "PART_BYTES", 1000)
     printed = cli("build", "--out", tmp_path / "refused", status=1)
-    assert 450 <= int(re.search(r"(\d+) bytes too large", printed)[1]) <= 650
+    excess = len(build.Firmware.compile("samd").smallest.packed) - 12_000
+    assert f"{excess} bytes too large to copy" in printed
     assert "arcade2048 bundle" in printed
     assert not (tmp_path / "refused").exists()
 
 
-def test_build_warns_of_a_game_too_large_for_ram(cli, lib, tmp_path):
-    assert "Warning" not in cli("build", "--out", tmp_path / "out")
-    (lib / "ballast.bin").write_bytes(bytes(build.Game.compile("samd").room_in_ram + 1))
-    assert "1 bytes too large to run from RAM" in cli("build", "--out", tmp_path / "out")
+def test_a_game_too_large_for_the_flash_is_sent_to_no_other_way(cli, forms, lib, tmp_path):
+    (lib / "big").write_bytes(bytes(forms[-1].room_in_flash + 800))
+    printed = cli("build", "--out", tmp_path / "refused", status=1)
+    assert re.search(r"is 8[01]\d bytes too large", printed)
+    assert "bundle" not in printed
+
+
+def test_build_warns_of_a_game_too_large_for_ram(cli, tmp_path, monkeypatch):
+    copied = build.Firmware.compile("samd").to_copy()
+    monkeypatch.setattr(firmware, "_RAM_BYTES", firmware._RAM_BYTES - copied.room_in_ram)
+    assert "from RAM" not in cli("build", "--out", tmp_path)
+    monkeypatch.setattr(firmware, "_RAM_BYTES", firmware._RAM_BYTES - 1)
+    assert "1 bytes too large to run from RAM" in cli("build", "--out", tmp_path)
 
 
 def test_many_modules_of_a_makers_still_copy(cli, lib, tmp_path):
@@ -133,10 +168,9 @@ def test_the_image_is_as_mpremote_would_write_it():
     assert image.romfs({"kit/big": bytes(20000), "empty": b""}) == writer.finalise()
 
 
-def test_the_header_names_the_uncompressed_image():
-    game = build.Game.compile("samd").to_copy()
-    header = image.Header.read(game.packed)
-    unpacked = zlib.decompress(game.packed[image.HEADER_BYTES :], -15)
-    assert unpacked.startswith(game.unpacker)
-    assert unpacked.endswith(game.guard + game.image)
-    assert header[:2] == (len(game.image), zlib.crc32(game.image))
+def test_the_header_comes_last_and_names_the_image_and_the_packed_copy():
+    tree = build.Firmware.compile("samd").to_copy().files_to_copy()
+    header = image.Header.read(tree.popitem()[1])
+    packed = b"".join(tree[path] for path in image.PARTS)
+    assert (header.packed_size, header.packed_crc) == (len(packed), zlib.crc32(packed))
+    assert zlib.crc32(zlib.decompress(packed, -15)[-header.size :]) == header.crc

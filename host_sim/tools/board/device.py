@@ -129,7 +129,7 @@ class Device:
     def load(self, program: str) -> None:
         """Define the functions of one of the programs in `onboard`. Nothing is stored."""
         if program in _NEED_THE_GAME:
-            self._evaluate("None", "import _pack; _pack.claim()", _UNPACK_S)
+            self._evaluate("None", "import _pack; _pack.put_game_first_on_path()", _UNPACK_S)
         self._evaluate("None", (_ONBOARD / f"{program}.py").read_text(encoding="utf-8"))
 
     def call(self, function: str, *arguments: object, timeout_s: int = _TIMEOUT_S) -> Any:

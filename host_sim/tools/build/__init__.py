@@ -1,6 +1,11 @@
 """From the firmware's source to files, an image or a bundle. It needs no board."""
 
-from host_sim.tools.build.game import LOADER as LOADER, MARK as MARK, Game as Game, Tree as Tree
+from host_sim.tools.build.firmware import (
+    LOADER as LOADER,
+    MARK as MARK,
+    Firmware as Firmware,
+    Tree as Tree,
+)
 from host_sim.tools.build.trees import (
     Build as Build,
     compile_tree as compile_tree,

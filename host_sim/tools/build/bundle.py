@@ -4,9 +4,9 @@ from pathlib import Path
 
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools.build import image as game_image, stock, trees
+from host_sim.tools.build import image as game_image, shedding, stock, trees
 from host_sim.tools.build.filesystem import littlefs
-from host_sim.tools.build.game import MARK, Game, Tree
+from host_sim.tools.build.firmware import MARK, Firmware, Tree
 from host_sim.wiring import cf2, ports, uf2
 from host_sim.wiring.boardfile import BoardFile
 from host_sim.wiring.uf2 import Uf2
@@ -23,30 +23,30 @@ _LOSSES = {
 def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None = None) -> None:
     """Write the bundle of this MicroPython file, and say how to use it."""
     image = uf2.load(file)
-    firmware = stock.examine(image)
-    port = firmware.port
+    micropython = stock.examine(image)
+    port = micropython.port
     _check_wiring(port, board)
     if out.is_dir():
         out /= DEFAULT_OUT.name
     _check_destination(out, file)
-    game = Game.compile(port, language=language)
-    if port == "samd" and len(game.image) > _room(image):
-        game = game.with_one_language()
-        _check_room(image, game.image)
-        print(f"MicroPython leaves room for only one language: {' and '.join(game.languages)}.")
-    tree = trees.with_pins(game.files(), board.table if board else None)
-    data = join(image, port, tree, game.image if port == "samd" else b"")
+    firmware = Firmware.compile(port, language=language)
+    if port == "samd":
+        firmware = _fit(firmware, image)
+    tree = trees.with_pins(firmware.files(), board.table if board else None)
+    tree = trees.with_language(tree, language)
+    data = join(image, port, tree, firmware.image if port == "samd" else b"")
     out.parent.mkdir(parents=True, exist_ok=True)
     userdata.write_whole(out.resolve(), data)
-    print(f"Wrote {out}: the game and {firmware.description}.")
-    if firmware.silent:
+    print(f"Wrote {out}: the game and {micropython.description}.")
+    firmware.say_what_is_left_out()
+    if micropython.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     print(f"Copy it onto the bootloader's drive. To get the drive:\n  {ports.HOW_TO_ENTER[port]}")
     print(f"It replaces all of the board's files, board.json too.\n{_LOSSES[port]}")
 
 
 def join(image: Uf2, port: str, tree: Tree, romfs: bytes = b"") -> bytes:
-    """Return one UF2 file with this firmware, the game's `romfs`, and a filesystem of the tree.
+    """Return one UF2 file with this MicroPython, the game's `romfs`, and a filesystem of the tree.
 
     It covers the filesystem's blank blocks too, so that nothing is left of another program,
     and it has no block in the SAMD51's saves, which the bootloader therefore leaves alone.
@@ -60,7 +60,6 @@ def join(image: Uf2, port: str, tree: Tree, romfs: bytes = b"") -> bytes:
             for address in range(sector, sector + _RP2_SECTOR, uf2.PAYLOAD):
                 memory.setdefault(address, _BLANK)
     if romfs:
-        _check_room(image, romfs)
         memory |= _payloads(game_image.address(len(romfs), layout.program_end), romfs)
     memory |= _payloads(layout.filesystem.start, _filesystem(layout, tree))
     return uf2.encode(memory, port)
@@ -71,16 +70,20 @@ def _payloads(start: int, data: bytes) -> dict[int, bytes]:
     return {start + at: data[at : at + uf2.PAYLOAD].ljust(uf2.PAYLOAD, b"\xff") for at in offsets}
 
 
-def _room(firmware: Uf2) -> int:
-    return game_image.room(max(firmware.memory) + uf2.PAYLOAD, stock.LAYOUTS["samd"].program_end)
-
-
-def _check_room(firmware: Uf2, romfs: bytes) -> None:
-    if len(romfs) > (room := _room(firmware)):
-        raise Problem(
-            f"{firmware.name} leaves {room} bytes of flash spare, and the game needs {len(romfs)}."
-            f" Use stock MicroPython, from {ports.DOWNLOADS['samd']}, or make the game smaller."
-        )
+def _fit(whole: Firmware, micropython: Uf2) -> Firmware:
+    """Return the largest form of the game that a SAMD51 has room for beside this MicroPython."""
+    end = max(micropython.memory) + uf2.PAYLOAD
+    room = game_image.room(end, stock.LAYOUTS["samd"].program_end)
+    if form := whole.fitted(lambda form: len(form.image) <= room):
+        return form
+    smallest = whole.smallest
+    remedy = "Make the game smaller."
+    if smallest.room_in_flash >= 0:
+        remedy = f"Use stock MicroPython, from {ports.DOWNLOADS['samd']}"
+    raise Problem(
+        f"{micropython.name} leaves {room} bytes of flash spare, and the game needs"
+        f" {len(smallest.image)} even without {shedding.listed(smallest.left_out)}. {remedy}"
+    )
 
 
 def is_bundle(image: Uf2, port: str) -> bool:

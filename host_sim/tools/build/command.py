@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from host_sim.tools.build import languages, trees
-from host_sim.tools.build.game import Game
+from host_sim.tools.build import languages, shedding, trees
+from host_sim.tools.build.firmware import Firmware
 from host_sim.wiring.boardfile import BoardFile
 
 
@@ -11,15 +11,18 @@ def build(port: str, board: BoardFile | None, out: Path, language: str | None) -
     """Write the tree in `out`, and return the other things that are there."""
     if board:
         board.check(port)
-    game = Game.compile(port, language=language)
-    tree = trees.with_pins(game.files_to_copy(), board.table if board else None)
+    whole = Firmware.compile(port, language=language)
+    copied = whole.to_copy()
+    tree = trees.with_pins(copied.files_to_copy(), board.table if board else None)
+    tree = trees.with_language(tree, language)
     others = trees.write_tree(tree, out)
     print(f"Built {len(tree)} files, {sum(map(len, tree.values()))} bytes.")
+    copied.say_what_is_left_out()
     if port == "samd":
-        _print_room(game)
+        _print_room(whole, copied)
     for fault in languages.faults():
         print(f"Warning: {fault}")
-    if unlisted := [name for name in game.makers_modules if f"lib/{name}.mpy" not in tree]:
+    if unlisted := [name for name in copied.top_level_names if f"lib/{name}.mpy" not in tree]:
         print(
             f"After this copy, import hardware before {', '.join(unlisted)}: /lib has no room to"
             " list more modules. After `bundle` or `flash`, any order works."
@@ -27,19 +30,13 @@ def build(port: str, board: BoardFile | None, out: Path, language: str | None) -
     return others
 
 
-def _print_room(game: Game) -> None:
-    copied = game.to_copy()
-    if copied.languages != game.languages:
-        print(
-            f"Not all of the languages fit this copy, so it holds {' and '.join(copied.languages)}."
-            " --language chooses which. `bundle` and `flash` install them all."
-        )
+def _print_room(whole: Firmware, copied: Firmware) -> None:
+    in_flash = whole.fitted(lambda form: form.room_in_flash >= 0) or copied
+    without = f", without {shedding.listed(in_flash.left_out)}" if in_flash.left_out else ""
     print(f"Room left: {copied.room_to_copy} bytes, compressed, for mpremote cp.")
-    print(f"           {game.room_in_flash} bytes for bundle and flash, with stock MicroPython.")
-    if game.with_one_language().room_in_flash < 0:
-        print("Warning: the game will not fit in the flash that stock MicroPython leaves spare.")
-    if game.room_in_ram < 0:
+    print(f"           {in_flash.room_in_flash} bytes for bundle and flash{without}.")
+    if copied.room_in_ram < 0:
         print(
-            f"Warning: the game is {-game.room_in_ram} bytes too large to run from RAM, as it must"
-            " on a board whose spare flash cannot be used."
+            f"Warning: the game is {-copied.room_in_ram} bytes too large to run from RAM, as it"
+            " must on a board whose spare flash cannot be used."
         )

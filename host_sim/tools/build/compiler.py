@@ -54,12 +54,16 @@ def _mpy_cross() -> Path:
 
 
 @functools.cache
-def compile_module(name: str, source: bytes, architecture: str) -> bytes:
-    """Return a module's .mpy. Tracebacks will give `name` as its file."""
+def compile_module(name: str, source: bytes, architecture: str, line_numbers: bool = True) -> bytes:
+    """Return a module's .mpy. Tracebacks will give `name` as its file.
+
+    The level of optimisation that drops the line numbers drops each `assert` too.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         # Relative names keep mpy-cross away from folder names outside Windows' code page.
         Path(scratch, "module.py").write_bytes(source.removeprefix(codecs.BOM_UTF8))
-        options = [f"-march={architecture}", "-s", name, "-o", "module.mpy", "module.py"]
+        options = [f"-march={architecture}", "-O0" if line_numbers else "-O3", "-s", name]
+        options += ["-o", "module.mpy", "module.py"]
         compiler = subprocess.Popen(
             [_mpy_cross(), *options], cwd=scratch, stderr=subprocess.PIPE, text=True
         )

@@ -1,10 +1,12 @@
-"""Compiles the firmware for a chip, and gives it in the form that each way of installing needs."""
+"""The firmware compiled for a chip, in the form that each way of installing needs."""
 
 import functools
-from dataclasses import dataclass, replace
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from host_sim.problem import Problem
-from host_sim.tools.build import compiler, image, languages, room, stock
+from host_sim.tools.build import compiler, image, languages, room, shedding, stock
 from host_sim.tools.build.image import Header
 
 Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
@@ -12,6 +14,9 @@ Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
 MARK = b"arcade2048"  # In main.py's first line, and in the source name inside a .mpy.
 LOADER = "lib/_pack.mpy"  # It sorts before the stubs, so that any that is copied can import it.
 FOLDER = "arcade2048"  # Where the modules are on a board.
+UPDATE = "update2048"  # Where `mpremote cp` brings them on an RP2040. It sorts after main.py.
+UPDATES_HEADER = f"{UPDATE}.hdr"
+LANGUAGE_FILE = "arcade2048.lang"  # It holds what --language asked for.
 STABLE_NAMES = ("board2048", "buzzer", "dpad", "hardware", "lcd")
 # Each module of the first release was a file in /lib, and they filled a SAMD51. `mpremote cp`
 # deletes nothing, so its tree frees their blocks with empty files of the same names.
@@ -20,7 +25,7 @@ FIRST_RELEASE = (
     *("app", "console", "font", "game", "hint", "menu", "nvm", "pages", "paint", "pinmap"),
     *("pixels", "progress", "saves", "stage", "view", "weights"),
 )
-_LOADERS_MODULES = ("_pack", "_unpack", "_spare")
+_LOADERS_SOURCES = ("_pack.py", "_spare.py", "_unpack.py", "_update.py")
 _INTERNAL = ("app", "game", "hint", "languages", "saves", "view")
 _LAUNCHER = b"# arcade2048\nimport _pack\n_pack.run_main()\n"
 _STUB = b"import _pack\n_pack.stand_in_for(__name__)"
@@ -35,122 +40,152 @@ _ONLY_FOR = {
     "saves/savefile.py": "rp2",
 }
 _OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has room beside these.
-FIRST_LANGUAGE = "arcade2048.lang"  # Holds the code of the language for a first start.
-_HINT = ("hint/search.mpy", "hint/weights.mpy")
 _RAM_BYTES = 66_000  # The most that plays from RAM, by docs/performance.md.
 
 
 @dataclass(frozen=True)
-class Game:
-    port: str
-    contents: Tree  # What the board has in its folder: modules, data files and main.py.
-    loader: bytes
-    unpacker: bytes
-    guard: bytes  # `_spare`, which keeps the unpacker away from MicroPython.
-    language: str | None = None  # For a first start.
+class Firmware:
+    """A build. It is whole, or has shed the first `shed` parts of `shedding.ORDER`."""
+
+    chip: str
+    architecture: str
+    sources: Tree = field(repr=False)
+    language: str = "en"  # The one that stays if the others are shed.
+    shed: int = 0
 
     @classmethod
     def compile(
-        cls, port: str, architecture: str | None = None, language: str | None = None
-    ) -> "Game":
+        cls, chip: str, architecture: str | None = None, language: str | None = None
+    ) -> "Firmware":
+        """Return the whole build. Raises `Problem` for a mistake in the source."""
         languages.check_code(language)
+        files = compiler.files()
+        sources = {path: files[path] for path in files if _ONLY_FOR.get(path, chip) == chip}
+        whole = cls(chip, architecture or _ARCHITECTURES[chip], sources, language or "en")
+        whole._compiled("main.py")  # It goes to the board as source, so this only checks it.
+        _ = whole.contents
+        return whole
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        return shedding.ORDER[: self.shed]
+
+    def fitted(self, fits: Callable[["Firmware"], bool]) -> "Firmware | None":
+        """Return the largest form of this build that `fits`, if any does."""
+        forms = (replace(self, shed=count) for count in range(len(shedding.ORDER) + 1))
+        return next(filter(fits, forms), None)
+
+    @functools.cached_property
+    def smallest(self) -> "Firmware":
+        return replace(self, shed=len(shedding.ORDER))
+
+    def say_what_is_left_out(self) -> None:
+        if self.left_out:
+            choice = f" --language chooses the one that stays, now {self.language}."
+            print(
+                f"To fit, this leaves out {shedding.listed(self.left_out)}."
+                + (choice if shedding.LANGUAGES in self.left_out else "")
+            )
+
+    def _compiled(self, path: str) -> bytes:
+        # A file of its own on the board carries our mark, by which `flash` knows it.
+        is_own_file = self.chip == "rp2" or path == "_pack.py"
+        name = f"{FOLDER}/{path}" if is_own_file else path
+        line_numbers = path not in _LOADERS_SOURCES and shedding.LINE_NUMBERS not in self.left_out
+        return compiler.compile_module(name, self.sources[path], self.architecture, line_numbers)
+
+    @functools.cached_property
+    def contents(self) -> Tree:
+        """What the board has in its folder: modules, data files and main.py."""
+        absent = {*_LOADERS_SOURCES, *shedding.sources_of(self.left_out, self.language)}
         contents = {}
-        for path, data in compiler.files().items():
-            if _ONLY_FOR.get(path, port) != port:
+        for path, data in self.sources.items():
+            if path in absent:
                 continue
-            if compiler.is_module(path):
-                march = architecture or _ARCHITECTURES[port]
-                # A file of its own on the board carries our mark, by which `flash` knows it.
-                is_own_file = port == "rp2" or path == "_pack.py"
-                compiled = compiler.compile_module(
-                    f"{FOLDER}/{path}" if is_own_file else path, data, march
-                )
-                if path != "main.py":  # Only source can run as `__main__`.
-                    path, data = path.removesuffix(".py") + ".mpy", compiled
-            contents[path] = data
-        loader, unpacker, guard = (contents.pop(f"{name}.mpy") for name in _LOADERS_MODULES)
-        return cls(port, contents, loader, unpacker, guard, language)
+            if compiler.is_module(path) and path != "main.py":  # Only source runs as `__main__`.
+                contents[path.removesuffix(".py") + ".mpy"] = self._compiled(path)
+            else:
+                contents[path] = data
+        return contents
 
     @functools.cached_property
     def image(self) -> bytes:
         return image.romfs(self.contents)
 
     @functools.cached_property
-    def packed(self) -> bytes:
-        return image.pack(self.image, self.unpacker, self.guard)
+    def identity(self) -> int:
+        """The same number for every form of a build."""
+        return zlib.crc32(replace(self, shed=0).image if self.shed else self.image)
 
     @property
     def header(self) -> Header:
-        return Header.of(self.image)
+        return Header(len(self.image), zlib.crc32(self.image), 0, 0, 0, 0, self.identity, self.shed)
+
+    @functools.cached_property
+    def packed(self) -> bytes:
+        """The image, compressed along with what unpacks it."""
+        not_for_ram = [path for path in self.contents if path not in self.smallest.contents]
+        unpacker, guard = self._compiled("_unpack.py"), self._compiled("_spare.py")
+        return image.pack(unpacker, guard, tuple(not_for_ram), self.image)
 
     @property
-    def makers_modules(self) -> list[str]:
-        """The top-level modules and packages that are not the game's own."""
+    def top_level_names(self) -> list[str]:
+        """The modules and packages that a program may import. Each has a stub in /lib."""
         names = {path.split("/")[0] for path in self.contents if path.endswith(".mpy")}
-        return sorted({name.removesuffix(".mpy") for name in names} - {*STABLE_NAMES, *_INTERNAL})
+        return sorted({name.removesuffix(".mpy") for name in names} - set(_INTERNAL))
 
-    @property
-    def languages(self) -> list[str]:
-        return [code for code in languages.codes() if f"languages/{code}.mpy" in self.contents]
+    def _loader_files(self) -> Tree:
+        tree = {LOADER: self._compiled("_pack.py"), "main.py": _LAUNCHER}
+        if self.chip == "rp2":
+            tree["lib/_update.mpy"] = self._compiled("_update.py")
+        return tree | {f"lib/{name}.mpy": stub() for name in self.top_level_names}
 
-    def with_only(self, code: str) -> "Game":
-        """Return the game with one language, and with English if that lacks some words."""
-        kept = {code} if languages.is_complete(code) else {code, "en"}
-        dropped = {f"languages/{other}.mpy" for other in self.languages if other not in kept}
-        dropped |= languages.unused_fonts(code)
-        contents = {path: data for path, data in self.contents.items() if path not in dropped}
-        return replace(self, contents=contents)
-
-    def with_one_language(self) -> "Game":
-        """Return a smaller game, for where the whole will not fit."""
-        return self.with_only(self.language or "en")
-
-    def to_copy(self) -> "Game":
-        """Return what `mpremote cp` is to bring: all the languages if they fit, or else one.
-
-        The board's MicroPython is unknown, and may be an erase block larger than the one expected.
-        """
-        fits = self.room_in_flash >= image.ERASE_BYTES and self.room_to_copy >= 0
-        return self if fits or self.port != "samd" else self.with_one_language()
-
-    def installed_as(self, header: Header | None) -> "Game":
-        """Return the form of this build that a board's header names, or failing that the whole."""
-        forms = (self, *map(self.with_only, self.languages))
-        return next((form for form in forms if header and header.is_same_build(form.header)), self)
+    def _folder(self, name: str) -> Tree:
+        contents = self.contents | {"BUILD": bytes(self.header)}
+        return {f"{name}/{path}": data for path, data in contents.items()}
 
     def files(self) -> Tree:
         """Return what `bundle` and `flash` install. A SAMD51 needs `image` in its flash too."""
-        tree = {LOADER: self.loader, "main.py": _LAUNCHER, image.PARTS[0]: bytes(self.header)}
-        tree |= {f"lib/{name}.mpy": stub() for name in (*STABLE_NAMES, *self.makers_modules)}
-        if self.language:
-            tree[FIRST_LANGUAGE] = self.language.encode()
-        if self.port == "rp2":
-            tree |= {f"{FOLDER}/{path}": data for path, data in self.contents.items()}
-            tree[f"{FOLDER}/BUILD"] = bytes(self.header)
-        return in_copying_order(tree)
+        tree = self._loader_files() | {image.HEADER_FILE: bytes(self.header)}
+        return in_copying_order(tree | (self._folder(FOLDER) if self.chip == "rp2" else {}))
 
     def packed_files(self) -> Tree:
-        """Return a SAMD51's files with the packed copy. Raises `Problem` if that is too large."""
-        copied = self.to_copy()
-        if copied.room_to_copy < 0:
-            raise Problem(
-                f"The firmware is {-copied.room_to_copy} bytes too large to copy to a SAMD51, even"
-                " compressed. Remove some code or data, or install it with `arcade2048 bundle`"
-                f" or `arcade2048 flash`, for which {self.room_in_flash} bytes are left."
-            )
-        return copied.files() | image.split(copied.packed)
+        """Return a SAMD51's files, with the packed copy."""
+        header = self.header.with_packed_copy(self._compiled("_unpack.py"), self.packed)
+        tree = self._loader_files() | image.split(self.packed)
+        return in_copying_order(tree | {image.HEADER_FILE: bytes(header)})
 
     def files_to_copy(self) -> Tree:
         """Return what `mpremote cp` installs, on a blank board or over any release."""
-        if self.port == "rp2":
-            return self.files()
+        if self.chip == "rp2":
+            update = self._folder(UPDATE) | {UPDATES_HEADER: bytes(self.header)}
+            return in_copying_order(self._loader_files() | update)
         tree = {f"lib/{name}.mpy": b"" for name in FIRST_RELEASE} | self.packed_files()
-        for name in reversed(self.makers_modules):  # Too many stubs would take /lib more blocks.
+        for name in reversed(self.top_level_names):  # Too many stubs would take /lib more blocks.
             sizes = {path: len(data) for path, data in tree.items()} | _OWNERS_FILES
             sizes |= dict.fromkeys(image.PARTS, image.PART_BYTES)
             if room.blocks_to_update(sizes) > room.BLOCK_COUNT and name not in FIRST_RELEASE:
                 del tree[f"lib/{name}.mpy"]
         return in_copying_order(tree)
+
+    def to_copy(self) -> "Firmware":
+        """Return the largest form that can travel as a packed copy, or raise `Problem`."""
+        if self.chip == "rp2":
+            return self
+        if form := self.fitted(lambda form: form.room_in_flash >= 0 and form.room_to_copy >= 0):
+            return form
+        smallest = self.smallest
+        even_so = f"even without {shedding.listed(smallest.left_out)}"
+        if smallest.room_in_flash < 0:
+            raise Problem(
+                f"The firmware is {-smallest.room_in_flash} bytes too large for a SAMD51's spare"
+                f" flash, {even_so}, so no way of installing it would work. Make it smaller."
+            )
+        raise Problem(
+            f"Compressed, the firmware is {-smallest.room_to_copy} bytes too large to copy to a"
+            f" SAMD51, {even_so}. Remove some code or data, or install it beside stock MicroPython"
+            " with `arcade2048 bundle` or `arcade2048 flash`, which have room for it."
+        )
 
     @property
     def room_to_copy(self) -> int:
@@ -166,8 +201,7 @@ class Game:
     @property
     def room_in_ram(self) -> int:
         """Bytes by which it could grow and still play on a SAMD51 whose flash cannot be used."""
-        in_ram = self.with_only("en") if "en" in self.languages else self
-        needed = (data for path, data in in_ram.contents.items() if path not in _HINT)
+        needed = (data for path, data in self.contents.items() if path in self.smallest.contents)
         return _RAM_BYTES - sum(map(len, needed))
 
 
@@ -177,5 +211,5 @@ def stub() -> bytes:
 
 
 def in_copying_order(tree: Tree) -> Tree:
-    """Sort files as mpremote does. The loader relies on that order to notice a cut."""
+    """Sort files as mpremote does. The loader relies on the header's coming last."""
     return {path: tree[path] for path in sorted(tree, key=lambda path: path.split("/"))}

@@ -10,46 +10,50 @@ from typing import NamedTuple
 import zopfli.zlib
 
 ERASE_BYTES = 8192
-MARGIN_BYTES = 8192  # Nothing is written this close to MicroPython's end.
+MARGIN_BYTES = 512  # Nothing is written this close to MicroPython's end.
 PART_BYTES = 4092  # Two of littlefs's blocks, less its pointer from one to the other.
 PARTS = [f"pack2048.{number:02}" for number in range(12)]  # They sort after "lib" and "main.py".
-_LAYOUT = struct.Struct("<4s6I")
-_FORMAT = b"A2K1"
+HEADER_FILE = "pack2048.hdr"  # It sorts after the parts.
+# With a header of three bytes more, the root folder could need two more blocks than there are.
+_LAYOUT = struct.Struct("<4sIIHIHIIB")
+_FORMAT = b"A2K2"
 _ROMFS_MARK = b"\xd2\xcd\x31"
 _DATA, _FOLDER, _FILE = b"\2", b"\4", b"\5"  # Kinds of record.
 _ORDER = ("hardware", "board2048", "game", "saves", "app", "languages", "view", "hint")
-# Within their folders: `_unpack` needs the first to write, and in RAM skips what follows English.
-_EARLY = ("hardware/nvmctrl.mpy", "languages/__init__.mpy", "languages/en.mpy")
+_DRIVER = "hardware/nvmctrl.mpy"  # `_unpack` needs it to write the rest, so it comes first.
 
 
 class Header(NamedTuple):
-    """The start of the first part. `size` and `crc`, which are the image's, identify a build."""
+    """What is installed. Later loaders must be able to read this, and to start its image.
+
+    `size` and `crc` are the image's. `identity` is the build's, and `shed` counts what it left out.
+    """
 
     size: int
     crc: int
-    unpacker_size: int = 0
-    unpacker_crc: int = 0
-    packed_size: int = 0
-    packed_crc: int = 0
+    unpacker_size: int
+    unpacker_crc: int
+    packed_size: int
+    packed_crc: int
+    identity: int
+    shed: int
 
     @classmethod
-    def of(cls, image: bytes) -> "Header":
-        return cls(len(image), zlib.crc32(image))
-
-    @classmethod
-    def read(cls, first_part: bytes) -> "Header | None":
-        if len(first_part) < _LAYOUT.size or not first_part.startswith(_FORMAT):
+    def read(cls, data: bytes) -> "Header | None":
+        if len(data) < _LAYOUT.size or not data.startswith(_FORMAT):
             return None
-        return cls(*_LAYOUT.unpack_from(first_part)[1:])
+        return cls(*_LAYOUT.unpack_from(data)[1:])
 
-    def is_same_build(self, other: "Header") -> bool:
-        return (self.size, self.crc) == (other.size, other.crc)
+    def with_packed_copy(self, unpacker: bytes, packed: bytes) -> "Header":
+        return self._replace(
+            unpacker_size=len(unpacker),
+            unpacker_crc=zlib.crc32(unpacker),
+            packed_size=len(packed),
+            packed_crc=zlib.crc32(packed),
+        )
 
     def __bytes__(self) -> bytes:
         return _LAYOUT.pack(_FORMAT, *self)
-
-
-HEADER_BYTES = _LAYOUT.size
 
 
 def romfs(files: Mapping[str, bytes]) -> bytes:
@@ -63,11 +67,11 @@ def romfs(files: Mapping[str, bytes]) -> bytes:
     return _ROMFS_MARK + padding + length + records
 
 
-def _place(path: str) -> tuple[int, bool, int]:
+def _place(path: str) -> tuple[int, bool, bool]:
     """Order the files. Those that share names compress better side by side, and data goes last."""
     top = path.partition("/")[0].removesuffix(".mpy")
     folder = _ORDER.index(top) if top in _ORDER else len(_ORDER)
-    return folder, not path.endswith(".mpy"), _EARLY.index(path) if path in _EARLY else len(_EARLY)
+    return folder, not path.endswith(".mpy"), path != _DRIVER
 
 
 def _records(files: Mapping[str, bytes]) -> bytes:
@@ -106,14 +110,12 @@ def room(firmware_end: int, partition: int) -> int:
 
 
 @functools.cache
-def pack(image: bytes, unpacker: bytes, guard: bytes) -> bytes:
-    """Return the header, and then one deflate stream of `_unpack`, `_spare` and the image."""
+def pack(unpacker: bytes, guard: bytes, not_for_ram: tuple[str, ...], image: bytes) -> bytes:
+    """Return the one deflate stream that firmware/lib/_unpack.py reads."""
+    paths = " ".join(f"/{path}" for path in not_for_ram).encode()
+    contents = unpacker + _sized(guard) + _sized(paths) + image
     # Zopfli's stream is 1 KB shorter than zlib's. The slice drops its zlib header and checksum.
-    stream = bytes(
-        zopfli.zlib.compress(unpacker + _sized(guard) + image, blocksplittingmax=0)[2:-4]
-    )
-    figures = [figure for data in (image, unpacker, stream) for figure in Header.of(data)[:2]]
-    return bytes(Header(*figures)) + stream
+    return bytes(zopfli.zlib.compress(contents)[2:-4])
 
 
 def split(packed: bytes) -> dict[str, bytes]:

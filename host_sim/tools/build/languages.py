@@ -71,18 +71,14 @@ def _words(code: str) -> dict[str, str]:
         ) from None
 
 
-def is_complete(code: str) -> bool:
+def unused_with(code: str) -> set[str]:
+    """Return the languages and fonts, as paths in firmware/lib, that one language does without."""
     words = _words(code)
-    return all(words.get(key) for key in _words("en"))
-
-
-def unused_fonts(code: str) -> set[str]:
-    """Return the optional font modules of which a language uses no glyph."""
-    shown = (words for key, words in _words(code).items() if not key.startswith(_TERMINAL_ONLY))
-    used = {
-        "latin_font" if char <= "\xff" else "extra_font" for char in "".join(shown) if char > "\x7f"
-    }
-    return {f"view/{name}.mpy" for name in {"latin_font", "extra_font"} - used}
+    kept = {code} if all(words.get(key) for key in _words("en")) else {code, "en"}
+    shown = "".join(words[key] for key in words if not key.startswith(_TERMINAL_ONLY))
+    used = {"latin_font" if char <= "\xff" else "extra_font" for char in shown if char > "\x7f"}
+    fonts = {f"view/{name}.py" for name in {"latin_font", "extra_font"} - used}
+    return fonts | {f"languages/{other}.py" for other in codes() if other not in kept}
 
 
 def faults() -> Iterator[str]:

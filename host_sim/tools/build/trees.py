@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from host_sim.problem import Problem
-from host_sim.tools.build import compiler, game
-from host_sim.tools.build.game import FOLDER, MARK, Game, Tree
+from host_sim.tools.build import compiler, firmware, image
+from host_sim.tools.build.firmware import FOLDER, LANGUAGE_FILE, MARK, UPDATE, Firmware, Tree
 from host_sim.wiring import boardfile, cf2
 
 DEFAULT_BUNDLE = Path("build", "arcade2048.uf2")
-_EMPTIED = (*game.FIRST_RELEASE, "pico", "savefile")
+_EMPTIED = (*firmware.FIRST_RELEASE, "pico", "savefile")
 _LARGEST_OF_OURS = 1 << 20
 
 
@@ -35,15 +35,25 @@ def make(port: str, overrides: cf2.Table | None = None, architecture: str | None
 
     Raises `Problem` if they could not be copied over themselves.
     """
-    compiled = Game.compile(port, architecture)
+    compiled = Firmware.compile(port, architecture).to_copy()
     tree = with_pins(compiled.files_to_copy(), overrides)
-    return Build(tree, compiled.to_copy().room_to_copy if port == "samd" else None)
+    return Build(tree, compiled.room_to_copy if port == "samd" else None)
 
 
 def with_pins(tree: Tree, overrides: cf2.Table | None) -> Tree:
     """Return a tree with a board.json added, if there are `overrides`."""
     pins = {} if overrides is None else {"board.json": boardfile.plain(overrides)}
-    return game.in_copying_order(tree | pins)
+    return firmware.in_copying_order(tree | pins)
+
+
+def with_language(tree: Tree, code: str | None) -> Tree:
+    """Return a tree with a file added that asks for a language, if there is a `code`."""
+    return firmware.in_copying_order(tree | ({LANGUAGE_FILE: code.encode()} if code else {}))
+
+
+def is_update(path: str) -> bool:
+    """Return whether a file or folder is part of a copy that an RP2040 has not moved into place."""
+    return path.split("/")[0] in (UPDATE, firmware.UPDATES_HEADER)
 
 
 def is_ours(path: str, data: bytes) -> bool:
@@ -51,7 +61,7 @@ def is_ours(path: str, data: bytes) -> bool:
     if path == "board.json":
         table = boardfile.read_plain(data)
         return table is not None and data == boardfile.plain(table)
-    if path == game.FIRST_LANGUAGE:
+    if path in (LANGUAGE_FILE, image.HEADER_FILE) or is_update(path):
         return True
     if path == "main.py":
         return data.startswith(b"# " + MARK)
@@ -67,26 +77,22 @@ def is_ours(path: str, data: bytes) -> bool:
 
 def _is_stub(data: bytes) -> bool:
     """Version 1.1's stubs only imported the loader."""
-    return data in (game.stub(), compiler.compile_module("*", b"import _pack", "armv6m"))
+    return data in (firmware.stub(), compiler.compile_module("*", b"import _pack", "armv6m"))
 
 
 def write_tree(tree: Tree, out: Path) -> list[str]:
     """Write the tree, and remove what earlier builds left. Returns the other things in `out`."""
     folders = {str(parent) for path in tree for parent in Path(path).parents}
-    found = [path for top in (out, out / "lib") if top.is_dir() for path in top.iterdir()] + list(
-        (out / FOLDER).rglob("*")
-    )
-    # The data files in an earlier build's folder cannot be told from their contents.
-    has_our_folder = (out / FOLDER / "BUILD").is_file()
+    inside = [path for top in (FOLDER, UPDATE) for path in (out / top).rglob("*")]
+    found = [path for top in (out, out / "lib") if top.is_dir() for path in top.iterdir()] + inside
     ours, others = [], []
     for path in found:
         name = path.relative_to(out).as_posix()
-        in_our_folder = has_our_folder and name.split("/")[0] == FOLDER
         plain = path.is_file() and not path.is_symlink() and path.stat().st_size < _LARGEST_OF_OURS
         is_needed_folder = str(Path(name)) in folders
-        if path.is_dir() and (is_needed_folder or in_our_folder):
+        if path.is_dir() and (is_needed_folder or name.split("/")[0] in (FOLDER, UPDATE)):
             continue
-        if plain and (is_ours(name, path.read_bytes()) or (in_our_folder and name in tree)):
+        if plain and is_ours(name, path.read_bytes()):
             ours.append(path)
         elif name in tree or is_needed_folder:
             raise Problem(f"{path} is in the way and is not ours. Move it, or use another --out.")
@@ -94,7 +100,7 @@ def write_tree(tree: Tree, out: Path) -> list[str]:
             others.append(name)
     for path in ours:
         path.unlink()
-    for path in sorted([out / FOLDER, *(out / FOLDER).rglob("*")], reverse=True):
+    for path in sorted([out / FOLDER, out / UPDATE, *inside], reverse=True):
         if path.is_dir() and not any(path.iterdir()):
             path.rmdir()
     for name, data in tree.items():

@@ -1,24 +1,17 @@
 """A report on a board, or on its CURRENT.UF2, that changes nothing."""
 
-import base64
 from pathlib import Path
 
 from host_sim.models.buttons import KEYS as BUTTON_KEYS, pin_of
-from host_sim.models.files import SAVE_FILES, Files
-from host_sim.models.flash import BLOCK, Flash
-from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
 from host_sim.tools import build, install
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import identify
-from host_sim.tools.build.game import FIRST_LANGUAGE, FIRST_RELEASE
-from host_sim.tools.build.image import PARTS
-from host_sim.tools.doctor import power, startup
+from host_sim.tools.doctor import installation, power, startup
 from host_sim.tools.doctor.report import Report
-from host_sim.tools.install import leftovers
+from host_sim.tools.install.installed import Installed, read_progress
 from host_sim.tools.install.recovery import Recovery
-from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
 from host_sim.wiring import cf2, uf2
 
@@ -57,13 +50,11 @@ def examine_board(device: Device) -> bool:
         report.fault(install.not_plain(device))
     with_pins = device.command("flash", "--board", "board.json")
     _wiring(report, survey.port, survey.factory, survey.overrides or {}, with_pins)
-    game = survey.installed_game()
-    tree = game.files()
-    _files(report, device, survey, game)
-    start_would_write = survey.port == "samd" and _image(report, device, survey, game)
-    _losses(report, device, survey, tree)
+    installed = Installed(device, survey)
+    start_would_write = installation.examine(report, device, identity, survey, installed)
+    _losses(report, device, survey, installed.tree)
     _saves(report, device, survey)
-    startup.examine(report, device, survey, tree, start_would_write)
+    startup.examine(report, device, survey, installed.tree, start_would_write)
     return report.finish()
 
 
@@ -91,63 +82,6 @@ def _wiring(
         )
 
 
-def _files(report: Report, device: Device, survey: Survey, game: build.Game) -> None:
-    tree, faulty = game.files(), survey.faulty_files(game)
-    report.fact("Files", f"{len(tree) - len(faulty)} of {len(tree)} match this build")
-    used = survey.blocks_with(tree)
-    stale = set(survey.stale(tree)) - {FIRST_LANGUAGE}
-    if survey.has_packed_copy(game):
-        report.fact("Space", f"the packed copy fills it, until {device.command('flash')} is run")
-        stale -= {*PARTS, *(f"lib/{name}.mpy" for name in FIRST_RELEASE)}
-    else:
-        report.fact("Space", f"with the game, about {used} of {survey.block_count} blocks")
-    hiding = leftovers.sources(stale, tree)
-    flash = device.command("flash")
-    if harmless := sorted(stale - hiding):
-        report.fact("Left over", f"{names.listed(harmless)}, which {flash} would clear")
-    kinds = {
-        "Missing": [path for path in faulty if path not in survey.files],
-        "Different from this build": [path for path in faulty if path in survey.files],
-        "Hiding our modules": sorted(path for path in hiding if path.count("/") == 1),
-    }
-    for kind, paths in kinds.items():
-        if paths:
-            report.fault(f"{kind}: {names.listed(paths)}. Run {flash}.")
-    if obstacles := survey.in_the_way(tree):
-        report.fault(install.in_the_way(device, obstacles))
-    if faulty and used > survey.block_count:
-        report.fault(
-            f"There may be no room for the game. {flash} says so before it changes anything."
-        )
-
-
-def _image(report: Report, device: Device, survey: Survey, game: build.Game) -> bool:
-    """Say where the game runs from. Returns whether starting it might write to flash."""
-    header = survey.header()
-    if not header or not header.is_same_build(game.header):
-        report.fact("Runs from", "unknown, since this build is not the one installed")
-        return bool(header and header.packed_size)
-    spare, flash = SpareFlash(device, game.image), device.command("flash")
-    if spare.has_image():
-        report.fact("Runs from", f"flash, at {spare.address:#x}, where its image is whole")
-    elif not header.packed_size:
-        report.fact("Runs from", "nowhere")
-        report.fault(f"The game's image in flash was overwritten, or never finished. Run {flash}.")
-    elif not survey.has_packed_copy(game):
-        report.fact("Runs from", "nowhere")
-        report.fault(f"The copy was cut short, or is damaged. Copy it again, or run {flash}.")
-    elif spare.obstacle:
-        report.fact("Runs from", f"RAM, with no hints, since {spare.obstacle}")
-    else:
-        report.fact(
-            "Runs from",
-            "flash, once a start has unpacked it. If it has started since the copy, the flash"
-            " could not be written, and it runs from RAM",
-        )
-        return True
-    return False
-
-
 def _losses(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:
     if survey.damaged:
         report.fault(install.damaged(device, survey))
@@ -164,17 +98,7 @@ def _losses(report: Report, device: Device, survey: Survey, tree: build.Tree) ->
 
 
 def _saves(report: Report, device: Device, survey: Survey) -> None:
-    """Load a copy of the saves with the firmware's own code, in the simulator."""
-    copy = Handheld({}, survey.port)
-    if survey.port == "samd":
-        image = b""
-        while piece := base64.b64decode(device.call("partition", len(image), BLOCK)):
-            image += piece
-        copy.flash = Flash(image) if image else None
-    else:
-        present = [name for name in SAVE_FILES if name in survey.files]
-        copy.files = Files({"/" + name: device.read(name) for name in present})
-    progress = copy.load_progress()
+    progress = read_progress(device, survey)
     game, size = progress.game, progress.game.board.size
     saved = f"{size}x{size}, score {game.board.score}, {game.moves} moves, best {game.stats.best}"
     report.fact("Saves", saved if progress.resumed else "no game is saved")
@@ -183,5 +107,7 @@ def _saves(report: Report, device: Device, survey: Survey) -> None:
     elif not progress.store.ok:
         report.fault(
             "There is no room to save: the ROMFS partition is missing, or an image fills it."
-            " Use stock MicroPython 1.29, and keep any ROMFS image to 40 KiB or less."
+            " Use stock MicroPython 1.29, with no ROMFS image of over 40 KiB. To replace one, first"
+            " copy your files off, since `mpremote romfs deploy` erases them and can erase the"
+            f" saved games. Then run {device.command('flash')} again."
         )

@@ -28,7 +28,7 @@ def examine(
     if not survey.holds(build.LOADER, tree[build.LOADER]):
         report.fact("Start", "not tried, since this version is not installed")
     elif would_write:
-        report.fact("Start", "not tried, since the game would unpack itself into flash")
+        report.fact("Start", "not tried, since the game would first unpack itself")
     elif survey.port == "rp2" and set(survey.factory) & set(cf2.NAMES) - set(
         survey.overrides or {}
     ):

@@ -6,4 +6,5 @@ from host_sim.tools.install.installer import (
     in_the_way as in_the_way,
     install as install,
     not_plain as not_plain,
+    way_to_flash as way_to_flash,
 )

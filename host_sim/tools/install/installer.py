@@ -2,7 +2,8 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NoReturn
 
 from tqdm import tqdm
@@ -11,19 +12,26 @@ from host_sim.problem import Problem
 from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
-from host_sim.tools.board.identity import identify
+from host_sim.tools.board.identity import Identity, identify
+from host_sim.tools.build import shedding, trees
+from host_sim.tools.build.firmware import LANGUAGE_FILE
 from host_sim.tools.install import backup, leftovers, plan
+from host_sim.tools.install.contents import Contents
+from host_sim.tools.install.installed import language_in_use
 from host_sim.tools.install.recovery import Losses, Recovery
 from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 
-_WRITE_FAILED = "the flash could not be written"
 _NOT_PLAIN = "The board cannot read its board.json. Fetch it with {}, then install it with {}."
 NOT_PLAIN = _NOT_PLAIN.format(
     "`mpremote cp :board.json .`", "`arcade2048 flash --board board.json`"
 )
+
+
+class _NoRoom(Problem):
+    """The filesystem cannot hold both the game's files and the owner's."""
 
 
 def not_plain(device: Device) -> str:
@@ -40,11 +48,18 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
     identity = identify(device)
     print(f"Found {identity}.")
     identity.check()
-    game = build.Game.compile(identity.platform, language=language)
-    if game.port == "rp2":
-        after = _install_files(device, game.port, game.files(), board)
+    firmware = build.Firmware.compile(identity.platform, language=language)
+
+    def install_files(tree: build.Tree) -> Survey:
+        return _install_files(device, firmware.chip, trees.with_language(tree, language), board)
+
+    if firmware.chip == "rp2":
+        after = install_files(firmware.files())
     else:
-        after = _install_on_samd(device, game, board)
+        spare = SpareFlash(device)
+        if not language and not spare.can_hold(firmware):
+            firmware = replace(firmware, language=language_in_use(device, Contents(device, "samd")))
+        after = _install_on_samd(device, identity, spare, firmware, install_files)
     if identity.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     if after.overrides is None:
@@ -53,39 +68,65 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
         raise Problem(f"The game cannot start yet: {complaint}.{cf2.pinmap.REMEDY}")
 
 
-def _install_on_samd(device: Device, game: build.Game, board: BoardFile | None) -> Survey:
+def _install_on_samd(
+    device: Device,
+    identity: Identity,
+    spare: SpareFlash,
+    whole: build.Firmware,
+    install_files: Callable[[build.Tree], Survey],
+) -> Survey:
     """Install the files and then the image. If the flash will not do, the game runs from RAM."""
-    spare, smaller = SpareFlash(device, game.image), game.with_one_language()
-    if spare.obstacle and not (lower := SpareFlash(device, smaller.image)).obstacle:
-        print(f"MicroPython leaves room for only one language: {' and '.join(smaller.languages)}.")
-        game, spare = smaller, lower
-    if not spare.obstacle or spare.has_image():
-        after = _install_files(device, game.port, game.files(), board)
-        if spare.has_image():
+    if firmware := whole.fitted(spare.can_hold):
+        firmware.say_what_is_left_out()
+        after = install_files(firmware.files())
+        if spare.has_image(firmware.header) or _write_image(device, firmware):
             return after
-        # A boot.py may have imported from the old image. With the new header, it no longer can.
-        device.restart()
-        device.load("survey")
-        spare = SpareFlash(device, game.image)
-        with _resumable(), _progress_bar("Writing the game", len(game.image)) as bar:
-            written = spare.write(bar.update)
-        if written:
-            print("The game is in flash, and verified.")
-            return after
+        obstacle, remedy = "the flash could not be written", "Try again with fresh batteries."
+    else:
+        obstacle, remedy = str(spare.obstacle(whole.smallest.header)), way_to_flash(identity)
+    copied = whole.to_copy()
+    try:
+        after = install_files(copied.packed_files())
+    except _NoRoom as problem:
+        raise Problem(
+            f"The game cannot run from flash, since {obstacle}. {remedy}\n"
+            f"To run from RAM instead, it needs nearly all of the filesystem. {problem}"
+        ) from None
     print(
-        f"The game will run from RAM, with no hints, since {spare.obstacle or _WRITE_FAILED}."
-        " Its files then fill the board."
+        f"The game will run from RAM, without {shedding.listed(shedding.ORDER[1:])}, since"
+        f" {obstacle}. Its files fill the board. {remedy}"
     )
-    return _install_files(device, game.port, game.packed_files(), board)
+    return after
 
 
-def _install_files(device: Device, port: str, game: build.Tree, board: BoardFile | None) -> Survey:
+def way_to_flash(identity: Identity) -> str:
+    """Return the remedy for a MicroPython beside which the game's image must not be written."""
+    return (
+        f"Stock MicroPython leaves room for it. {identity.how_to_update()} If this is stock"
+        " MicroPython already, copy your files off, and install a bundle (`arcade2048 bundle -h`)."
+    )
+
+
+def _write_image(device: Device, firmware: build.Firmware) -> bool:
+    # A boot.py may have imported from the old image. With the new header, it no longer can.
+    device.restart()
+    device.load("survey")
+    with _resumable(), _progress_bar("Writing the game", len(firmware.image)) as bar:
+        written = SpareFlash(device).write(firmware, bar.update)
+    if written:
+        print("The game is in flash, and verified.")
+    return written
+
+
+def _install_files(device: Device, chip: str, game: build.Tree, board: BoardFile | None) -> Survey:
     """Install the game's files and a board.json, and return the board as it then is."""
-    before = Survey(device, port)
+    before = Survey(device, chip)
     game = before.without_owners(game)
+    if LANGUAGE_FILE in before.files:  # It stays, even through a format, unless it is replaced.
+        game = {LANGUAGE_FILE: before.read(LANGUAGE_FILE)} | game
     recovery = Recovery.of(before.board_id)
     losses = recovery.losses(before, game)
-    if port == "rp2":
+    if chip == "rp2":
         before.factory = recovery.factory or before.factory
     if "board.json" in losses.files:
         before.overrides = boardfile.read_plain(losses.files["board.json"])
@@ -155,7 +196,7 @@ def _update(
     must_format = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
     steps = plan.choose(before, game, user_files, folders, to_delete, must_format)
     if not steps:
-        raise Problem(_no_room(device, before, user_files, recovery if losses.files else None))
+        raise _NoRoom(_no_room(device, before, user_files, recovery if losses.files else None))
 
     backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
     for path in sorted(set(found) & set(losses.files)):
@@ -227,7 +268,7 @@ def _no_room(
 ) -> str:
     largest = sorted(user_files, key=lambda path: (path == "board.json", -len(user_files[path])))
     listing = ", ".join(f"{names.shown(path)} ({len(user_files[path])} B)" for path in largest[:5])
-    message = "The board's filesystem is too full for the game, so nothing was changed."
+    message = "The board's filesystem is too full for the game, so no file was changed."
     if user_files:
         message += f" It has {len(user_files)} other files, the largest being {listing}."
     message += " Small files and folders take room too."

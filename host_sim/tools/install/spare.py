@@ -4,42 +4,48 @@ import base64
 import zlib
 from collections.abc import Callable
 
+from host_sim.tools import build
 from host_sim.tools.board.device import Device
 from host_sim.tools.build import compiler, image
+from host_sim.tools.build.image import Header
 
 
 class SpareFlash:
-    """The place for one image on one board. It is good until the board restarts.
+    """One board's. It is good until the board restarts."""
 
-    `obstacle` says why nothing may be written there, or is None.
-    """
-
-    def __init__(self, device: Device, romfs: bytes) -> None:
+    def __init__(self, device: Device) -> None:
         self._device = device
-        self._romfs = romfs
         device.load("spare")
         self._define("spare", "_spare")
-        self.address = max(0, image.address(len(romfs), device.call("spare_partition")))
-        self.obstacle: str | None = device.call("spare_obstacle", self.address)
+        self._partition: int = device.call("spare_partition")
 
     def _define(self, name: str, module: str) -> None:
         self._device.call("spare_define", name, compiler.sources()[module].decode())
 
-    def _holds(self, offset: int, data: bytes) -> bool:
-        found: int = self._device.call("spare_crc", self.address + offset, len(data))
-        return found == zlib.crc32(data)
+    def address(self, header: Header) -> int:
+        """Return where an image belongs, or 0 if it has no place."""
+        return max(0, image.address(header.size, self._partition))
 
-    def has_image(self) -> bool:
-        return bool(self.address) and self._holds(0, self._romfs)
+    def obstacle(self, header: Header) -> str | None:
+        """Return why an image must not be written, or None if it may be."""
+        reason: str | None = self._device.call("spare_obstacle", self.address(header))
+        return reason
 
-    def write(self, progress: Callable[[int], object]) -> bool:
+    def has_image(self, header: Header) -> bool:
+        address = self.address(header)
+        return bool(address) and self._device.call("spare_crc", address, header.size) == header.crc
+
+    def can_hold(self, firmware: build.Firmware) -> bool:
+        """Return whether a build's image may be written here, or is here already."""
+        return not self.obstacle(firmware.header) or self.has_image(firmware.header)
+
+    def write(self, firmware: build.Firmware, progress: Callable[[int], object]) -> bool:
         """Write the blocks that differ, and return whether the whole image is then there."""
-        if self.obstacle:
-            return False
         self._define("nvmctrl", "hardware/nvmctrl")
-        for offset in range(0, len(self._romfs), image.ERASE_BYTES):
-            block = self._romfs[offset : offset + image.ERASE_BYTES]
-            if not self._holds(offset, block):
-                self._device.call("spare_write", self.address + offset, base64.b64encode(block))
+        start = self.address(firmware.header)
+        for offset in range(0, len(firmware.image), image.ERASE_BYTES):
+            block = firmware.image[offset : offset + image.ERASE_BYTES]
+            if self._device.call("spare_crc", start + offset, len(block)) != zlib.crc32(block):
+                self._device.call("spare_write", start + offset, base64.b64encode(block))
             progress(len(block))
-        return self.has_image()
+        return self.has_image(firmware.header)

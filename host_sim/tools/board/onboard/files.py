@@ -90,8 +90,7 @@ def fs_format() -> None:
     vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
 
 
-def fs_crc(path: bytes, offset: int, crc: int) -> int:
-    """Carry a CRC-32 on over a small file, from `offset` to its end."""
+def fs_crc(path: bytes, crc: int) -> int:
+    """Carry a CRC-32 on over a small file."""
     with open(_ROOT + path, "rb") as file:
-        file.seek(offset)
         return int(binascii.crc32(file.read(), crc))

@@ -1,0 +1,53 @@
+"""The RP2040's part of the loader: it moves a new copy of the game into place once that is whole.
+
+`mpremote cp` brings the game to /update2048, and leaves the one in /arcade2048 alone. Each folder
+has its build's header as its first file, BUILD, and again in a file that is written after all the
+others. The folder is whole when the two agree. A rename is atomic on this chip, so a move that is
+cut goes on at the next start.
+"""
+
+from os import ilistdir, mkdir, rename, rmdir
+
+from micropython import const
+
+from _pack import CUT_SHORT, FOLDER, HEADER_FILE
+
+_UPDATE = const("/update2048")
+_UPDATES_HEADER_FILE = const("/update2048.hdr")
+_IS_FOLDER = const(0x4000)
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return bytes(file.read())
+    except OSError:
+        return b""
+
+
+def _move_contents(source: str, target: str) -> None:
+    """Move a folder's files over those of another, whose other files stay."""
+    try:
+        mkdir(target)
+    except OSError:  # It is there already.
+        pass
+    for entry in list(ilistdir(source)):
+        old, new = f"{source}/{entry[0]}", f"{target}/{entry[0]}"
+        if entry[1] == _IS_FOLDER:
+            _move_contents(old, new)
+            rmdir(old)
+        else:
+            rename(old, new)
+
+
+def make_ready() -> None:
+    """Finish any update that has arrived. Raises ImportError unless the game is then whole."""
+    header = _read(_UPDATES_HEADER_FILE)
+    # A move that was cut may have taken BUILD already.
+    if header and header == (_read(_UPDATE + "/BUILD") or _read(FOLDER + "/BUILD")):
+        _move_contents(_UPDATE, FOLDER)
+        rename(_UPDATES_HEADER_FILE, HEADER_FILE)
+        rmdir(_UPDATE)
+    header = _read(HEADER_FILE)
+    if not header or header != _read(FOLDER + "/BUILD"):
+        raise ImportError(CUT_SHORT)

@@ -1,0 +1,25 @@
+"""The parts of the game that a build leaves out where the whole would not fit."""
+
+from collections.abc import Sequence
+
+from host_sim.tools.build import languages
+
+LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS = "line numbers", "programs", "other languages", "hints"
+# A build sheds them in this order until it fits. A game that runs from RAM has none of them.
+ORDER = (LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS)
+
+_SOURCES = {
+    PROGRAMS: {"app/launcher.py", "app/programs.py"},
+    HINTS: {"app/demo.py", "hint/__init__.py", "hint/search.py", "hint/weights.py"},
+}
+
+
+def sources_of(parts: Sequence[str], language: str) -> set[str]:
+    """Return the files of firmware/lib that go with these parts. `language` is the one to keep."""
+    paths = {path for part in parts for path in _SOURCES.get(part, ())}
+    return paths | languages.unused_with(language) if LANGUAGES in parts else paths
+
+
+def listed(parts: Sequence[str]) -> str:
+    """Return parts as words in a sentence."""
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

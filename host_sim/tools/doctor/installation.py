@@ -1,0 +1,114 @@
+"""Reports on the game that is installed: its files, its leftovers, and where it runs from."""
+
+from dataclasses import replace
+
+from host_sim.tools import install
+from host_sim.tools.board import names
+from host_sim.tools.board.device import Device
+from host_sim.tools.board.identity import Identity
+from host_sim.tools.build import shedding
+from host_sim.tools.build.firmware import FIRST_RELEASE
+from host_sim.tools.build.image import PARTS, Header
+from host_sim.tools.doctor.report import Report
+from host_sim.tools.install import leftovers
+from host_sim.tools.install.installed import Installed, language_in_use
+from host_sim.tools.install.spare import SpareFlash
+from host_sim.tools.install.survey import Survey
+
+_EMPTY_OR_PACKED = {*PARTS, *(f"lib/{name}.mpy" for name in FIRST_RELEASE)}  # After `mpremote cp`.
+
+
+def examine(
+    report: Report, device: Device, identity: Identity, survey: Survey, installed: Installed
+) -> bool:
+    """Returns whether starting the game might write to flash."""
+    _files(report, device, survey, installed)
+    _leftovers(report, device, survey, installed)
+    if installed.firmware.left_out:
+        report.fact("Left out", shedding.listed(installed.firmware.left_out) + ", to fit")
+    if survey.port == "rp2":
+        return installed.is_waiting
+    if not installed.header:
+        report.fact("Runs from", "unknown, since no game of this version is installed whole")
+        return False
+    return _image(report, device, identity, survey, installed, installed.header)
+
+
+def _files(report: Report, device: Device, survey: Survey, installed: Installed) -> None:
+    tree, flash = installed.tree, device.command("flash")
+    faulty = survey.faulty(survey.without_owners(tree))
+    report.fact("Files", f"{len(tree) - len(faulty)} of {len(tree)} match this build")
+    used = survey.blocks_with(tree)
+    if installed.has_packed_copy:
+        report.fact("Space", "the packed copy fills the filesystem")
+    else:
+        report.fact("Space", f"with the game, about {used} of {survey.block_count} blocks")
+    kinds = {
+        "Missing": [path for path in faulty if path not in survey.files],
+        "Different from this build": [path for path in faulty if path in survey.files],
+    }
+    for kind, paths in kinds.items():
+        if paths:
+            report.fault(f"{kind}: {names.listed(paths)}. Run {flash}.")
+    if obstacles := survey.in_the_way(tree):
+        report.fault(install.in_the_way(device, obstacles))
+    if faulty and used > survey.block_count:
+        report.fault(
+            f"There may be no room for the game. {flash} says so before it changes anything."
+        )
+
+
+def _leftovers(report: Report, device: Device, survey: Survey, installed: Installed) -> None:
+    flash = device.command("flash")
+    stale = set(survey.stale(installed.tree))
+    # Without a header, these may be an earlier release's whole copy.
+    unfinished = installed.unfinished_copy() if installed.header else []
+    if unfinished:
+        report.fault(
+            f"A copy by mpremote ran out of room, or was cut short, and left"
+            f" {names.listed(unfinished)}. Run {flash}, which clears them and needs less room."
+        )
+    if installed.has_packed_copy or unfinished:
+        stale -= _EMPTY_OR_PACKED
+    hiding = leftovers.sources(stale, installed.tree)
+    if harmless := sorted(stale - hiding - set(unfinished) - names.all_parents(unfinished)):
+        report.fact("Left over", f"{names.listed(harmless)}, which {flash} would clear")
+    if hiding_modules := sorted(path for path in hiding if path.count("/") == 1):
+        report.fault(f"Hiding our modules: {names.listed(hiding_modules)}. Run {flash}.")
+
+
+def _image(
+    report: Report,
+    device: Device,
+    identity: Identity,
+    survey: Survey,
+    installed: Installed,
+    header: Header,
+) -> bool:
+    """Say where a SAMD51's game runs from. Returns whether starting it might write to flash."""
+    spare, flash = SpareFlash(device), device.command("flash")
+    if spare.has_image(header):
+        report.fact("Runs from", f"flash, at {spare.address(header):#x}, where its image is whole")
+        return False
+    obstacle = spare.obstacle(header)
+    if installed.has_packed_copy and not obstacle:
+        report.fact(
+            "Runs from",
+            "flash, once a start has unpacked it. If it has started since the copy, the flash"
+            " could not be written, and it runs from RAM",
+        )
+        return True
+    remedy = install.way_to_flash(identity)
+    firmware = replace(installed.firmware, language=language_in_use(device, survey))
+    if form := firmware.fitted(spare.can_hold):
+        without = f", which fits it in by leaving out {shedding.listed(form.left_out)}"
+        remedy = f"Run {flash}{without if form.left_out else ''}."
+    if installed.has_packed_copy:
+        report.fact("Runs from", f"RAM, since {obstacle}")
+        missing = shedding.listed(shedding.ORDER[1:])
+        report.fault(f"The game runs from RAM, so it starts slowly, without {missing}. {remedy}")
+    else:
+        report.fact("Runs from", "nowhere")
+        cause = "The game's image in flash was overwritten, or never finished"
+        report.fault(f"{cause}{f', and {obstacle}' if obstacle else ''}. {remedy}")
+    return False

@@ -1,0 +1,137 @@
+"""Where room is short or a copy has failed, each message is true and its remedy works."""
+
+from dataclasses import replace
+
+import pytest
+from littlefs import LittleFSError
+
+from host_sim.models.program import PARTITION, Program
+from host_sim.tools import build
+from host_sim.tools.build import image
+from support.fake_board import FakeBoard, plug_in
+from support.player import RULES
+from support.scenarios.saved import preset
+from support.scenarios.screens import MIDGAME
+
+WHOLE = build.Firmware.compile("samd")
+CHINESE = replace(WHOLE, language="zh")
+OWNERS = {"programs/snake.py": bytes(9000)}
+
+
+@pytest.fixture
+def board(monkeypatch):
+    return plug_in(monkeypatch, FakeBoard())
+
+
+def leave_room_for(board, firmware):
+    """Give the board the largest MicroPython beside which this form of the game still fits."""
+    end = image.address(len(firmware.image), PARTITION) - 1024
+    board.handheld.flash.program = Program(end)
+
+
+def put_the_end_in_doubt(board):
+    """Plant a decoy, so that the guard cannot tell where MicroPython ends."""
+    program = board.handheld.flash.program
+    program.data[0x30000:0x30010] = program.ram[:16]
+
+
+def test_plain_flash_keeps_the_language_that_was_asked_for(cli, board):
+    cli("flash", "--language", "zh")
+    asked = board.files()["arcade2048.lang"]
+    leave_room_for(board, CHINESE.smallest)
+    assert "now zh" in cli("flash")
+    assert board.files()["arcade2048.lang"] == asked
+    assert "languages/zh.mpy" in CHINESE.fitted(lambda form: board.has_image(form.image)).contents
+    assert "No faults" in cli("doctor")
+
+
+def test_plain_flash_keeps_the_language_that_was_chosen_in_the_menu(cli, board):
+    preset(board.handheld, MIDGAME, language=RULES.load("languages").CODES.index("zh"))
+    leave_room_for(board, CHINESE.smallest)
+    assert "now zh" in cli("flash")
+
+
+def test_an_image_that_a_larger_micropython_overwrote_gives_way_to_a_smaller_one(cli, board):
+    board.put(OWNERS)
+    cli("flash")
+    leave_room_for(board, WHOLE.smallest)
+    assert "which fits it in by leaving out line numbers" in cli("doctor", status=1)
+    assert "leaves out line numbers" in cli("flash")
+    assert "Left out:    line numbers" in cli("doctor")
+    assert board.files().items() >= OWNERS.items()
+
+
+def test_where_no_image_fits_beside_the_owners_files_both_tools_name_stock_micropython(cli, board):
+    board.put(OWNERS)
+    cli("flash")
+    board.handheld.flash.program = Program(0x5C000)
+    assert "Stock MicroPython" in cli("doctor", status=1)
+    printed = cli("flash", status=1)
+    assert "Stock MicroPython" in printed
+    assert "will run from RAM" not in printed
+    board.handheld.flash.program = Program()
+    cli("flash")
+    assert "No faults" in cli("doctor")
+
+
+@pytest.mark.parametrize("shed", [0, 3])
+def test_flash_uses_a_whole_image_that_it_could_not_have_written(cli, board, shed):
+    romfs = replace(WHOLE, shed=shed).image
+    start = image.address(len(romfs), PARTITION)
+    board.handheld.flash.program.data[start : start + len(romfs)] = romfs
+    put_the_end_in_doubt(board)
+    assert "RAM" not in cli("flash")
+    assert "where its image is whole" in cli("doctor")
+
+
+def test_running_from_ram_is_a_fault_that_flash_alone_does_not_mend(cli, board):
+    board.put(WHOLE.to_copy().files_to_copy())
+    put_the_end_in_doubt(board)
+    report = cli("doctor", status=1)
+    assert "FAULT: The game runs from RAM" in report
+    assert "Run `arcade2048 flash`" not in report
+    assert "bundle" in report
+
+
+def test_running_from_ram_is_mended_by_flash_where_a_smaller_image_fits(cli, board):
+    board.put(WHOLE.to_copy().files_to_copy())
+    leave_room_for(board, WHOLE.smallest)
+    assert "Run `arcade2048 flash`, which fits it in" in cli("doctor", status=1)
+    cli("flash")
+    assert "where its image is whole" in cli("doctor")
+
+
+def test_a_copy_that_runs_out_of_room_keeps_the_header_and_flash_clears_it_up(cli, board):
+    board.put(OWNERS)
+    cli("flash")
+    before = board.files()
+    with pytest.raises(LittleFSError, match="NOSPC"):
+        board.put(WHOLE.to_copy().files_to_copy())
+    assert board.files()[image.HEADER_FILE] == before[image.HEADER_FILE]
+    report = cli("doctor", status=1)
+    assert "ran out of room, or was cut short, and left pack2048.00" in report
+    assert "where its image is whole" in report
+    cli("flash")
+    assert board.files() == before
+
+
+def test_an_rp2040s_unfinished_copy_is_reported_and_cleared(cli, monkeypatch):
+    board = plug_in(monkeypatch, FakeBoard("pico"))
+    cli("flash", "--board", "pico")
+    before = board.files()
+    *most, last = build.Firmware.compile("rp2").files_to_copy().items()
+    board.put(dict(most))
+    assert "cut short, and left update2048/BUILD" in cli("doctor", status=1)
+    board.put(dict([last]))
+    assert "not tried" in cli("doctor")
+    cli("flash")
+    assert board.files() == before
+    assert "update2048" not in board.fs.listdir("/")
+
+
+def test_bench_times_moves_without_the_hints(cli, lib, board):
+    (lib / "hint" / "search.py").write_text("raise ImportError")
+    cli("flash")
+    lines = {line[:24].strip(): line[24:] for line in cli("bench").splitlines()}
+    assert "ms" in lines["Board.move"]
+    assert "left out" in lines["Hint search"]
