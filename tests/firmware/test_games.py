@@ -255,3 +255,16 @@ def test_a_game_that_was_already_won_counts_again_after_a_reset_with_no_second_c
     stats = player.saved().game.stats
     assert (stats.games, stats.wins) == (1, 1)
     assert not player.sees("You made")
+
+
+@pytest.mark.parametrize("size", [3, 4])  # The larger sizes have room for every tile.
+def test_a_board_of_all_different_tiles_takes_the_sprites_of_those_that_have_gone(size):
+    def drawn(*boards):
+        player = start([2] + [0] * (size * size - 1))
+        for cells in boards:
+            player.scene().game.board.cells[:] = cells
+            player.tap("menu b")
+        return player.image().crop((0, 0, 124, 128)).tobytes()
+
+    low, high = ([0, *range(first, first + size * size - 1)] for first in (1, 3))
+    assert drawn(bytes(low), bytes(high), bytes(low)) == drawn(bytes(low))

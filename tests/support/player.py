@@ -180,4 +180,6 @@ def every_entry(progress):
 def new_game(seed, classic=False):
     """Return a 4x4 game on its own, with no handheld."""
     mode = RULES.load("game.modes").mode_of(4, int(classic))
-    return RULES.load("game.play").Game(mode, RULES.load("game.modes").Stats(), seed)
+    game = RULES.load("game.play").Game(mode, RULES.load("game.modes").Stats(), seed)
+    game.history = RULES.load("game.history").History()
+    return game

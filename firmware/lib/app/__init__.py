@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # The panel is moved on before each of these is imported. Any module that is not listed comes
 # in with the first that imports it.
 _IMPORT_STEPS = const(
-    "view.text view.tiles view.board view.sidebar app.game_screen game.play saves.entries"
+    "view.text view.sprites view.board view.sidebar app.game_screen game.play saves.entries"
     " saves.progress view.pages app.endings app.optional app.statistics app.menu"
 )
 _RED = const(0x8000)

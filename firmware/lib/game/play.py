@@ -3,6 +3,7 @@
 from micropython import const
 
 from board2048 import Board
+from game.history import SLOTS, History
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -14,14 +15,13 @@ _COUNTED = const(1)
 WON = const(2)
 PLAYING_ON = const(3)  # The player has seen the win.
 
-_UNDO_SLOTS = const(32)
-
 
 class Game:
     """A game in a mode. `rng_state` is its random generator's state, from 1 to 2**30 - 1.
 
     It is `aided` from its first undo or hint, and has `beat_best` once it sets a best score.
     Until its first move, `replaced` may hold the game that it was dealt in place of.
+    It can undo only if it is given a `history`.
     """
 
     def __init__(self, mode: "Mode", stats: "Stats", seed: int) -> None:
@@ -35,10 +35,7 @@ class Game:
         self.replaced: Game | None = None
         self.board = Board(None, mode.size)
         self.undoable = 0
-        # The history is a ring buffer of the cells, score and generator before each move.
-        self._past_cells = memoryview(bytearray(_UNDO_SLOTS * mode.size**2))
-        self._past_scores = [0] * _UNDO_SLOTS
-        self._past_rng_states = [0] * _UNDO_SLOTS
+        self.history: History | None = None
         for _ in range(mode.rules.opening_tiles):
             self._spawn()
 
@@ -58,15 +55,6 @@ class Game:
     def _spawn(self) -> None:
         self.newest = self.board.spawn(self.randrange, self.mode.rules.odds)
 
-    def _cells_in(self, slot: int) -> memoryview:
-        count = len(self.board.cells)
-        return self._past_cells[slot * count : (slot + 1) * count]
-
-    def _store_past(self, moves: int, cells: bytes, score: int, rng_state: int) -> None:
-        slot = moves % _UNDO_SLOTS
-        self._cells_in(slot)[:] = cells
-        self._past_scores[slot], self._past_rng_states[slot] = score, rng_state
-
     def lost(self) -> bool:
         """Return whether nothing can move. It is quick while there is an empty cell."""
         return b"\0" not in self.board.cells and self.board.game_over()
@@ -85,10 +73,11 @@ class Game:
         """Finish a move: spawn a tile on the cell `newest`, and count what was achieved."""
         board, stats = self.board, self.stats
         cells, score = self.before
-        self._store_past(self.moves, cells, score, self.rng_state)
+        if self.history:
+            self.history.store(self.moves, cells, score, self.rng_state)
+            self.undoable = min(self.undoable + 1, SLOTS)
         self._spawn()
         self.moves += 1
-        self.undoable = min(self.undoable + 1, _UNDO_SLOTS)
         self.replaced = None
         if board.score > stats.best:
             stats.best, self.beat_best = board.score, True
@@ -118,20 +107,19 @@ class Game:
         self.randrange(1)
         self.randrange(1)
         came_before, self.rng_state = self.rng_state == present, present
-        if came_before:
-            self._store_past(self.moves - 1, cells, score, rng_state)
+        if came_before and self.history:
+            self.history.store(self.moves - 1, cells, score, rng_state)
             self.undoable = 1
         return came_before
 
     def undo(self) -> bool:
         """Take back a move and its random numbers, and return whether there was one."""
-        if not self.undoable:
+        if not (self.undoable and self.history):
             return False
         self.aided = True
         self.undoable -= 1
         self.moves -= 1
-        slot = self.moves % _UNDO_SLOTS
-        self.board.cells[:] = self._cells_in(slot)
-        self.board.score = self._past_scores[slot]
-        self.rng_state = self._past_rng_states[slot]
+        board = self.board
+        cells, board.score, self.rng_state = self.history.fetch(self.moves, len(board.cells))
+        board.cells[:] = cells
         return True

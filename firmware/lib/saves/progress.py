@@ -9,6 +9,7 @@ import sys
 
 from micropython import const
 
+from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
 from saves import older
@@ -54,6 +55,9 @@ class Progress:
         self.settings = settings
         self.outdated = False
         self._seed = seed
+        # Every game uses this one. A new game stores nothing there until its first move, so the
+        # game that it replaced can still undo if it is taken back.
+        self._history = History()
         # What a maker has removed stays in these two, and comes back if it is restored.
         self._stored: dict[int, bytes] = {}  # Each mode's entry, by its number.
         self._stored_settings: dict[bytes, bytes] = {}
@@ -85,7 +89,7 @@ class Progress:
     def new_game(self) -> None:
         """Deal again. Until the first move, `take_back` brings back the game last played."""
         old = self.game
-        self.game = Game(old.mode, old.stats, self._seed())
+        self._play(Game(old.mode, old.stats, self._seed()))
         self.game.replaced = old.replaced or old
         self.save_game()
 
@@ -93,7 +97,7 @@ class Progress:
         """Go back to the game that this one replaced, and return whether there still is one."""
         if not self.game.replaced:
             return False
-        self.game = self.game.replaced
+        self._play(self.game.replaced)
         self.save_game()
         return True
 
@@ -129,6 +133,9 @@ class Progress:
         pieces += [bytes((number,)) + self._stored[number] for number in sorted(self._stored)]
         self.store.save(PROFILE, join(pieces))
 
+    def _play(self, game: Game) -> None:
+        self.game, game.history = game, self._history
+
     def _stored_stats(self, mode: "Mode") -> Stats:
         try:
             return decode_stats(mode, self._stored.get(mode.number, b""))
@@ -144,7 +151,7 @@ class Progress:
     def _load_mode(self, mode: "Mode") -> bool:
         stats = self._stored_stats(mode)
         game = self._stored_game(mode, stats)
-        self.game = game or Game(mode, stats, self._seed())
+        self._play(game or Game(mode, stats, self._seed()))
         return not game
 
     def _load_profile(self, version: int, data: bytes) -> None:
@@ -170,7 +177,8 @@ class Progress:
         if entry:  # There is none if the power went during `reset_stats`.
             if not (game := decode_game(mode, entry, decode_stats(mode, entry))):
                 raise ValueError
-            self.game, self._stored[mode.number] = game, entry
+            self._play(game)
+            self._stored[mode.number] = entry
         self.outdated |= version < VERSION or mode not in MODES
         if not entry or mode not in MODES:
             self._load_mode(mode if mode in MODES else DEFAULT_MODE)

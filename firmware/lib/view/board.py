@@ -8,7 +8,7 @@ in a frame, so nothing flickers, and no frame allocates.
 from micropython import const
 
 from view.pixels import crop, warp
-from view.tiles import draw_sprite
+from view.sprites import BOARD_PIXELS, Sprites
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -17,11 +17,6 @@ if TYPE_CHECKING:
     from board2048 import Board
     from view.painter import Painter
 
-_AREA = const(124)  # The square that the board may fill.
-# Sprites are kept in buffers that every size of board reuses, so that a change of size cannot find
-# the heap too fragmented. One holds two sprites of 4x4, and nine hold all of them.
-_BUFFER_BYTES = const(2 * 31 * 31 * 2)
-_USUAL_BUFFERS = const(9)
 _STALE = const(255)  # In `_shown`, a cell that holds something other than its plain sprite.
 _FULL = const(256)
 _POP = const(64)  # How far a merged tile swells, in 256ths.
@@ -36,7 +31,6 @@ class BoardView:
         self._painter = painter
         self._blit = painter.blit
         self._doubled = painter.doubled
-        self._buffers = [bytearray(_BUFFER_BYTES) for _ in range(_USUAL_BUFFERS)]
         self._poll = poll
         self._sprites_for: object = None
 
@@ -47,42 +41,30 @@ class BoardView:
         painter = self._painter
         if self._sprites_for != (size, painter.theme):
             self._sprites_for = (size, painter.theme)
-            self._pitch = pitch = min(_AREA, painter.height) // size
+            self._pitch = pitch = min(BOARD_PIXELS, painter.height) // size
             self._span = pitch * size
-            self._left = (_AREA - self._span) // 2
+            self._left = (BOARD_PIXELS - self._span) // 2
             self._top = (painter.height - self._span) // 2
-            self._sprites: dict[int, memoryview] = {}  # By exponent, each drawn when first needed.
+            sprites = Sprites(pitch, painter.theme, self._poll)
+            self._sprites, self._draw_missing_sprites = sprites.drawn, sprites.draw_missing
             # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
         self._shown = bytearray([_STALE] * size * size)
         self._before = bytearray(board.cells)
-        self._draw_missing_sprites()
-
-    def _draw_missing_sprites(self) -> None:
-        """Draw any sprite that the board needs and has not needed before."""
-        for exponent in b"\0" + self._board.cells:
-            if exponent not in self._sprites:
-                length = 2 * self._pitch**2
-                buffer, place = divmod(exponent, _BUFFER_BYTES // length)
-                while buffer >= len(self._buffers):
-                    self._buffers.append(bytearray(_BUFFER_BYTES))
-                sprite = memoryview(self._buffers[buffer])[place * length : (place + 1) * length]
-                self._sprites[exponent] = sprite
-                draw_sprite(sprite, exponent, self._pitch, self._painter.theme)
-                self._poll()
+        self._draw_missing_sprites(self._board.cells)
 
     def clear_margins(self) -> None:
         """Cover all that lies between the board and the screen's edges or the sidebar."""
         clear, left, top, span = self._painter.clear, self._left, self._top, self._span
-        clear(0, 0, _AREA + 1, top)
-        clear(0, top + span, _AREA + 1, self._painter.height - top - span)
+        clear(0, 0, BOARD_PIXELS + 1, top)
+        clear(0, top + span, BOARD_PIXELS + 1, self._painter.height - top - span)
         clear(0, top, left, span)
-        clear(left + span, top, _AREA + 1 - left - span, span)
+        clear(left + span, top, BOARD_PIXELS + 1 - left - span, span)
 
     def draw_changed(self) -> None:
         """Draw every cell that is not as the board has it."""
         cells, shown = self._board.cells, self._shown
-        self._draw_missing_sprites()
+        self._draw_missing_sprites(self._board.cells)
         for cell in range(len(cells)):
             if shown[cell] != cells[cell]:
                 shown[cell] = cells[cell]
@@ -93,7 +75,7 @@ class BoardView:
         self._before[:] = self._board.cells
         if self._shown == self._before:
             return True
-        self._draw_missing_sprites()  # An undo may have brought back a tile that has no sprite yet.
+        self._draw_missing_sprites(self._before)  # An undo may have brought back other tiles.
         return False
 
     def begin_move(self, direction: int, moved: bool) -> None:
@@ -128,7 +110,7 @@ class BoardView:
         last, self._eased = self._eased, eased
         pitch, empty = self._pitch, self._sprites[0]
         for across, movers in self._plan:
-            covered = _AREA  # This frame has drawn the lane from here outwards.
+            covered = BOARD_PIXELS  # This frame has drawn the lane from here outwards.
             for sprite, start, distance in movers:
                 front = start - (distance * eased >> 8)
                 back = front + pitch
@@ -172,7 +154,7 @@ class BoardView:
     def begin_pop(self, newest: int | None) -> int:
         """Note the merges and the new tile, and return the highest merge's exponent, or 0."""
         cells, before, paths = self._board.cells, self._before, self._board.paths
-        self._draw_missing_sprites()
+        self._draw_missing_sprites(self._board.cells)
         self._newest = newest
         self._merged = bytes(
             {paths[at] for at in range(len(cells)) if 0 < before[at] < cells[paths[at]]}
