@@ -6,7 +6,7 @@ import sys
 import zlib
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import rate_hint
 from host_sim.models.seam import Seam
@@ -46,6 +46,33 @@ def test_every_legal_move_is_rated_on_any_board_and_the_board_is_unchanged(board
     assert sorted(way for _, way in moves) == list(filter(board.can_move, range(4)))
     assert [rating for rating, _ in moves] == sorted((rating for rating, _ in moves), reverse=True)
     assert (board.values(), board.score) == (before, 0)
+
+
+def is_a_certain_loss(board, direction):
+    after = board.copy()
+    after.move(direction)
+    filled = [Board([value or tile for value in after.values()], board.size) for tile in (2, 4)]
+    return after.cells.count(0) == 1 and all(each.game_over() for each in filled)
+
+
+@st.composite
+def nearly_lost(draw):
+    """A board on which no tiles match, but for one or two cells that have been changed."""
+    size, rng = draw(st.integers(3, 6)), draw(st.randoms(use_true_random=True))
+    tiles = [rng.randrange(1 + (at // size + at % size) % 2, 15, 2) for at in range(size * size)]
+    for _ in range(rng.randint(1, 2)):
+        at = rng.randrange(size * size)
+        tiles[at] = rng.choice([0, tiles[at - 1], tiles[at - size]])
+    return Board([tile and 1 << tile for tile in tiles], size)
+
+
+@settings(max_examples=250)
+@given(nearly_lost(), st.sampled_from([1, 20, 100]))
+@example(Board([2, 2048, 8, 4, 1024, 32, 16, 4, 2, 512, 128, 2, 64, 256, 2, 8]), 0)
+@example(Board([4, 8, 8, 2, 32, 512, 4, 64, 128], 3), 0)
+def test_it_never_takes_a_certain_loss_while_another_move_may_live(board, budget):
+    losses = [is_a_certain_loss(board, way) for _, way in search.rate_moves(board, budget)]
+    assert losses == sorted(losses)
 
 
 def test_large_tiles_are_rated_as_the_smaller_ones_that_play_the_same():
@@ -190,11 +217,12 @@ def expected_rating(board, depth, allowance):
         replies = [board.copy() for _ in range(4)]
         for reply in replies:
             reply.cells[cell] = tile
-        if legal := [reply for way, reply in enumerate(replies) if reply.move(way)]:
-            best = max(legal, key=rating)
-            total += chance * (
-                expected_rating(best, depth - 1, allowance) if depth else rating(best)
-            )
+        legal = [reply for way, reply in enumerate(replies) if reply.move(way)]
+        if legal := sorted(legal, key=rating, reverse=True):
+            best = expected_rating(legal[0], depth - 1, allowance) if depth else rating(legal[0])
+            if depth and legal[1:] and best < 0.8 * rating(legal[1]):
+                best = max(best, expected_rating(legal[1], depth - 1, allowance))
+            total += chance * (16 + best)
     return total // (5 * len(empties))
 
 

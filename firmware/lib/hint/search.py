@@ -22,6 +22,7 @@ BUDGETS = {3: 480, 4: 344, 5: 268, 6: 220}
 _DEEPEST = const(8)
 _BOARDS_BETWEEN_POLLS = const(20)
 _SCALE = const(16)  # Ratings are multiplied by this, so that their means lose little in rounding.
+_SURVIVAL = const(_SCALE)  # What each move that is lived through adds to a rating.
 _SMALLEST_TO_DOWNGRADE = const(3)  # An 8's exponent.
 
 
@@ -61,6 +62,7 @@ def _rate(
     look_up: ptr8,
     cells: ptr8,
     board: ptr8,
+    rated_as: ptr8,
     highest: ptr8,
     area: int,
     count: int,
@@ -72,7 +74,8 @@ def _rate(
     Viper keeps the first two variables in registers, so `look_up` steps along as a pointer.
     """
     for cell in range(area):
-        cells[cell] = board[cell] if board[cell] < highest[cell] else highest[cell]
+        tile = rated_as[board[cell]]
+        cells[cell] = tile if tile < highest[cell] else highest[cell]
     total = 0
     while count:
         plane = look_up[0] + cells[look_up[1]]
@@ -82,16 +85,17 @@ def _rate(
     return total
 
 
-def _downgrade(cells: bytearray, highest: int) -> None:
-    """Halve the tiles above each missing value, from the top, until none is above `highest`.
+def _downgraded(cells: bytearray, highest: int) -> bytes:
+    """Return the exponent to rate each exponent as, so that the tables know the board.
 
-    The same moves and merges remain, and the board now looks like one that the tables know.
+    The tiles above each missing value are halved, from the top, until none is above `highest`.
     """
-    for missing in range(max(cells), _SMALLEST_TO_DOWNGRADE - 1, -1):
-        if max(cells) <= highest:
-            return
-        if bytes((missing,)) not in cells:
-            cells[:] = bytes([tile - 1 if tile > missing else tile for tile in cells])
+    top = max(cells)
+    rated_as = bytes(range(top + _DEEPEST + 2))  # Each move of the search may make a higher tile.
+    for missing in range(top, _SMALLEST_TO_DOWNGRADE - 1, -1):
+        if rated_as[top] > highest and bytes((missing,)) not in cells:
+            rated_as = bytes([tile - 1 if tile > missing else tile for tile in rated_as])
+    return rated_as
 
 
 class HintSearch:
@@ -112,46 +116,66 @@ class HintSearch:
         It looks one more move ahead, again and again, until it has tried `budget` boards.
         """
         self._prepare(board)
-        self._left = budget or BUDGETS[board.size]
         cells = board.cells + b"\0"
-        _downgrade(cells, self._side - 1)
+        self._rated_as = _downgraded(cells, self._side - 1)
         boards = [bytearray(len(cells)) for _ in range(4)]
-        ratings = [(self._slide_and_rate(cells, way, boards[way]), way) for way in range(4)]
-        moves = sorted([move for move in ratings if move[0]], reverse=True)
+        moves, losses = [], []
+        for way in range(4):
+            if _slide(cells, boards[way], self._lanes[way], self._size):
+                if self._is_certain_loss(boards[way]):
+                    losses.append((0, way))
+                else:
+                    moves.append((self._rating(boards[way]), way))
+        moves.sort(reverse=True)
+        self._left = budget or BUDGETS[board.size]
         for depth in range(_DEEPEST if len(moves) > 1 else 0):
             deeper = []
-            for _, direction in moves:
+            for place, (_, direction) in enumerate(moves):
                 heap_lock()  # Calls are quicker so, as `app.pacing.draw_locked` explains.
                 try:
                     rating = self._expected_rating(boards[direction], depth)
                 finally:
                     heap_unlock()
                 if self._left >= 0:
-                    deeper.append((rating, direction))
+                    deeper.append((rating, -place, direction))  # A tie keeps the order so far.
             if len(deeper) < 2:
                 break
             deeper.sort(reverse=True)
             # Moves that the budget did not reach were behind these, and stay behind them.
             behind = [(min(old, deeper[-1][0]), way) for old, way in moves[len(deeper) :]]
-            moves = deeper + behind
-        return moves
+            moves = [(rating, way) for rating, _, way in deeper] + behind
+        return moves + losses
+
+    def _is_certain_loss(self, cells: bytearray) -> bool:
+        """Return whether the game ends whichever tile comes. That needs one empty cell alone."""
+        self._left = _BOARDS_BETWEEN_POLLS  # This is no part of the budget.
+        return cells[:-1].count(b"\0") == 1 and not self._expected_rating(cells, 0)
 
     def _prepare(self, board: "Board") -> None:
         if board.size != self._size:
             self._size = size = board.size
-            self._side, highest, self._bias, look_ups, weights = TABLES[size]
+            self._side, highest, bias, look_ups, weights = TABLES[size]
             self._lanes = [b"".join(board.lanes(direction)) for direction in range(4)]
             area, count = size * size + 1, len(look_ups) // 4
-            self._tables = (look_ups, bytearray(area), highest, area, count, weights, self._side)
+            self._tables = (
+                look_ups,
+                bytearray(area),
+                highest,
+                area,
+                count,
+                weights,
+                self._side,
+                bias,
+            )
             self._trial = bytearray(area)
             self._replies = [bytearray(size * size + 1) for _ in range(_DEEPEST)]
 
-    def _slide_and_rate(self, cells: bytearray, direction: int, after: bytearray) -> int:
-        """Make a move into `after` and return its rating, or 0 if it is not possible."""
-        if not _slide(cells, after, self._lanes[direction], self._size):
-            return 0
-        look_ups, cells, highest, area, count, weights, side = self._tables
-        rating = _rate(look_ups, cells, after, highest, area, count, weights, side) + self._bias
+    def _rating(self, board: bytearray) -> int:
+        """Rate a board as it is just after a move."""
+        look_ups, cells, highest, area, count, weights, side, bias = self._tables
+        rating = bias + _rate(
+            look_ups, cells, board, self._rated_as, highest, area, count, weights, side
+        )
         return _SCALE * rating if rating > 0 else 1  # Any board is better than a lost game.
 
     def _expected_rating(self, cells: bytearray, depth: int) -> int:
@@ -170,18 +194,31 @@ class HintSearch:
     def _best_reply(self, cells: bytearray, depth: int) -> int:
         """Return the best move's rating, or 0 if the game is over.
 
-        With `depth` left, that move alone is followed further.
+        With `depth` left, that move is followed further. So is the next best, if the first then
+        falls below four fifths of that one's rating.
         """
         self._left -= 4
         if self._left % _BOARDS_BETWEEN_POLLS < 4:
             self._poll()
-        best = best_direction = 0
-        for direction in range(4):
-            rating = self._slide_and_rate(cells, direction, self._trial)
+        best = second = 0
+        best_lanes = second_lanes = b""
+        trial, size = self._trial, self._size
+        for lanes in self._lanes:
+            rating = self._rating(trial) if _slide(cells, trial, lanes, size) else 0
             if rating > best:
-                best, best_direction = rating, direction
-        if not (depth and best):
-            return best
+                second, second_lanes = best, best_lanes
+                best, best_lanes = rating, lanes
+            elif rating > second:
+                second, second_lanes = rating, lanes
+        if not best:
+            return 0
+        if depth:
+            best = self._follow(cells, best_lanes, depth)
+            if 5 * best < 4 * second:
+                best = max(best, self._follow(cells, second_lanes, depth))
+        return _SURVIVAL + best
+
+    def _follow(self, cells: bytearray, lanes: bytes, depth: int) -> int:
         reply = self._replies[depth]
-        _slide(cells, reply, self._lanes[best_direction], self._size)
+        _slide(cells, reply, lanes, self._size)
         return self._expected_rating(reply, depth - 1)
