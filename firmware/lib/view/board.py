@@ -8,7 +8,7 @@ in a frame, so nothing flickers, and no frame allocates.
 from micropython import const
 
 from view.pixels import crop, warp
-from view.sprites import BOARD_PIXELS, Sprites
+from view.sprites import Sprites
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from board2048 import Board
     from view.painter import Painter
 
+_AREA = const(124)  # The square that the board may fill.
 _STALE = const(255)  # In `_shown`, a cell that holds something other than its plain sprite.
 _FULL = const(256)
 _POP = const(64)  # How far a merged tile swells, in 256ths.
@@ -41,9 +42,9 @@ class BoardView:
         painter = self._painter
         if self._sprites_for != (size, painter.theme):
             self._sprites_for = (size, painter.theme)
-            self._pitch = pitch = min(BOARD_PIXELS, painter.height) // size
+            self._pitch = pitch = min(_AREA, painter.height) // size
             self._span = pitch * size
-            self._left = (BOARD_PIXELS - self._span) // 2
+            self._left = (_AREA - self._span) // 2
             self._top = (painter.height - self._span) // 2
             sprites = Sprites(pitch, painter.theme, self._poll)
             self._sprites, self._draw_missing_sprites = sprites.drawn, sprites.draw_missing
@@ -56,10 +57,10 @@ class BoardView:
     def clear_margins(self) -> None:
         """Cover all that lies between the board and the screen's edges or the sidebar."""
         clear, left, top, span = self._painter.clear, self._left, self._top, self._span
-        clear(0, 0, BOARD_PIXELS + 1, top)
-        clear(0, top + span, BOARD_PIXELS + 1, self._painter.height - top - span)
+        clear(0, 0, _AREA + 1, top)
+        clear(0, top + span, _AREA + 1, self._painter.height - top - span)
         clear(0, top, left, span)
-        clear(left + span, top, BOARD_PIXELS + 1 - left - span, span)
+        clear(left + span, top, _AREA + 1 - left - span, span)
 
     def draw_changed(self) -> None:
         """Draw every cell that is not as the board has it."""
@@ -110,7 +111,7 @@ class BoardView:
         last, self._eased = self._eased, eased
         pitch, empty = self._pitch, self._sprites[0]
         for across, movers in self._plan:
-            covered = BOARD_PIXELS  # This frame has drawn the lane from here outwards.
+            covered = _AREA  # This frame has drawn the lane from here outwards.
             for sprite, start, distance in movers:
                 front = start - (distance * eased >> 8)
                 back = front + pitch

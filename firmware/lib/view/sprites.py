@@ -10,11 +10,12 @@ if TYPE_CHECKING:
 
     from view.themes import Theme
 
-BOARD_PIXELS = const(124)  # The side of the square that the board may fill.
-
-# A board shows at most a different tile in each cell, and the empty cell besides. That takes most
-# on 3x3. The memory is taken at import, before the heap is fragmented, and every size reuses it.
-_memory = memoryview(bytearray((3 * 3 + 1) * 2 * (BOARD_PIXELS // 3) ** 2))
+# A board shows at most a different tile in each cell, and the empty cell too. These buffers hold
+# that many sprites on any size: 10, 17, 27 and 40. They are taken at import, before the heap is
+# fragmented. One buffer for them all would not be found even then, when the game runs from RAM.
+_THREE_OF_3X3 = const(3 * 2 * 41 * 41)
+_TWO_OF_4X4 = const(2 * 2 * 31 * 31)
+_BUFFERS = [memoryview(bytearray(size)) for size in (_THREE_OF_3X3,) * 3 + (_TWO_OF_4X4,)]
 
 
 class Sprites:
@@ -26,6 +27,12 @@ class Sprites:
         self._theme = theme
         self.drawn: dict[int, memoryview] = {}
         self._poll = poll
+        length = 2 * pitch * pitch
+        self._unused = (
+            buffer[end - length : end]
+            for buffer in _BUFFERS
+            for end in range(length, len(buffer) + 1, length)
+        )
 
     def draw_missing(self, cells: bytearray) -> None:
         """Draw any sprite that a board with these cells needs, and that is not there."""
@@ -38,8 +45,4 @@ class Sprites:
 
     def _take_room(self, needed: bytes) -> memoryview:
         """Return memory that is unused, or else that of a sprite which is not `needed`."""
-        length = 2 * self._pitch**2
-        start = len(self.drawn) * length
-        if start + length <= len(_memory):
-            return _memory[start : start + length]
-        return self.drawn.pop(min(set(self.drawn) - set(needed)))
+        return next(self._unused, None) or self.drawn.pop(min(set(self.drawn) - set(needed)))
