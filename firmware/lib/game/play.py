@@ -83,11 +83,12 @@ class Game:
             stats.best, self.beat_best = board.score, True
         if not self.aided:
             stats.unaided = max(stats.unaided, board.score)
-        stats.best_tile = max(stats.best_tile, max(board.cells))
+        highest = max(board.cells)
+        stats.best_tile = max(stats.best_tile, highest)
         if self.phase == _UNCOUNTED:
             self.phase = _COUNTED
             stats.games += 1
-        if self.phase == _COUNTED and board.won():
+        if self.phase == _COUNTED and 1 << highest >= self.mode.goal:
             # After `restart_counting`, a win that was already shown is counted but not shown again.
             self.phase = PLAYING_ON if 1 << max(cells) >= self.mode.goal else WON
             stats.wins += 1
