@@ -74,6 +74,7 @@ class Font:
 TEXT = Font(7, sheets.TEXT, TEXT_LATIN)
 TINY = Font(5, sheets.TINY, TINY_LATIN)
 # These have only digits. LARGE and SLIM have K, M and G too.
+GIANT = Font(22, sheets.GIANT)
 HUGE = Font(15, sheets.HUGE)
 LARGE = Font(12, sheets.LARGE)
 MEDIUM = Font(10, sheets.MEDIUM)
