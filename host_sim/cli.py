@@ -158,7 +158,7 @@ def _parser() -> argparse.ArgumentParser:
     names = ", ".join(boardfile.bundled_names())
     board.add_argument("--board", help=f"a JSON, CF2 or UF2 file, or one of: {names}")
     board.add_argument(
-        "--language", type=str.lower, metavar="CODE", help="for a first start, such as zh"
+        "--language", type=str.lower, metavar="CODE", help="switch the game to this, such as zh"
     )
     chip.add_argument(
         "--for",

@@ -69,14 +69,14 @@ class Screen:
     def _notes(self) -> list[str]:
         mirror = self._mirror
         game, tr = mirror.game, mirror.tr
-        note = tr(mirror.captions[0]).replace("\n", " ")
+        note = tr(mirror.captions[0] or game.mode.rules.name).replace("\n", " ")
         if mirror.hint is not None:
             note = f"{tr('key_hint').capitalize()}: {tr('term_ways').split()[mirror.hint]}"
         score = f"{game.board.score}{'*' if game.aided else ''}"
         figures = {
             tr("score"): f"{score}  +{mirror.gain}" if mirror.gain else score,
             tr("best"): game.stats.best,
-            tr("term_moves"): game.moves,
+            tr("moves"): game.moves,
         }
         width = max(map(self._terminal.length, figures))
         lines = [f"{self._terminal.ljust(name, width)} {value}" for name, value in figures.items()]
@@ -96,8 +96,8 @@ class Screen:
     def _for_keyboard(self, words: str) -> str:
         """Name keys in place of the handheld's buttons. The A key is for left."""
         tr = self._mirror.tr
-        words = words.replace(f"{tr('term_pad')}:", f"{tr('term_arrows')}:")
-        return re.sub(r"\bA:", "Enter:", words)
+        words = re.sub(f"{re.escape(tr('term_pad'))}(?=[:：])", lambda _: tr("term_arrows"), words)
+        return re.sub(r"\bA(?=[:：])", "Enter", words)
 
     def _row(self, row: Row, width: int) -> str:
         terminal, (style, words) = self._terminal, row

@@ -72,7 +72,8 @@ def test_b_takes_a_new_game_back(undo, between):
     elif between == "mode":
         player.choose("size", "right b")
         player.choose("size", "left b")
-    elif between == "hint":
+    player.wait(700)
+    if between == "hint":
         player.tap("a")
     player.tap("b")
     assert (whole_state(player.saved()), player.picture()) == (before, picture)
@@ -121,8 +122,8 @@ def test_a_direction_hides_the_loss_card_and_a_and_b_still_work(values, answer):
     player = start(values)
     player.tap("left", then_ms=1000)
     lost = player.saved().game.board.values()
-    player.tap("up left")
-    assert player.tiles() == lost
+    player.tap("up left", then_ms=700)
+    assert player.scene().game.board.values() == lost
     assert not player.sees("No moves left")
     player.tap(answer)
     assert player.tiles() == values if answer == "b" else player.saved().game.moves == 0
@@ -243,6 +244,7 @@ def test_a_game_that_is_taken_back_after_a_reset_adds_to_the_new_statistics():
     player = start(MIDGAME, score=500, best=9000)
     player.choose("new", "a down a")
     player.choose("statistics", "a a down a b b")
+    player.wait(700)
     player.tap("b left")
     assert whole_state(player.saved())[2][2] == [656, 7, 1, 0]
 
@@ -268,3 +270,21 @@ def test_a_board_of_all_different_tiles_takes_the_sprites_of_those_that_have_gon
 
     low, high = ([0, *range(first, first + size * size - 1)] for first in (1, 3))
     assert drawn(bytes(low), bytes(high), bytes(low)) == drawn(bytes(low))
+
+
+@pytest.mark.parametrize("animation", ["normal", "off"])
+@pytest.mark.parametrize("gap_ms", [60, 450, 950, 1130, 1300, 1650])
+@pytest.mark.parametrize("top", [8, 2048])  # From 2048 up, each merge is celebrated.
+def test_an_rp2040_saves_within_5_s_at_any_pace(animation, gap_ms, top):
+    chain = [top, top, 2 * top, 4 * top, 8 * top, 16 * top]
+    player = start(chain + [0] * 30, "pico", won=True, animation=animation)
+    clock = player.handheld.clock
+    began_us, saved_us = clock.now_us, []
+    player.handheld.files.on_change = lambda: saved_us.append(clock.now_us)
+    for key in itertools.cycle(["left"] * 5 + ["down", "right", "up"]):
+        player.tap(key, then_ms=gap_ms - 40)
+        if clock.now_us - began_us > 5_000_000:
+            break
+    assert (
+        saved_us[3] - began_us <= 5_000_000
+    )  # A save is a new file, its contents and two renames.

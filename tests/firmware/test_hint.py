@@ -171,16 +171,16 @@ def test_with_hints_off_a_sounds_as_a_blocked_move_does():
 
 @pytest.mark.parametrize("size", [3, 4, 5, 6])
 @pytest.mark.parametrize("keys", ["a", "right b"])
-def test_a_star_marks_a_game_from_its_first_aid_on_any_size(size, keys):
-    def star():
-        return player.image().crop((155, 4, 160, 16)).getcolors()
+def test_an_asterisk_marks_a_game_from_its_first_aid_on_any_size(size, keys):
+    def mark():
+        return player.image().crop((154, 4, 160, 16)).getcolors()
 
     player = start([2] + [0] * (size * size - 1))
-    assert len(star()) == 1
+    assert len(mark()) == 1
     player.tap(keys)
-    assert len(star()) == 2
+    assert len(mark()) == 2
     player.power_cycle()
-    assert len(star()) == 2
+    assert len(mark()) == 2
 
 
 def test_the_demo_plays_the_size_that_is_chosen():

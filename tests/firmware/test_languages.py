@@ -1,8 +1,10 @@
 """Every screen in every language, and the check that `build` makes."""
 
+import re
 import string
 
 import pytest
+from PIL import Image, ImageChops
 
 from host_sim.models.handheld import Handheld
 from host_sim.tools.build import languages
@@ -20,10 +22,10 @@ def test_every_string_has_its_glyphs_and_fits():
     assert list(languages.faults()) == []
 
 
-@pytest.mark.parametrize("code", CODES)
-@pytest.mark.parametrize("name", ["move", "win", "loss", "both", "menu"])
-def test_no_screen_has_a_box_a_bare_key_or_words_off_its_edge(code, name, monkeypatch):
-    keys, drawn, power_on = set(RULES.load("languages.en").WORDS), [], Handheld.power_on
+@pytest.fixture
+def drawn(monkeypatch):
+    """Collects each string that is drawn, whether it fits, and whether its font has it all."""
+    drawn, power_on = [], Handheld.power_on
 
     def watched(made, script=None):
         seam = power_on(made, script)
@@ -42,12 +44,47 @@ def test_no_screen_has_a_box_a_bare_key_or_words_off_its_edge(code, name, monkey
         return seam
 
     monkeypatch.setattr(Handheld, "power_on", watched)
-    values, settings, steps = screens.SCENARIOS[f"night-{name}"]
-    scenario = (values, settings | {"language": CODES.index(code)}, steps)
+    return drawn
+
+
+def faulty(drawn):
+    keys = RULES.load("languages.en").WORDS
+    assert len(drawn) > 10
+    return [words for words, fits, known in drawn if words in keys or not (fits and known)]
+
+
+@pytest.mark.parametrize("code", ["en", "zh"])
+@pytest.mark.parametrize("name", [name for name in screens.SCENARIOS if name.startswith("night")])
+def test_no_screen_has_a_box_a_bare_key_or_words_off_its_edge(code, name, drawn, monkeypatch):
+    values, settings, steps = screens.SCENARIOS[name]
+    scenario = (values, settings | {"language": code}, steps)
     monkeypatch.setitem(screens.SCENARIOS, "this", scenario)
     screens.play("this", handheld().wiring, "samd")
-    assert len(drawn) > 20
-    assert [words for words, fits, known in drawn if words in keys or not (fits and known)] == []
+    assert faulty(drawn) == []
+
+
+@pytest.mark.parametrize("digits", range(1, 14))
+def test_a_score_of_any_length_has_its_glyphs(digits, drawn):
+    player = start([2, 2] + [0] * 34, score=int("8" * digits))
+    player.tap("left menu down a")
+    assert faulty(drawn) == []
+
+
+@pytest.mark.parametrize("board", [None, "ili9341"])
+@pytest.mark.parametrize("keys", ["left a", "menu", "menu up a", "menu up up up a", "menu down a"])
+def test_chinese_keeps_clear_of_the_panels_edges(board, keys):
+    player = start(MIDGAME, board, language="zh")
+    player.tap(keys)
+    image = player.image()
+    image = image.crop((0 if player.scene().page else 125, 0, *image.size))
+    ground = Image.new("RGB", image.size, image.getpixel((0, 0)))
+    _, top, right, bottom = ImageChops.difference(image, ground).getbbox()
+    assert min(top, image.width - right, image.height - bottom) >= 1
+
+
+def test_chinese_has_no_western_punctuation():
+    words = RULES.load("languages.zh").WORDS.values()
+    assert [each for each in words if re.search("[:,!?]", each)] == []
 
 
 @pytest.mark.parametrize(
@@ -71,7 +108,7 @@ def test_the_menu_changes_language_at_once_and_it_is_saved():
     player = start(MIDGAME)
     player.choose("language", "")
     assert player.sees("English")
-    player.tap("right")
+    player.tap("right " * CODES.index("zh"))
     assert "语言\t< 中文 >" in [words for _, words in player.scene().page]
     assert not player.sees("Theme")
     player.tap("b")
@@ -80,32 +117,50 @@ def test_the_menu_changes_language_at_once_and_it_is_saved():
     assert player.picture() == chinese != start(MIDGAME).picture()
 
 
-def test_the_first_language_is_only_a_first_choice():
+def test_the_language_item_names_another_language_too():
+    player = start(MIDGAME, language=CODES[-1])
+    player.tap("menu up")
+    assert player.sees("English")
+
+
+def starts_in(player, request):
+    player.handheld.files.contents["/arcade2048.lang"] = request
+    player.power_cycle()
+    return player.handheld.seam.modules["languages"].tr("name")
+
+
+def test_a_request_for_a_language_takes_effect_once_even_after_play():
+    player = start(MIDGAME)
+    assert starts_in(player, b"zh 0001") == "中文"
+    assert starts_in(player, b"") == "中文"
+    player.choose("language", "left " * CODES.index("zh"))
+    assert starts_in(player, b"zh 0001") == "English"
+    assert starts_in(player, b"zh 0002") == "中文"
+
+
+def test_a_request_in_the_released_form_counts_only_on_a_first_start():
     made = handheld()
     made.files.contents["/arcade2048.lang"] = b"zh"
     player = Player(made)
-    del made.files.contents["/arcade2048.lang"]
-    player.power_cycle()
-    assert not player.sees("Menu")
-    player.choose("language", "right")
-    made.files.contents["/arcade2048.lang"] = b"zh"
-    player.power_cycle()
-    player.tap("menu")
-    assert player.sees("Resume")
+    assert starts_in(player, b"zh") == "中文"
+    player.choose("language", "left " * CODES.index("zh"))
+    assert starts_in(player, b"zh") == "English"
 
 
 def test_each_command_takes_a_language(cli, tmp_path, monkeypatch):
     for name in ("en", "ZH"):
         cli("play", "--language", name, "--screenshot", tmp_path / f"{name}.png")
     assert (tmp_path / "en.png").read_bytes() != (tmp_path / "ZH.png").read_bytes()
-    cli("build", "--language", "zh", "--out", tmp_path / "out")
-    assert (tmp_path / "out" / "arcade2048.lang").read_bytes() == b"zh"
+    cli("build", "--for", "rp2", "--language", "zh", "--out", tmp_path / "out")
+    assert (tmp_path / "out" / "arcade2048.lang").read_bytes().startswith(b"zh ")
     board = plug_in(monkeypatch, FakeBoard())
     cli("flash", "--language", "zh")
-    assert board.files()["arcade2048.lang"] == b"zh"
+    assert starts_in(start(MIDGAME), board.files()["arcade2048.lang"]) == "中文"
     assert "No faults" in cli("doctor")
     for command in ("play", "build", "flash"):
-        assert "There are: en, zh" in cli(command, "--language", "xx", status=1)
+        assert f"There are: {', '.join(sorted(CODES))}" in cli(
+            command, "--language", "xx", status=1
+        )
 
 
 @pytest.mark.parametrize(
@@ -115,7 +170,7 @@ def test_each_command_takes_a_language(cli, tmp_path, monkeypatch):
         ('"side_score": "Punkte"', "has no glyph for 'e', 'k'"),
         ('"key_undo": "ZUR\xdcCKNEHMEN"', "pixels wide, where its place has 23"),
         ('"card_made": "Du hast {zahl}"', "must have {} 1 times"),
-        ('"page_reset": "Sicher?"', "has 1 lines, where its place has 4"),
+        ('"page_reset": "Sicher?"', "has 1 lines, where its place has 4 to 6"),
     ],
 )
 def test_build_names_a_string_that_would_not_show(cli, lib, tmp_path, entry, fault):

@@ -111,3 +111,25 @@ def test_it_offers_nothing_that_the_build_left_out(lib, part, items):
     for path in shedding.sources_of([part], "en"):
         (lib / path).unlink()
     assert whole - offered() == set(items)
+
+
+def test_the_board_names_a_rule_set_that_is_not_the_default_and_the_menu_explains_both():
+    player = start(MIDGAME)
+    assert not player.sees("Arcade")
+    player.choose("rules", "")
+    assert player.sees("Starting tiles: 1. New 4s: 20%")
+    player.tap("right")
+    assert player.sees("Starting tiles: 2. New 4s: 10%")
+    player.tap("b")
+    assert player.sees("Classic")
+
+
+@pytest.mark.parametrize("missing", [[], ["hints"]])
+def test_the_help_says_how_a_game_is_lost_and_has_hints_only_if_the_build_does(lib, missing):
+    for path in shedding.sources_of(missing, "en"):
+        (lib / path).unlink()
+    player = start(MIDGAME)
+    player.choose("help")
+    assert player.sees("You lose if nothing can move.")
+    player.tap("a")
+    assert player.sees("A: show a hint.") != bool(missing)

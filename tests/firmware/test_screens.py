@@ -184,8 +184,10 @@ def luminance(colour, weights=VISIONS["usual"]):
 
 @pytest.mark.parametrize("theme", THEMES.THEMES, ids=lambda theme: theme.name)
 def test_digits_and_text_have_contrast(theme):
-    pairs = [(fill, THEMES.ink_on(fill)) for fill in [*map(theme.fill, range(1, 18)), theme.accent]]
-    pairs += [(theme.ground, ink) for ink in (theme.ink, theme.faint, theme.gain)]
+    tiles = () if theme.name == "original" else range(1, 18)  # Its digits are the first 2048's.
+    pairs = [(theme.fill(tile), theme.digit_ink(tile)) for tile in tiles]
+    pairs += [(fill, THEMES.ink_on(fill)) for fill in (theme.accent, theme.faint)]
+    pairs += [(theme.ground, ink) for ink in (theme.ink, theme.faint, theme.gain, theme.accent)]
     for pair in pairs:
         dark, light = sorted(map(luminance, pair))
         assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
@@ -227,6 +229,7 @@ def test_a_tile_that_undo_brings_back_in_a_new_theme_slides_in_that_theme():
     player = start([8, 8] + [0] * 14)
     player.tap("left")
     player.choose("theme", "right b")
+    player.wait(700)
     screen = player.handheld.seam.modules["app.game_screen"].GameScreen
     screen.idle = screen.refresh = lambda screen: None  # As when presses are always waiting.
     player.tap("b")

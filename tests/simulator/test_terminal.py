@@ -223,7 +223,7 @@ def test_few_colours_get_borders(terminal, kind):
 def test_chinese_lines_up(terminal):
     text = terminal("--text", "--fresh", "--language", "zh", PYTHONIOENCODING="utf-8")
     text.type("m", until="新游戏")
-    rows = [text.screen.buffer[y] for y in range(4, 10)]
+    rows = [text.screen.buffer[y] for y in range(4, 8)]
     ends = {
         max(x + wcwidth(cell.data) for x, cell in row.items() if cell.data.strip()) for row in rows
     }

@@ -9,7 +9,6 @@ from host_sim.models.program import PARTITION, Program
 from host_sim.tools import build
 from host_sim.tools.build import image
 from support.fake_board import FakeBoard, plug_in
-from support.player import RULES
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME
 
@@ -46,7 +45,7 @@ def test_plain_flash_keeps_the_language_that_was_asked_for(cli, board):
 
 
 def test_plain_flash_keeps_the_language_that_was_chosen_in_the_menu(cli, board):
-    preset(board.handheld, MIDGAME, language=RULES.load("languages").CODES.index("zh"))
+    preset(board.handheld, MIDGAME, language="zh")
     leave_room_for(board, CHINESE.smallest)
     assert "now zh" in cli("flash")
 

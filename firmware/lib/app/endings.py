@@ -29,12 +29,16 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
         rows.append((TITLE, tr("card_made", game.mode.goal)))
     if lost:
         rows.append((TITLE, tr("card_lost")))
-    # A win's card has its tile, which leaves room for less.
-    if not won and game.beat_best and game.board.score == game.stats.best:
-        rows.append((CHOSEN, tr("card_best")))
-    rows.append((PLAIN, tr("score") + "\t" + shorten(game.board.score, 10)))
-    if not won:
-        rows.append((PLAIN, tr("best") + "\t" + shorten(game.stats.best, 10)))
+    score = shorten(game.board.score, 7)
+    if won:  # Its card has the tile too, which leaves room for less.
+        rows.append((PLAIN, tr("score") + "\t" + score))
+    elif game.beat_best and game.board.score == game.stats.best:
+        rows.append((CHOSEN, tr("card_best") + "\t" + score))
+        rows.append((PLAIN, tr("stat_tile") + "\t" + shorten(1 << max(game.board.cells), 6)))
+        rows.append((PLAIN, tr("moves") + "\t" + shorten(game.moves, 7)))
+    else:
+        rows.append((PLAIN, tr("score") + "\t" + score))
+        rows.append((PLAIN, tr("best") + "\t" + shorten(game.stats.best, 7)))
     rows.append((FAINT, tr("card_new" if lost else "card_go_on")))
     if can_undo:
         rows.append((FAINT, tr("card_undo")))
@@ -70,7 +74,8 @@ def show_ending(
     """Show the card for a win or a loss, and return the button that the player answers with.
 
     Any button dismisses a win. After a loss a direction only hides the card, and the answer
-    is A, Menu, or B if there is a move to undo.
+    is A, Menu, or B if there is a move to undo. A player who is still tapping directions has not
+    seen the card, so only Menu counts until they pause.
     """
     status, _, _ = screen.captions()
     screen.captions = lambda: (status, "", "")
@@ -78,11 +83,17 @@ def show_ending(
     hidden = False
     while True:
         button = buttons.next_press()
+        before = buttons.burst_before
+        still_playing = before in DIRECTIONS or (before is not None and button in DIRECTIONS)
+        if still_playing and button != MENU:
+            continue
         if not game.lost() or button in (A, MENU) or (button == B and can_undo):
             return button
         if button in DIRECTIONS and not hidden:
             hidden = True
-            screen.open(game, lambda: (status, "key_new", "key_undo" if can_undo else ""))
+            screen.open(
+                game, lambda: ("note_over", "key_new", "key_undo" if can_undo else ""), is_over=True
+            )
 
 
 def celebrate(buttons: "Input", painter: "Painter", screen: "GameScreen", exponent: int) -> None:
@@ -94,5 +105,5 @@ def celebrate(buttons: "Input", painter: "Painter", screen: "GameScreen", expone
     pages.card([(TITLE, tr("card_made", shorten(1 << exponent, 7)))], exponent)
     for step in range(1, _CELEBRATION_STEPS + 1):
         pages.draw_lights(step)
-        if buttons.wait(_GUARD_MS // _LIGHT_STEPS):
+        if buttons.rest(_GUARD_MS // _LIGHT_STEPS):
             return

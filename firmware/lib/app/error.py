@@ -23,7 +23,7 @@ _YELLOW = const(0x40FF)
 _WHITE = const(0xDFFF)
 _GREY = const(0x9AAD)
 
-_ROW_HEIGHT = const(12)
+_ROW_HEIGHT = const(13)
 _ROW_WIDTH = const(152)
 _MESSAGE_ROWS = const(4)
 
@@ -65,7 +65,7 @@ def show_error(handheld: "Handheld", error: Exception) -> None:
     lcd = handheld.lcd
     rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(error)]
     message = [type(error).__name__] + _wrap(" ".join(str(error).split()))
-    rows += [(words, _WHITE) for words in message] + [("", 0), (tr("a_restart"), _GREY)]
+    rows += [(words, _WHITE) for words in message] + [(tr("a_restart"), _GREY)]
     pixels = bytearray(2 * lcd.width * _ROW_HEIGHT)
     canvas = FrameBuffer(pixels, lcd.width, _ROW_HEIGHT, RGB565)
     lcd.fill(0)

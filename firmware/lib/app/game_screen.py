@@ -74,16 +74,16 @@ class GameScreen:
         if self._settings.rumble.value:
             self._buzzer.rumble(duration_ms)
 
-    def prepare(self, game: "Game") -> None:
+    def prepare(self, game: "Game", is_over: bool = False) -> None:
         """Take a game and draw its sprites, without touching the panel."""
         self._game = game
-        self.view.attach(game.board)
+        self.view.attach(game.board, is_over)
         self.sidebar.clear_notes()
         self.moved = False  # Whether a move has been made since this call.
 
-    def open(self, game: "Game", captions: "Captions") -> None:
-        """Draw a game over whatever was on the screen."""
-        self.prepare(game)
+    def open(self, game: "Game", captions: "Captions", is_over: bool = False) -> None:
+        """Draw a game over whatever was on the screen. If it `is_over`, its tiles are grey."""
+        self.prepare(game, is_over)
         self.captions = captions
         self.view.clear_margins()
         self.sidebar.begin()

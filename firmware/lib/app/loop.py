@@ -11,7 +11,7 @@ from app.optional import HintSearch, programs, run_demo
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
-from languages import CODES, first_language
+from languages import CODES, read_request
 from saves.progress import Progress, open_store
 from view.pages import Pages
 from view.painter import Painter
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 _NOTE_MS = const(1200)  # How long a gain or a cheer stays.
 _TIP_MOVES = const(10)  # On the first start, the sidebar points to the menu for this many moves.
-# An RP2040 saves in a pause. If a change has waited this long for one, it saves before a move.
-_OVERDUE_MS = const(4000)
+# An RP2040 saves in a pause. If a change has waited this long for one, it saves all the same.
+_OVERDUE_MS = const(3800)
 
 
 class App:
@@ -45,8 +45,7 @@ class App:
         store = open_store(handheld.flash, handheld.before_flash_write)
         self.progress = Progress(store, self._settings, handheld.seed)
         self._menu_is_known = self.progress.resumed
-        if not self.progress.has_saved(self._settings.language):
-            self._settings.language.value = first_language()
+        self.progress.obey_once(read_request())
         self.screen.apply_look()
         self.screen.prepare(self.progress.game)
         lcd.configure()
@@ -67,9 +66,8 @@ class App:
             if program := programs.choose(self._buttons, pages, self._programs):
                 return program
             self._show_game()
-        if progress.outdated or not progress.has_saved(self._settings.language):
-            progress.save_profile()
         if progress.outdated or not progress.resumed:
+            progress.save_profile()
             progress.save_game()
         try:
             while not self._program:
@@ -85,13 +83,11 @@ class App:
         buttons, screen = self._buttons, self.screen
         if not buttons.presses:
             screen.idle()
-            if (screen.sidebar.gain or screen.sidebar.cheer) and not buttons.wait(_NOTE_MS):
+            if (screen.sidebar.gain or screen.sidebar.cheer) and not buttons.rest(_NOTE_MS):
                 screen.clear_notes()
         return buttons.next_press()
 
     def _handle_button(self, button: int) -> None:
-        if not self._buttons.presses:
-            self.progress.store.flush(_OVERDUE_MS)
         if button in DIRECTIONS:
             self._move(button)
         elif button == MENU:
@@ -133,6 +129,7 @@ class App:
 
     def _show_game(self) -> None:
         self.screen.open(self.progress.game, self._captions)
+        self._buttons.ignore_repeats()
 
     def _captions(self) -> tuple[str, str, str]:
         game = self.progress.game
@@ -177,8 +174,9 @@ class App:
             return self._open_menu()
         if lost and button == A:
             self.progress.new_game()
-        elif lost:
+        elif lost:  # A player who undoes a loss may well go on undoing.
             self._undo()
+            return self.screen.open(game, self._captions)
         self._show_game()
 
     def _guard_supply(self) -> None:
@@ -186,6 +184,10 @@ class App:
             self._handheld.supply.guard()
 
     def _on_idle(self, idle_ms: int) -> None:
-        self._guard_supply()
-        if not self._buttons.presses:
-            self.progress.store.maintain(idle_ms)
+        store = self.progress.store
+        # A write to flash would hold a press up, and would cut a rumble short.
+        if self._buttons.presses or self._handheld.buzzer.motor_off is not None:
+            store.flush(_OVERDUE_MS)
+        else:
+            self._guard_supply()
+            store.maintain(idle_ms)

@@ -3,6 +3,7 @@
 from micropython import const
 
 from app import tunes
+from app.help import show_help
 from app.listing import Listing
 from app.optional import HintSearch, programs
 from app.question import confirm
@@ -11,12 +12,13 @@ from game.modes import RULES, SIZES, mode_of
 from game.settings import Setting
 from hardware.dpad import LEFT, RIGHT, A
 from languages import name_of, tr
-from view.pages import FAINT, LOGO, PLAIN, TITLE, Pages
+from view.pages import LOGO, Pages
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from app.game_screen import GameScreen
     from app.input import Input
+    from game.modes import Mode
     from saves.progress import Progress
     from view.painter import Painter
 
@@ -50,7 +52,9 @@ class Menu:
             self._items.remove("demo")
         if self._programs:
             self._items.append("programs")
-        self._listing = Listing(buttons, self._pages, len(self._items), self._words)
+        self._listing = Listing(
+            buttons, self._pages, len(self._items), self._words, self._explanation
+        )
         self.wants_demo = False
         self.program: str | None = None
 
@@ -74,7 +78,7 @@ class Menu:
             elif item == "statistics":
                 show_statistics(self._buttons, self._pages, self._progress, SIZES[self._size.value])
             elif item == "help":
-                self._show_help()
+                show_help(self._buttons, self._pages, self._chosen_mode().goal)
             else:
                 self.program = programs.choose(self._buttons, self._pages, self._programs)
                 if self.program:
@@ -84,15 +88,19 @@ class Menu:
         item = self._items[place]
         if not isinstance(item, Setting):
             return tr(item) + "\t"
-        choice = (name_of if item.name == "language" else tr)(item.choice())
-        return tr(item.name) + (
-            f"\t< {choice} >" if place == self._listing.chosen else f"\t{choice}"
-        )
+        is_chosen = place == self._listing.chosen
+        choice = tr(item.choice())
+        if item is self._progress.settings.language:
+            choice = name_of(item.choice())
+            if not is_chosen:  # Someone who cannot read this language may know the next one's name.
+                choice += " / " + name_of(item.choices[(item.value + 1) % len(item.choices)])
+        return tr(item.name) + (f"\t< {choice} >" if is_chosen else f"\t{choice}")
 
-    def _show_help(self) -> None:
-        lines = [(PLAIN, line) for line in tr("page_help").split("\n")]
-        self._pages.show([(TITLE, tr("help"))] + lines + [(FAINT, tr("b_back"))])
-        self._buttons.next_press()
+    def _explanation(self, place: int) -> str:
+        if self._items[place] is not self._rules:
+            return ""
+        rules = RULES[self._rules.value]
+        return tr("page_rules", rules.opening_tiles, 100 // (rules.odds + 1))
 
     def _change(self, setting: Setting, step: int) -> None:
         setting.value = (setting.value + step) % len(setting.choices)
@@ -107,9 +115,12 @@ class Menu:
         elif setting is settings.theme:
             self._pages.begin()
 
+    def _chosen_mode(self) -> "Mode":
+        return mode_of(SIZES[self._size.value], self._rules.value)
+
     def _switch(self) -> bool:
         """Switch to the game of the chosen size and rules. Returns whether it is new."""
-        return self._progress.switch(mode_of(SIZES[self._size.value], self._rules.value))
+        return self._progress.switch(self._chosen_mode())
 
     def _new_game(self) -> bool:
         """Start a game, asking first if one is in progress, and return whether it was started."""

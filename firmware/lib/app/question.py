@@ -11,35 +11,27 @@ if TYPE_CHECKING:
     from app.input import Input
     from view.pages import Pages
 
-_PAUSE_MS = const(700)  # Directions closer together than this are taken for play.
+_MOST_DETAILS = const(3)
 
 
 def confirm(buttons: "Input", pages: "Pages", question: str) -> bool:
-    """Return whether the player says yes. `question` is four lines: title, detail, no and yes.
+    """Return whether the player says yes. `question` has lines: a title, details, no and yes.
 
     Down moves to Yes, and any other direction back to No. A Down that follows another direction
     closely also goes to No, so that a player who is still tapping cannot say yes by accident.
     """
-    title, detail, no, yes = question.split("\n")
+    title, *details, no, yes = question.split("\n")
+    head = [(TITLE, title)] + [(PLAIN, line) for line in details]
+    head += [BLANK] * (_MOST_DETAILS - len(details))
+    foot = [
+        (FAINT, tr("down_yes") + "\t" + tr("up_no")),
+        (FAINT, tr("a_choose") + "\t" + tr("b_back")),
+    ]
     on_yes = False
-    button = A
     while True:
-        pages.show(
-            [
-                BLANK,
-                (TITLE, title),
-                (PLAIN, detail),
-                BLANK,
-                (PLAIN if on_yes else CHOSEN, no),
-                (CHOSEN if on_yes else PLAIN, yes),
-                BLANK,
-                BLANK,
-                (FAINT, tr("down_yes") + "\t" + tr("up_no")),
-                (FAINT, tr("a_choose") + "\t" + tr("b_back")),
-            ]
-        )
-        still_tapping = button in DIRECTIONS and buttons.wait(_PAUSE_MS)
+        choices = [(PLAIN if on_yes else CHOSEN, no), (CHOSEN if on_yes else PLAIN, yes)]
+        pages.show(head + choices + foot)
         button = buttons.next_press()
         if button not in DIRECTIONS:
             return on_yes and button == A
-        on_yes = button == DOWN and not still_tapping
+        on_yes = button == DOWN and buttons.burst_before not in DIRECTIONS

@@ -6,7 +6,7 @@ from app.question import confirm
 from game.modes import RULES, SIZES, mode_of
 from hardware.dpad import DIRECTIONS, LEFT, UP, A
 from languages import tr
-from view.pages import BLANK, FAINT, PLAIN, TITLE
+from view.pages import FAINT, PLAIN, TITLE
 from view.text import shorten
 
 TYPE_CHECKING = const(False)
@@ -30,7 +30,7 @@ def _rows(progress: "Progress", size: int, first: int) -> "list[Row]":
         figures = (stats.best, stats.unaided, tile, stats.games, stats.wins)
         lines = [line + "\t" + shorten(figure, 7) for line, figure in zip(lines, figures)]
     head = [(TITLE, tr("statistics") + f"\t< {size}x{size} >"), (FAINT, names)]
-    foot = [BLANK, (FAINT, tr("page_unaided")), (FAINT, tr("a_reset") + "\t" + tr("b_back"))]
+    foot = [(FAINT, tr("page_unaided")), (FAINT, tr("a_reset") + "\t" + tr("b_back"))]
     return head + [(PLAIN, line) for line in lines] + foot
 
 

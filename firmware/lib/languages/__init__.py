@@ -2,7 +2,7 @@
 
 from os import listdir
 
-_FIRST_START_FILE = "/arcade2048.lang"  # The tools' --language option writes a code there.
+_REQUEST_FILE = "/arcade2048.lang"  # The tools' --language option writes it.
 
 _files = [name.split(".")[0] for name in listdir(__file__[: __file__.rfind("__init__")])]
 _codes = {name for name in _files if name and name[0] != "_"}
@@ -39,10 +39,15 @@ def name_of(code: str) -> str:
     return _words(code).get("name", code)
 
 
-def first_language() -> int:
-    """Return the place in `CODES` of the language to use until the player has chosen one."""
+def is_tall() -> bool:
+    """Return whether the chosen language is written beyond Latin-1, in glyphs that may be tall."""
+    return max(tr("name")) > "\xff"
+
+
+def read_request() -> bytes:
+    """Return what --language asked for: a code, a space and a stamp. It may be empty."""
     try:
-        with open(_FIRST_START_FILE, "rb") as file:
-            return [code.encode() for code in CODES].index(file.read(16).strip())
-    except (OSError, ValueError):
-        return 0
+        with open(_REQUEST_FILE, "rb") as file:
+            return bytes(file.read(32).strip())
+    except OSError:
+        return b""

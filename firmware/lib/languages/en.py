@@ -14,6 +14,7 @@ WORDS = {
     "note_battery": "Low\nbattery",
     "note_menu": "Try the\nMenu",
     "note_demo": "Demo",
+    "note_over": "Game\nover",
     # One word for each new highest tile, from 8. The last serves for the rest.
     "cheers": "Nice! Tidy! Neat! Sharp! Bold! Slick! Huge! Epic! Wow! Wild! Giant! Titan!",
     # The cards.
@@ -22,6 +23,7 @@ WORDS = {
     "card_best": "New best!",
     "score": "Score",
     "best": "Best",
+    "moves": "Moves",
     "card_new": "A: new game",
     "card_go_on": "A: keep playing",
     "card_undo": "B: undo",
@@ -56,13 +58,22 @@ WORDS = {
     "heat": "Heat",
     "original": "Original",
     "place": "{} of {}",
+    "page_rules": "Starting tiles: {}. New 4s: {}%",
     "a_choose": "A: choose",
+    "a_more": "A: more",
     "b_back": "B: back",
-    # Questions.
+    # Questions: a title, one to three lines of detail, and then no and yes.
     "down_yes": "Down: yes",
     "up_no": "Up: no",
     "page_end": ("End this game?\nYour score is {}.\nNo, keep playing\nYes, new game"),
-    "page_reset": ("Reset all statistics?\nYour games are kept.\nNo, keep them\nYes, reset them"),
+    "page_reset": (
+        "Reset all statistics?\n"
+        "Every size's records will go,\n"
+        "best scores included.\n"
+        "Your games are kept.\n"
+        "No, keep them\n"
+        "Yes, reset them"
+    ),
     # The statistics.
     "stat_best": "Best score",
     "stat_unaided": "Unaided best",
@@ -71,23 +82,27 @@ WORDS = {
     "stat_wins": "Wins",
     "page_unaided": "Unaided: no undo and no hints",
     "a_reset": "A: reset all",
-    # Up to eight lines.
+    # The line that begins "A:" is left out of a build that has no hints.
     "page_help": (
         "Slide the tiles with the pad.\n"
         "Matching tiles merge.\n"
-        "Make 2048 to win (256 on 3x3).\n"
-        "A: hint. B: undo. Both earn a *.\n"
-        "Classic starts with two tiles\n"
-        "and deals fewer 4s.\n"
+        "Each move adds a new tile.\n"
+        "Make {} to win.\n"
+        "You lose if nothing can move.\n"
+        "Every move is saved.\n"
         "Each size keeps its own game.\n"
-        "Every move is saved."
+        "B: undo a move.\n"
+        "A: show a hint.\n"
+        "SCORE* means that the game\n"
+        "has had an undo or a hint.\n"
+        "Classic starts with two tiles\n"
+        "and deals fewer 4s."
     ),
     # The error screen.
     "page_error": "Something went wrong",
     "page_line": "line {}",
     "a_restart": "A: restart",
     # Only the laptop's terminal shows these, so they need no glyphs.
-    "term_moves": "Moves",
     "term_ways": "left right up down",
     "term_move": "Arrows or WASD: move",
     "term_menu": "menu",

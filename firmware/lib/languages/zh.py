@@ -7,25 +7,27 @@ WORDS = {
     "side_moves": "步数",
     "key_hint": "提示",
     "key_undo": "撤销",
-    "key_back": "返回",
+    "key_back": "恢复",
     "key_new": "重来",
     "note_unsaved": "无法\n保存",
     "note_battery": "电量\n不足",
-    "note_menu": "试试\n菜单",
+    "note_menu": "按\n菜单键",
     "note_demo": "演示",
-    "cheers": "好! 好! 不错! 不错! 很好! 很好! 高手! 高手! 天才!",
-    "card_made": "合成 {} 了!",
+    "note_over": "游戏\n结束",
+    "cheers": "好！ 好！ 不错！ 不错！ 很好！ 很好！ 高手！ 高手！ 天才！",
+    "card_made": "合成 {} 了！",
     "card_lost": "游戏结束",
-    "card_best": "新的最高分!",
+    "card_best": "新纪录！",
     "score": "分数",
     "best": "最高分",
-    "card_new": "A: 新游戏",
-    "card_go_on": "A: 继续游戏",
-    "card_undo": "B: 撤销",
-    "card_hide": "方向键: 返回",
+    "moves": "步数",
+    "card_new": "A：新游戏",
+    "card_go_on": "A：继续游戏",
+    "card_undo": "B：撤销",
+    "card_hide": "方向键：查看棋盘",
     "resume": "继续",
     "new_game": "新游戏",
-    "size": "大小",
+    "size": "棋盘大小",
     "rules": "规则",
     "volume": "音量",
     "rumble": "振动",
@@ -52,35 +54,40 @@ WORDS = {
     "heat": "火红",
     "original": "原版",
     "place": "{}/{}",
-    "a_choose": "A: 选择",
-    "b_back": "B: 返回",
-    "down_yes": "下: 是",
-    "up_no": "上: 否",
-    "page_end": ("结束本局?\n本局分数: {}\n否, 继续游戏\n是, 开新游戏"),
-    "page_reset": ("清空统计?\n游戏不会清空。\n否, 返回\n是, 清空"),
+    "page_rules": "开局 {} 个方块，{}% 出 4",
+    "a_choose": "A：选择",
+    "a_more": "A：继续",
+    "b_back": "B：返回",
+    "down_yes": "下：是",
+    "up_no": "上：否",
+    "page_end": ("结束本局？\n本局分数：{}\n否，继续游戏\n是，开始新游戏"),
+    "page_reset": (
+        "清空统计？\n各尺寸的纪录会清空，\n包括最高分。\n当前进度会保留。\n否，返回\n是，清空"
+    ),
     "stat_best": "最高分",
     "stat_unaided": "无辅助最高",
     "stat_tile": "最大方块",
     "stat_games": "局数",
-    "stat_wins": "胜利",
-    "page_unaided": "无辅助: 不用撤销和提示",
-    "a_reset": "A: 清空",
+    "stat_wins": "胜局",
+    "page_unaided": "无辅助：未用撤销或提示",
+    "a_reset": "A：清空",
     "page_help": (
         "用方向键移动方块。\n"
         "相同的方块会合并。\n"
-        "合成 2048 胜利 (3x3: 256)。\n"
-        "A: 提示   B: 撤销\n"
-        "*: 本局用了辅助。\n"
-        "经典: 开局 2 个方块, 4 很少。\n"
-        "每个大小的游戏分开保存。\n"
-        "每步自动保存。"
+        "合成 {} 即获胜。\n"
+        "无法移动时，游戏结束。\n"
+        "每步自动保存。\n"
+        "各尺寸分别存档。\n"
+        "B：撤销\n"
+        "A：提示\n"
+        "分数*：本局用了撤销或提示。\n"
+        "经典：开局 2 个方块，4 更少。"
     ),
     "page_error": "出错了",
     "page_line": "第 {} 行",
-    "a_restart": "A: 重来",
-    "term_moves": "步数",
+    "a_restart": "A：重启",
     "term_ways": "左 右 上 下",
-    "term_move": "方向键或 WASD: 移动",
+    "term_move": "方向键或 WASD：移动",
     "term_menu": "菜单",
     "term_quit": "退出",
     "term_pad": "方向键",

@@ -32,11 +32,21 @@ if TYPE_CHECKING:
 
 # Undoing 32 moves leaves the position before them this many records back.
 _RECORDS_TO_SEARCH = const(70)
+_OBEYED = const(b"asked")  # Saved among the settings: the stamp of the last request for a language.
 
 
 def open_store(flash: "Flash | None", before_writing: "Callable[[], None]") -> "Journal | SaveFile":
     """Return this chip's store: a journal in a SAMD51's flash, or an RP2040's file."""
     return Journal(flash) if flash else SaveFile(before_writing)
+
+
+def _choose(setting: "Setting", name: bytes | None) -> bool:
+    """Select a setting's choice by its name, and return whether it has one of that name."""
+    for value, choice in enumerate(setting.choices):
+        if choice.encode() == name:
+            setting.value = value
+            return True
+    return False
 
 
 class Progress:
@@ -68,9 +78,18 @@ class Progress:
         else:
             self._load_mode(DEFAULT_MODE)
 
-    def has_saved(self, setting: "Setting") -> bool:
-        """Return whether the profile has a choice for this setting."""
-        return setting.name.encode() in self._stored_settings
+    def obey_once(self, request: bytes) -> None:
+        """Choose the language that a request names, unless a request with its stamp was obeyed.
+
+        The game cannot delete the request, since it never writes a file on a SAMD51. One with no
+        stamp counts only while no language is saved.
+        """
+        code, _, stamp = request.partition(b" ")
+        stored = self._stored_settings
+        is_new = b"language" not in stored or (stamp and stamp != stored.get(_OBEYED))
+        if is_new and _choose(self.settings.language, code):
+            stored[_OBEYED] = stamp
+            self.outdated = True
 
     def stats_of(self, mode: "Mode") -> Stats:
         """Return a mode's statistics, to be read only."""
@@ -164,9 +183,7 @@ class Progress:
         self._stored_settings = settings
         self.outdated = version < VERSION
         for setting in self.settings.all:
-            for value, choice in enumerate(setting.choices):
-                if choice.encode() == settings.get(setting.name.encode()):
-                    setting.value = value
+            _choose(setting, settings.get(setting.name.encode()))
 
     def _load_game(self, version: int, data: bytes) -> None:
         if not data:

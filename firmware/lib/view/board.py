@@ -35,18 +35,18 @@ class BoardView:
         self._poll = poll
         self._sprites_for: object = None
 
-    def attach(self, board: "Board") -> None:
+    def attach(self, board: "Board", grey: bool = False) -> None:
         """Get ready to show a board in the painter's theme, whatever is on the panel now."""
         self._board = board
         size = board.size
         painter = self._painter
-        if self._sprites_for != (size, painter.theme):
-            self._sprites_for = (size, painter.theme)
+        if self._sprites_for != (size, painter.theme, grey):
+            self._sprites_for = (size, painter.theme, grey)
             self._pitch = pitch = min(_AREA, painter.height) // size
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
             self._top = (painter.height - self._span) // 2
-            sprites = Sprites(pitch, painter.theme, self._poll)
+            sprites = Sprites(pitch, painter.theme, grey, self._poll)
             self._sprites, self._draw_missing_sprites = sprites.drawn, sprites.draw_missing
             # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 WIDTH = const(160)
-_SCRATCH_ROWS = const(12)  # A row of text, which is more than the largest tile.
+_SCRATCH_ROWS = const(15)  # The tallest row of text, which is more than the largest tile.
 
 
 def rounded(canvas: FrameBuffer, x: int, y: int, width: int, height: int, colour: int) -> None:

@@ -2,7 +2,8 @@
 
 from micropython import const
 
-from languages import tr
+from game.modes import RULES
+from languages import is_tall, tr
 from view.painter import rounded
 from view.scene import scene
 from view.text import LARGE, MIDDLE, NARROW, SLIM, START, TINY, shorten, text
@@ -19,7 +20,10 @@ _LEFT = const(125)
 _WIDTH = const(35)
 _CENTRE = const(17)
 _HEIGHT = const(120)
-_NOTE_Y = const(73)
+# From the top: SCORE, the score, the gain, BEST, the best, MOVES, the moves, the note, A and B.
+# Tall headings leave the gain no row, so it goes in the note's place.
+_SHORT_LAYOUT = const((0, 12, 25, 33, 45, 53, 65, 73, 97, 109))
+_TALL_LAYOUT = const((2, 14, 0, 28, 41, 50, 63, 71, 95, 107))
 _NOTE_HEIGHT = const(23)
 
 FIRST_CHEER = const(3)  # The exponent of the first tile that is cheered.
@@ -44,13 +48,12 @@ class Sidebar:
         self.hint: int | None = None
 
     def begin(self) -> None:
-        """Clear the strip of whatever was there, and draw what never changes."""
+        """Clear the strip of whatever was there."""
         scene.page, scene.card = [], []
         self._shown.clear()
         painter = self._painter
         painter.clear(_LEFT, 0, _WIDTH, painter.height)
-        self._heading(33, "side_best")
-        self._heading(53, "side_moves")
+        self._layout = _TALL_LAYOUT if is_tall() else _SHORT_LAYOUT
 
     def show(self, game: "Game", status: str, a_does: str, b_does: str) -> None:
         """Bring the strip up to date. `status` is shown when there is no other note.
@@ -60,40 +63,45 @@ class Sidebar:
         theme = self._painter.theme
         scene.game, scene.theme, scene.captions = game, theme, (status, a_does, b_does)
         scene.gain, scene.hint = self.gain, self.hint
-        self._heading(0, "side_score", game.aided)
-        self._score(12, game.board.score)
-        self._figure(25, self.gain or None, theme.gain, "+")
-        self._figure(45, game.stats.best, theme.accent, "")
-        self._figure(65, game.moves, theme.ink, "")
-        self._note(status)
-        self._key(97, "A", a_does)
-        self._key(109, "B", b_does)
+        heading_y, score_y, gain_y, best_heading_y, best_y = self._layout[:5]
+        moves_heading_y, moves_y, note_y, a_y, b_y = self._layout[5:]
+        gain = "+" + shorten(self.gain, 6) if self.gain else ""
+        rules = game.mode.rules
+        self._heading(heading_y, "side_score", "*" if game.aided else "")
+        self._score(score_y, game.board.score)
+        if gain_y:
+            self._figure(gain_y, gain, theme.gain)
+        self._heading(best_heading_y, "side_best")
+        self._figure(best_y, shorten(game.stats.best, 7), theme.accent)
+        self._heading(moves_heading_y, "side_moves")
+        self._figure(moves_y, shorten(game.moves, 7), theme.ink)
+        self._note(note_y, status, "" if gain_y else gain, "" if rules is RULES[0] else rules.name)
+        self._key(a_y, "A", a_does)
+        self._key(b_y, "B", b_does)
 
-    def _heading(self, y: int, key: str, starred: bool = False) -> None:
-        """A star beside the score's heading marks a game that has had an undo or a hint."""
-        faint = self._painter.theme.faint
-        if canvas := self._field(y, 12, starred):
-            text(canvas, tr(key), _CENTRE, 4, faint, MIDDLE, TINY)
-            if starred:
-                text(canvas, "*", _WIDTH - 4, 4, faint, START, TINY)
+    def _heading(self, y: int, key: str, mark: str = "") -> None:
+        if canvas := self._field(y, 11, mark):
+            text(canvas, tr(key) + mark, _CENTRE, 4, self._painter.theme.faint, MIDDLE, TINY)
             self._send(y)
 
     def _score(self, y: int, score: int) -> None:
         if canvas := self._field(y, 12, score):
             digits = shorten(score, 7)
-            font = LARGE if len(digits) <= 4 else NARROW if len(digits) == 5 else SLIM
+            font = LARGE if len(digits) <= 4 else SLIM
+            if len(digits) == 5 and digits.isdigit():  # That font has no K, M or G.
+                font = NARROW
             text(canvas, digits, _CENTRE, 0, self._painter.theme.ink, MIDDLE, font)
             self._send(y)
 
-    def _figure(self, y: int, number: int | None, ink: int, sign: str) -> None:
-        if canvas := self._field(y, 7, number):
-            if number is not None:
-                text(canvas, sign + shorten(number, 7 - len(sign)), _CENTRE, 0, ink)
+    def _figure(self, y: int, figure: str, ink: int) -> None:
+        if canvas := self._field(y, 7, figure):
+            text(canvas, figure, _CENTRE, 0, ink)
             self._send(y)
 
-    def _note(self, status: str) -> None:
+    def _note(self, y: int, status: str, gain: str, rules: str) -> None:
+        """Show the first that there is of the hint, the cheer, and these three."""
         theme = self._painter.theme
-        if canvas := self._field(_NOTE_Y, _NOTE_HEIGHT, (self.hint, self.cheer, status)):
+        if canvas := self._field(y, _NOTE_HEIGHT, (self.hint, self.cheer, status or gain or rules)):
             if self.hint is not None:
                 _arrow(canvas, self.hint, theme.accent)
             elif self.cheer:
@@ -102,19 +110,21 @@ class Sidebar:
                 word = cheers[min(self.cheer - FIRST_CHEER, len(cheers) - 1)]
                 rounded(canvas, 0, 0, _WIDTH - 1, _NOTE_HEIGHT, fill)
                 text(canvas, shorten(1 << self.cheer, 6), _CENTRE, 2, ink_on(fill))
-                text(canvas, word, _CENTRE, 13, ink_on(fill))
+                text(canvas, word, _CENTRE, 12, ink_on(fill))
             elif status:
                 for line, words in enumerate(tr(status).split("\n")):
                     text(canvas, words, _CENTRE, 2 + 12 * line, theme.accent)
-            self._send(_NOTE_Y)
+            else:
+                text(canvas, gain or tr(rules), _CENTRE, 8, theme.gain if gain else theme.ink)
+            self._send(y)
 
     def _key(self, y: int, button: str, action: str) -> None:
         theme = self._painter.theme
         if canvas := self._field(y, 11, action):
             if action:
-                rounded(canvas, 1, 2, 9, 9, theme.faint)
-                text(canvas, button, 4, 4, theme.ground, START, TINY)
-                text(canvas, tr(action), 12, 4, theme.faint, START, TINY)
+                rounded(canvas, 0, 2, 9, 9, theme.faint)
+                text(canvas, button, 3, 4, theme.ground, START, TINY)
+                text(canvas, tr(action), 11, 4, theme.faint, START, TINY)
             self._send(y)
 
     def _field(self, y: int, height: int, content: object) -> "FrameBuffer | None":

@@ -21,10 +21,11 @@ _BUFFERS = [memoryview(bytearray(size)) for size in (_THREE_OF_3X3,) * 3 + (_TWO
 class Sprites:
     """`drawn` has each sprite by its exponent. Only the latest of these objects may be used."""
 
-    def __init__(self, pitch: int, theme: "Theme", poll: "Callable[[], None]") -> None:
+    def __init__(self, pitch: int, theme: "Theme", grey: bool, poll: "Callable[[], None]") -> None:
         """`poll` is called after each sprite is drawn."""
         self._pitch = pitch
         self._theme = theme
+        self._grey = grey
         self.drawn: dict[int, memoryview] = {}
         self._poll = poll
         length = 2 * pitch * pitch
@@ -40,7 +41,7 @@ class Sprites:
         for exponent in needed:
             if exponent not in self.drawn:
                 sprite = self.drawn[exponent] = self._take_room(needed)
-                draw_sprite(sprite, exponent, self._pitch, self._theme)
+                draw_sprite(sprite, exponent, self._pitch, self._theme, self._grey)
                 self._poll()
 
     def _take_room(self, needed: bytes) -> memoryview:

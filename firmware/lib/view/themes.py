@@ -19,7 +19,11 @@ def ink_on(colour: int) -> int:
 
 
 class Theme:
-    """Takes colours as 0xRRGGBB, and holds them ready to draw with. `name` is a key for `tr`."""
+    """Takes colours as 0xRRGGBB, and holds them ready to draw with. `name` is a key for `tr`.
+
+    `board` lies between the tiles, and is `ground` unless it is given. `digits` are the colours
+    of the digits from the 2 up, and the last serves for the rest. They default to black or white.
+    """
 
     def __init__(
         self,
@@ -31,16 +35,26 @@ class Theme:
         gain: int,
         empty: int,
         tiles: list[int],
+        board: int | None = None,
+        digits: tuple[int, ...] = (),
     ) -> None:
         self.name = name
         self.ground, self.ink, self.faint, self.accent, self.gain, self._empty = map(
             rgb565, (ground, ink, faint, accent, gain, empty)
         )
+        self.board = self.ground if board is None else rgb565(board)
         self._tiles = tiles
+        self._digits = digits
 
     def fill(self, exponent: int) -> int:
         """Return a tile's colour, or for 0 an empty cell's. After the last, colours repeat."""
         return rgb565(self._tiles[(exponent - 1) % len(self._tiles)]) if exponent else self._empty
+
+    def digit_ink(self, exponent: int) -> int:
+        """Return the colour of a tile's digits."""
+        if self._digits:
+            return rgb565(self._digits[min(exponent, len(self._digits)) - 1])
+        return ink_on(self.fill(exponent))
 
 
 # Small panels wash colours out, so in Night and Warm neighbouring values alternate between
@@ -131,15 +145,16 @@ THEMES = [
             0x000000,  # 131072
         ],
     ),
-    # The board's and the tiles' colours are those of Gabriele Cirulli's 2048. Its pale digits and
-    # words would be lost on a small panel, so ours are dark.
+    # The page, the board, the tiles and their digits have the colours of Gabriele Cirulli's 2048.
     Theme(
         "original",
-        ground=0xBBADA0,
-        ink=0x201810,
-        faint=0x403830,
-        accent=0x682008,
-        gain=0x104018,
+        ground=0xFAF8EF,
+        ink=0x584C44,
+        faint=0x706860,
+        accent=0xC04018,
+        gain=0x287030,
+        board=0xBBADA0,
+        digits=(0x776E65, 0x776E65, 0xF9F6F2),
         empty=0xCDC1B4,
         tiles=[
             0xEEE4DA,  # 2

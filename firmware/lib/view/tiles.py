@@ -4,7 +4,7 @@ from framebuf import RGB565, FrameBuffer
 from micropython import const
 
 from view.painter import rounded
-from view.text import END, HUGE, LARGE, MEDIUM, NARROW, SLIM, TEXT, measure, text
+from view.text import END, GIANT, HUGE, LARGE, MEDIUM, NARROW, SLIM, TEXT, measure, text
 from view.themes import ink_on
 
 TYPE_CHECKING = const(False)
@@ -16,6 +16,7 @@ _BOLD = (HUGE, LARGE, MEDIUM, NARROW, SLIM)
 _LETTERED = (LARGE, SLIM)  # These have K, M and G.
 _OUTLINED_FROM = const(14)  # 16384
 _ACCENTED_FROM = const(17)  # 131072, the highest tile on 4x4.
+_ROOM_FOR_GIANT = const(32)  # As on 3x3. On 4x4 one such digit would fit, but would look odd.
 _ROOMY_PITCH = const(30)  # From this size, a tile can spare a pixel more around its label.
 
 
@@ -31,7 +32,8 @@ def _largest(fonts: "tuple[Font, ...]", lines: tuple[str, ...], room: int) -> "F
 def label(exponent: int, room: int) -> "tuple[tuple[str, ...], Font]":
     """Return the lines and font for a tile: whole if that fits `room` pixels, else shortened."""
     digits = str(1 << exponent)
-    if len(digits) < 5 and (font := _largest(_BOLD, (digits,), room)):
+    fonts: tuple[Font, ...] = (GIANT,) + _BOLD if room >= _ROOM_FOR_GIANT else _BOLD
+    if len(digits) < 5 and (font := _largest(fonts, (digits,), room)):
         return (digits,), font  # As nearly all do.
     groups = (len(digits) - 1) // 3
     count, unit = digits[: len(digits) - 3 * groups], " KMG"[groups]
@@ -43,18 +45,25 @@ def label(exponent: int, room: int) -> "tuple[tuple[str, ...], Font]":
     return (count, unit), TEXT
 
 
-def draw_sprite(sprite: memoryview, exponent: int, pitch: int, theme: "Theme") -> None:
-    """Draw a tile, or an empty cell, with a margin of one pixel of ground."""
+def draw_sprite(sprite: memoryview, exponent: int, pitch: int, theme: "Theme", grey: bool) -> None:
+    """Draw a tile, or an empty cell, with a margin of one pixel of the board's colour."""
     canvas = FrameBuffer(sprite, pitch, pitch, RGB565)
-    canvas.fill(theme.ground)
-    draw_tile(canvas, 0, 0, exponent, pitch, theme)
+    canvas.fill(theme.board)
+    draw_tile(canvas, 0, 0, exponent, pitch, theme, grey)
 
 
 def draw_tile(
-    canvas: FrameBuffer, x: int, y: int, exponent: int, pitch: int, theme: "Theme"
+    canvas: FrameBuffer,
+    x: int,
+    y: int,
+    exponent: int,
+    pitch: int,
+    theme: "Theme",
+    grey: bool = False,
 ) -> None:
     """Draw a tile in a square of side `pitch`, leaving a margin of one pixel."""
-    fill = theme.fill(exponent)
+    fill = theme.faint if grey else theme.fill(exponent)
+    ink = ink_on(fill) if grey else theme.digit_ink(exponent)
     inset = 1
     if exponent >= _OUTLINED_FROM:
         edge = theme.accent if exponent >= _ACCENTED_FROM else theme.ink
@@ -68,5 +77,5 @@ def draw_tile(
         y += (pitch - font.height - leading * (len(lines) - 1)) // 2
         right = x + (pitch + 1 + max([measure(line, font) for line in lines])) // 2
         for line in lines:
-            text(canvas, line, right, y, ink_on(fill), END, font)
+            text(canvas, line, right, y, ink, END, font)
             y += leading

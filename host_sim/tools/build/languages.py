@@ -17,28 +17,31 @@ class _Place(NamedTuple):
 
 # By a key's name, or else by the start of it. Any other is a setting's name or one of its choices.
 _PLACES = {
-    "side_score": _Place(26, font="TINY"),  # There may be a star beside it.
+    "side_score": _Place(28, font="TINY"),  # There may be an asterisk beside it.
     "side_": _Place(35, font="TINY"),
     "key_": _Place(23, font="TINY"),
     "note_": _Place(35, range(1, 3)),
     "cheers": _Place(32, range(1, 100)),
+    "card_best": _Place(48),
     "card_": _Place(100, sample="131072"),
     "score": _Place(40),
     "best": _Place(40),
+    "moves": _Place(40),
     "place": _Place(60, sample="88"),
     "a_": _Place(76),
     "b_": _Place(64),
     "down_": _Place(70),
     "up_": _Place(70),
     "stat_": _Place(64),
-    "arcade": _Place(40),
-    "classic": _Place(40),
-    "page_end": _Place(152, range(4, 5), sample="88888888"),
-    "page_reset": _Place(152, range(4, 5)),
-    "page_help": _Place(156, range(1, 9)),
+    "arcade": _Place(35),
+    "classic": _Place(35),
+    "page_end": _Place(152, range(4, 7), sample="88888888"),
+    "page_reset": _Place(152, range(4, 7)),
+    "page_help": _Place(156, range(1, 25), sample="8888"),
+    "page_rules": _Place(156, sample="88"),
     "page_": _Place(156, sample="8888"),
-    **dict.fromkeys(("resume", "new_game", "demo", "help"), _Place(144)),
-    **dict.fromkeys(("statistics", "programs"), _Place(96)),
+    **dict.fromkeys(("resume", "new_game", "demo"), _Place(144)),
+    **dict.fromkeys(("statistics", "programs", "help"), _Place(96)),
 }
 _IN_THE_MENU = _Place(62)
 _TERMINAL_ONLY = "term_"
@@ -104,6 +107,6 @@ def _faults_of(key: str, words: str, english: str, text: Any) -> Iterator[str]:
     if lacking := sorted({char for char in "".join(lines) if not font.find(char.encode())}):
         yield f"has no glyph for {', '.join(map(repr, lacking))}"
     if len(lines) not in place.lines:
-        yield f"has {len(lines)} lines, where its place has {place.lines[-1]}"
+        yield f"has {len(lines)} lines, where its place has {place.lines[0]} to {place.lines[-1]}"
     if (width := max((text.measure(line, font) for line in lines), default=0)) > place.pixels:
         yield f"is {width} pixels wide, where its place has {place.pixels}"

@@ -1,6 +1,7 @@
 """The tree of files that `arcade2048 build` writes, and how to know such files again."""
 
 import re
+import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,8 +48,12 @@ def with_pins(tree: Tree, overrides: cf2.Table | None) -> Tree:
 
 
 def with_language(tree: Tree, code: str | None) -> Tree:
-    """Return a tree with a file added that asks for a language, if there is a `code`."""
-    return firmware.in_copying_order(tree | ({LANGUAGE_FILE: code.encode()} if code else {}))
+    """Return a tree with a file added that asks for a language, if there is a `code`.
+
+    The game obeys each request once, and tells them apart by a random stamp.
+    """
+    request = {LANGUAGE_FILE: f"{code} {secrets.token_hex(2)}".encode()} if code else {}
+    return firmware.in_copying_order(tree | request)
 
 
 def is_update(path: str) -> bool:

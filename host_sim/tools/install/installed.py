@@ -84,9 +84,6 @@ def read_progress(device: Device, contents: Contents) -> Any:
 def language_in_use(device: Device, contents: Contents) -> str:
     """Return the code of the language in which the board would start, if it had them all."""
     progress = read_progress(device, contents)
-    setting = progress.settings.language
-    if not progress.has_saved(setting) and LANGUAGE_FILE in contents.files:
-        code = contents.files[LANGUAGE_FILE].head.decode(errors="replace").strip()
-        if code in setting.choices:
-            return code
-    return str(setting.choice())
+    if request := contents.files.get(LANGUAGE_FILE):
+        progress.obey_once(request.head.strip())
+    return str(progress.settings.language.choice())

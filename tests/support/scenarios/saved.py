@@ -24,7 +24,8 @@ def preset(handheld, values, score=0, moves=7, won=False, classic=False, best=0,
             +won,
         )
         for name, value in settings.items():
-            getattr(progress.settings, name).value = value
+            setting = getattr(progress.settings, name)
+            setting.value = setting.choices.index(value) if isinstance(value, str) else value
         progress.save_profile()
         progress.save_game()
         progress.store.flush()

@@ -9,6 +9,7 @@ from support.scenarios.saved import preset
 NEARLY_WON = [1024, 1024, 0, 0, 2, 4, 8, 0] + [0] * 8
 NEARLY_LOST = [0, 8, 16, 32, 64, 128, 256, 512, 8, 16, 32, 64, 128, 256, 512, 8]
 NEARLY_BOTH = [1024, 1024] + NEARLY_LOST[2:]
+NEARLY_BEST = [2, 2] + NEARLY_LOST[2:]
 MIDGAME = [2, 2, 4, 4, 0, 8, 0, 8, 16, 0, 0, 32, 0, 0, 64, 64]
 
 
@@ -26,17 +27,23 @@ for _number, _theme in enumerate(("night", "warm", "heat", "original")):
         SCENARIOS[f"{_theme}-{_size}x{_size}"] = (ladder(_size), _high, "=tiles")
     SCENARIOS[_theme + "-move"] = (MIDGAME, _settings, "+left 47 =slide 96 =pop 300 =cheer a =hint")
     SCENARIOS[_theme + "-win"] = (NEARLY_WON, _settings, "left 900 =card a menu down a =question")
-    SCENARIOS[_theme + "-loss"] = (NEARLY_LOST, _settings, "left 900 =card up =board a =next")
+    SCENARIOS[_theme + "-loss"] = (NEARLY_LOST, _settings, "left 900 =card up =board 900 a =next")
     SCENARIOS[_theme + "-both"] = (NEARLY_BOTH, _settings, "left 900 =card")
     SCENARIOS[_theme + "-menu"] = (
         MIDGAME,
         dict(_settings, score=1234),
-        "menu =top up =bottom a =help b up up a =statistics a =reset b b down a 978 =demo",
+        "menu =top up =bottom a =help a =more b up up a =statistics a =reset b b down a 978 =demo",
     )
+SCENARIOS["night-best"] = (NEARLY_BEST, {"score": 7000, "moves": 480}, "left 900 =card")
+SCENARIOS["night-rules"] = (
+    MIDGAME,
+    {"classic": True},
+    "=board menu down down down =menu" + " down" * 8 + " =language",
+)
 SCENARIOS["higher"] = ([2048, 2048] + NEARLY_WON[2:], {"won": True}, "left 300 =card 1500 =board")
-for _name in ("move", "win", "loss", "both", "menu"):
+for _name in ("move", "win", "loss", "both", "menu", "best", "rules"):
     _values, _settings, _steps = SCENARIOS["night-" + _name]
-    SCENARIOS["zh-" + _name] = (_values, dict(_settings, language=1), _steps)
+    SCENARIOS["zh-" + _name] = (_values, dict(_settings, language="zh"), _steps)
 
 
 def play(name, wiring, port):

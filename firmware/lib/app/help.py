@@ -1,0 +1,35 @@
+"""The pages that say how to play."""
+
+from micropython import const
+
+from app.optional import HintSearch
+from hardware.dpad import MENU, B
+from languages import tr
+from view.pages import BLANK, FAINT, PLAIN, TITLE, rows_on_a_page
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from app.input import Input
+    from view.pages import Pages
+
+_ABOUT_HINTS = ("A:", "A：")  # How the line about hints begins, with either colon.
+
+
+def show_help(buttons: "Input", pages: "Pages", goal: int) -> None:
+    """Turn the pages on any press but B and Menu, which go back."""
+    lines = tr("page_help", goal).split("\n")
+    rows = [
+        (PLAIN, line)
+        for line in lines
+        if HintSearch is not None or not line.startswith(_ABOUT_HINTS)
+    ]
+    per_page = rows_on_a_page() - 2  # Less the heading and the foot.
+    rows += [BLANK] * (-len(rows) % per_page)
+    page, count = 0, len(rows) // per_page
+    while True:
+        head = (TITLE, tr("help") + "\t" + tr("place", page + 1, count))
+        foot = (FAINT, tr("a_more") + "\t" + tr("b_back"))
+        pages.show([head] + rows[page * per_page : (page + 1) * per_page] + [foot])
+        if buttons.next_press() in (B, MENU):
+            return
+        page = (page + 1) % count

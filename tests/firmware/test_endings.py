@@ -1,0 +1,100 @@
+"""The cards for a win, a loss and a higher tile, as a player in full flow meets them."""
+
+import re
+
+import pytest
+
+from support.player import start
+from support.scenarios.screens import MIDGAME, NEARLY_BEST, NEARLY_LOST, NEARLY_WON
+
+TAPPING = "up right down left " * 3
+
+
+@pytest.mark.parametrize("values", [NEARLY_WON, NEARLY_LOST])
+@pytest.mark.parametrize("keys", [TAPPING, "up a right a down b " * 2])
+@pytest.mark.parametrize("gap_ms", [110, 260, 560])
+def test_a_card_stays_until_the_tapping_pauses(values, keys, gap_ms):
+    player = start(values)
+    player.tap("left " + keys + "up", then_ms=gap_ms)
+    assert player.scene().card
+    player.wait(1000)
+    player.tap("up")
+    assert not player.scene().card
+
+
+def test_a_second_a_gets_past_a_card_that_ignored_the_first():
+    player = start(NEARLY_WON)
+    player.tap("left " + TAPPING + "a a", then_ms=260)
+    assert not player.scene().card
+
+
+def test_a_lost_board_without_its_card_is_grey_and_says_that_it_is_over():
+    player = start(NEARLY_LOST)
+    player.tap("left up", then_ms=900)
+    image = player.image()
+    assert len({image.getpixel((31 * (n % 4) + 2, 31 * (n // 4) + 8)) for n in range(16)}) == 1
+    assert player.sees("over")
+    player.tap("b")
+    assert player.tiles() == NEARLY_LOST
+
+
+def test_a_new_best_gives_each_figure_once():
+    player = start(NEARLY_BEST, score=7000, moves=480)
+    player.tap("left", then_ms=900)
+    words = " ".join(words for _, words in player.scene().card)
+    assert re.findall(r"\d+", words) == ["7004", "512", "481"]
+
+
+@pytest.mark.parametrize("goal", [1024, 4096])
+def test_the_win_and_the_help_follow_the_modes_goal(lib, goal):
+    modes = lib / "game" / "modes.py"
+    modes.write_text(re.sub(r"self.goal = .*", f"self.goal = {goal}", modes.read_text()))
+    player = start([goal // 4, goal // 4, goal // 2] + [0] * 13)
+    player.tap("left", then_ms=900)
+    assert not player.scene().card
+    player.tap("left", then_ms=900)
+    assert player.sees(f"You made {goal}!")
+    player.tap("a")
+    player.choose("help")
+    assert player.sees(f"Make {goal} to win.")
+
+
+@pytest.mark.parametrize(
+    ("values", "keys"),
+    [
+        (MIDGAME, "menu b b b"),
+        (MIDGAME, "menu a a"),
+        (MIDGAME, "menu up a b b b"),
+        (NEARLY_WON, "a a"),
+        (NEARLY_WON, "b b"),
+        (NEARLY_LOST, "a a"),
+    ],
+)
+def test_one_a_or_b_too_many_on_the_way_to_the_board_aids_no_game(values, keys):
+    player = start(values)
+    player.tap("left", then_ms=900)
+    player.tap(keys, then_ms=200)
+    assert not player.scene().page + player.scene().card
+    assert not player.saved().game.aided
+
+
+def test_a_second_b_after_a_new_game_is_taken_back_undoes_nothing():
+    player = start(MIDGAME)
+    player.tap("left menu down a", then_ms=900)
+    player.tap("down a b b", then_ms=200)
+    assert player.saved().game.moves == 8
+
+
+def test_a_b_after_a_pause_undoes():
+    player = start(MIDGAME)
+    player.tap("left menu b", then_ms=900)
+    player.tap("b")
+    assert player.tiles() == MIDGAME
+
+
+def test_quick_presses_of_b_go_on_undoing_after_a_loss():
+    player = start(NEARLY_LOST)
+    player.tap("left", then_ms=900)
+    player.pitches()
+    player.tap("b b", then_ms=200)
+    assert player.pitches()[-1] == 415  # The second was heard to find nothing more to undo.
