@@ -45,6 +45,13 @@ HOST = {
     "userdata": "problem",
 }
 TOOLS = {"doctor": "install board build", "install": "board build", "board": "", "build": ""}
+IMPORTED_LATE = {
+    "Doubler",
+    "Menu",
+    "celebrate",
+    "older",
+    "show_ending",
+}  # The start is quicker without them.
 PORT_MODULES = {"machine": {"hardware", "_spare"}, "time": {"hardware", "app", "saves"}}
 
 
@@ -109,8 +116,13 @@ def test_no_modules_name_each_other(known):
 def test_firmware_imports_are_at_the_top_of_their_files(path):
     tree = ast.parse(path.read_text(encoding="utf-8"))
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-    kinds = {type(node) for function in functions for node in ast.walk(function)}
-    assert path.match("app/__init__.py") or not kinds & {ast.Import, ast.ImportFrom}
+    inside = {
+        alias.name
+        for node in (node for function in functions for node in ast.walk(function))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
+    assert path.match("app/__init__.py") or inside <= IMPORTED_LATE
 
 
 def test_no_test_imports_another():

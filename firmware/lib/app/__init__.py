@@ -1,7 +1,7 @@
 """The game as the player meets it: the loop, the menu, the endings, the demo, and their timing.
 
-This is the one file with imports inside functions. The panel needs 0.3 s to start, which is
-about what the game needs to load, so the two are done side by side.
+The panel needs 0.3 s to start, which is about what the game needs to load, so the two are done
+side by side. That is why the imports here are inside functions.
 """
 
 import gc
@@ -11,30 +11,41 @@ from micropython import const
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from app.loop import App
     from hardware import Handheld
 
-# The panel is moved on before each of these is imported. Any module that is not listed comes
-# in with the first that imports it.
-_IMPORT_STEPS = const(
-    "view.text view.sprites view.board view.sidebar app.game_screen game.play saves.entries"
-    " saves.progress view.pages app.endings app.optional app.statistics app.menu"
+# `Lcd.advance` runs before each of these is imported. Any module that is not listed comes in with
+# the first that imports it.
+_BEFORE_THE_LIGHT = const(
+    "view.font view.text view.themes view.tiles languages game.modes view.sprites view.board"
+    " view.sidebar app.pacing app.game_screen board2048 game.play saves.entries saves.records"
+    " saves.progress view.pages app.endings app.input app.optional app.loop"
 )
+# The first screen does not need these. They are not left until later, when a game that runs from
+# RAM might find the heap too fragmented.
+_AFTER_THE_LIGHT = const("app.statistics app.help app.menu")
 _RED = const(0x8000)
+
+
+def _import_each(names: str, between: "Callable[[], None]") -> None:
+    for name in names.split():
+        between()
+        __import__(name)
+        if sys.platform == "rp2":
+            gc.collect()  # There code loads into the heap, and its garbage would fragment that.
+    between()
 
 
 def load(handheld: "Handheld") -> "App":
     """Import the game while the panel starts, and return it lit and ready to play."""
-    for name in _IMPORT_STEPS.split():
-        handheld.lcd.advance()
-        __import__(name)
-        if sys.platform == "rp2":
-            gc.collect()  # There code loads into the heap, and its garbage would fragment that.
-    handheld.lcd.advance()
+    _import_each(_BEFORE_THE_LIGHT, handheld.lcd.advance)
     from app.loop import App
 
-    handheld.lcd.advance()
-    return App(handheld)
+    app = App(handheld)
+    _import_each(_AFTER_THE_LIGHT, handheld.poll)
+    return app
 
 
 def run(handheld: "Handheld") -> None:

@@ -6,7 +6,6 @@ from app import tunes
 from app.endings import celebrate, show_ending
 from app.game_screen import GameScreen
 from app.input import Input
-from app.menu import Menu
 from app.optional import HintSearch, programs, run_demo
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
@@ -46,6 +45,7 @@ class App:
         self.progress = Progress(store, self._settings, handheld.seed)
         self._menu_is_known = self.progress.resumed
         self.progress.obey_once(read_request())
+        lcd.advance()
         self.screen.apply_look()
         self.screen.prepare(self.progress.game)
         lcd.configure()
@@ -147,6 +147,8 @@ class App:
         return ""
 
     def _open_menu(self) -> None:
+        from app.menu import Menu  # `app.load` loads it just after the first screen is lit.
+
         self._menu_is_known = True
         menu = Menu(self._buttons, self._painter, self.screen, self.progress)
         menu.run()

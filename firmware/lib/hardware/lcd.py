@@ -11,8 +11,6 @@ import micropython
 from framebuf import RGB565, FrameBuffer
 from micropython import const
 
-from hardware.doubling import Doubler
-
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -89,6 +87,8 @@ class Lcd:
         self._due = ticks_ms()  # The panel must be left alone until then.
         self.advance()
         if self.doubled:
+            from hardware.doubling import Doubler  # A small panel spares its time and memory.
+
             self._doubler = Doubler(spi.write, poll)
 
     def _start(

@@ -20,8 +20,9 @@ def _words(code: str) -> dict[str, str]:
 
 
 def use(code: str) -> None:
-    """Choose the language that `tr` gives."""
+    """Choose the language that `tr` gives, and load it."""
     global _chosen
+    _words(code)
     _chosen = code
 
 

@@ -12,7 +12,6 @@ from micropython import const
 from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
-from saves import older
 from saves.entries import decode_game, decode_stats, encode, join, recall, split
 from saves.records import GAME, PROFILE, VERSION
 
@@ -174,7 +173,11 @@ class Progress:
         return not game
 
     def _load_profile(self, version: int, data: bytes) -> None:
-        pieces = split(older.profile(version, data) if version < VERSION else data)
+        if version < VERSION:
+            from saves import older  # Most starts can spare its time and memory.
+
+            data = older.profile(version, data)
+        pieces = split(data)
         gap = pieces.index(b"")  # An empty piece separates the settings from the entries.
         settings = {
             name: choice for name, _, choice in [piece.partition(b"=") for piece in pieces[:gap]]
@@ -190,6 +193,8 @@ class Progress:
             raise ValueError
         mode, entry = mode_numbered(data[0]), data[1:]
         if version == 1:
+            from saves import older
+
             entry = older.game(mode, data, self._stored_stats(mode))
         if entry:  # There is none if the power went during `reset_stats`.
             if not (game := decode_game(mode, entry, decode_stats(mode, entry))):
