@@ -42,11 +42,17 @@ _STRIP_ROWS = const(8)
 
 
 @micropython.viper
-def _swap_bytes(pixels: ptr16, count: int):
-    """`framebuf` stores a pixel's low byte first, and the panel wants its high byte first."""
-    for at in range(count):
-        pixel = pixels[at]
-        pixels[at] = pixel >> 8 | (pixel & 0xFF) << 8
+def swap_bytes(target: ptr32, count: int, source: ptr32):
+    """Copy an even number of pixels, each with its two bytes exchanged.
+
+    `framebuf` stores a pixel's low byte first, and the panel wants its high byte first.
+    """
+    low = 0x00FF00FF
+    count >>= 1
+    while count:
+        count -= 1
+        pair = source[count]
+        target[count] = pair >> 8 & low | (pair & low) << 8
 
 
 class Lcd:
@@ -213,7 +219,7 @@ class Lcd:
         row = colour.to_bytes(2, "big") * _WIDTH
         for y in range(self.height):
             self.blit(0, y, _WIDTH, 1, row)
-        self._light_unless_asleep()
+        self.light_unless_asleep()
 
     def show(self, frame: FrameBuffer, palette: FrameBuffer | None = None) -> None:
         """Show a frame buffer of RGB565 colours from the top left corner, and light the screen.
@@ -227,11 +233,12 @@ class Lcd:
             rows = min(_STRIP_ROWS, self.height - top)
             strip.fill(0)
             strip.blit(frame, 0, -top, -1, palette)
-            _swap_bytes(pixels, _WIDTH * rows)  # type: ignore[arg-type]
+            swap_bytes(pixels, _WIDTH * rows, pixels)  # type: ignore[arg-type]
             self.blit(0, top, _WIDTH, rows, pixels[: 2 * _WIDTH * rows])
-        self._light_unless_asleep()
+        self.light_unless_asleep()
 
-    def _light_unless_asleep(self) -> None:
+    def light_unless_asleep(self) -> None:
+        """Switch the backlight on, unless `sleep` has put the panel to sleep."""
         if not self._asleep:
             self.light()
 
