@@ -28,6 +28,7 @@ FIRMWARE = {
     "lcd": "hardware",
     "dpad": "hardware",
     "buzzer": "hardware",
+    "screen": "hardware",
 }
 HOST = {
     "__init__": "retired",
