@@ -3,9 +3,8 @@
 import random
 import time
 
-import framebuf
-
 import hardware
+from screen import Screen
 
 CELL = 8  # Pixels.
 TOP = 16  # The score goes above the field.
@@ -16,8 +15,7 @@ FIRST_STEP_MS, SHORTEST_STEP_MS = 220, 90
 handheld = hardware.build()
 assert handheld, "this board has no pin table"
 lcd, dpad, buzzer = handheld.lcd, handheld.dpad, handheld.buzzer
-pixels = bytearray(2 * lcd.width * lcd.height)
-frame = framebuf.FrameBuffer(pixels, lcd.width, lcd.height, framebuf.RGB565)
+screen = Screen(lcd)
 HEADINGS = {dpad.LEFT: (-1, 0), dpad.RIGHT: (1, 0), dpad.UP: (0, -1), dpad.DOWN: (0, 1)}
 
 
@@ -38,13 +36,13 @@ def place_food(snake: list[tuple[int, int]]) -> tuple[int, int]:
 
 
 def draw(snake: list[tuple[int, int]], food: tuple[int, int], note: str) -> None:
-    frame.fill(GREY)
-    frame.fill_rect(0, TOP, COLUMNS * CELL, ROWS * CELL, BLACK)
-    frame.text(f"{len(snake) - 3}  {note}", 4, 4, WHITE)
+    screen.fill(GREY)
+    screen.fill_rect(0, TOP, COLUMNS * CELL, ROWS * CELL, BLACK)
+    screen.text(f"{len(snake) - 3}  {note}", 4, 4, WHITE)
     for x, y in snake:
-        frame.fill_rect(x * CELL, TOP + y * CELL, CELL - 1, CELL - 1, GREEN)
-    frame.ellipse(food[0] * CELL + 3, TOP + food[1] * CELL + 3, 3, 3, RED, True)
-    lcd.show(frame)
+        screen.fill_rect(x * CELL, TOP + y * CELL, CELL - 1, CELL - 1, GREEN)
+    screen.ellipse(food[0] * CELL + 3, TOP + food[1] * CELL + 3, 3, 3, RED, True)
+    screen.show()
 
 
 def steer(heading: tuple[int, int]) -> tuple[int, int]:
