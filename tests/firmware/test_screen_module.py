@@ -1,4 +1,4 @@
-"""`screen.Screen`, the frame buffer that programs draw on."""
+"""`screen.Screen`, and the other ways in which a program draws."""
 
 from struct import unpack
 
@@ -115,3 +115,14 @@ def test_a_screen_that_cannot_be_shown_is_refused(arguments, words):
     (error,) = run(f"Screen(lcd, {arguments})").handheld.errors
     assert type(error) is ValueError
     assert words in str(error)
+
+
+def test_blit_before_the_panel_is_ready_says_what_to_call_and_works_afterwards():
+    source = """try:
+    lcd.blit(3, 4, 1, 1, b"ab")
+except RuntimeError as error:
+    assert "configure" in str(error)
+    lcd.configure()
+    lcd.blit(3, 4, 1, 1, b"ab")
+    lcd.light()"""
+    assert rows(run(source))[4][3] == 0x6162

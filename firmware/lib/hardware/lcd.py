@@ -55,6 +55,10 @@ def swap_bytes(target: ptr32, count: int, source: ptr32):
         target[count] = pair >> 8 & low | (pair & low) << 8
 
 
+def _too_soon(data: object) -> None:
+    raise RuntimeError("call lcd.fill or lcd.configure before lcd.blit")
+
+
 class Lcd:
     """A panel that starts dark. Call `fill` or `show`; or else `configure`, `blit`, and `light`.
 
@@ -84,10 +88,13 @@ class Lcd:
         self.height = min(128, height // scale)
         self.doubled = scale == 2
         self.poll = poll
-        self._bus = (spi.write, dc, bytearray(4))
+        self._write = spi.write
+        # `blit` cannot spare the time for a check, so it is given the bus once the panel is ready.
+        self._bus: tuple[Callable[..., object], Output, bytearray] = (_too_soon, dc, bytearray(4))
         self._cs = cs
         self._asleep = False
         self._backlight = backlight
+        self._left = self._top = 0
         self._columns = self._rows = self._polled = -1
         self._steps: Iterator[int] | None = self._start(reset, width, height, config, frame_rate)
         self._due = ticks_ms()  # The panel must be left alone until then.
@@ -102,7 +109,7 @@ class Lcd:
     ) -> "Iterator[int]":
         """Start the panel, yielding the milliseconds that it needs after each step."""
         command = self._command
-        self._bus[0](b"\0")  # Settles the clock line. To a panel with no CS pin, this is a NOP.
+        self._write(b"\0")  # Settles the clock line. To a panel with no CS pin, this is a NOP.
         reset(0)
         yield 20
         reset(1)
@@ -125,6 +132,8 @@ class Lcd:
         rate = (frame_rate & 0xFFFFFF).to_bytes(3, "big")
         if rate != b"\xff\xff\xff":
             command(_FRMCTR1, rate[:2] if rate[2] == 0xFF else rate)
+        self._bus = (self._write, self._bus[1], self._bus[2])
+        self._columns = -1  # A `blit` that came too soon has noted a range that was never sent.
         self._left, self._top = config >> 8 & 0xFF, config >> 16 & 0xFF
         spare_x, spare_y = width - _WIDTH * scale, height - self.height * scale
         if spare_x or spare_y:  # An odd size: centre the picture on black.
@@ -243,7 +252,7 @@ class Lcd:
             self.light()
 
     def _command(self, code: bytes, data: bytes = b"") -> None:
-        write, dc, _ = self._bus
+        write, dc = self._write, self._bus[1]
         self._cs(1)
         self._cs(0)
         dc(0)
