@@ -22,14 +22,19 @@ class Sound:
         self.duration_us = len(samples) * 1_000_000 // rate
         rises = sum(1 for at in range(len(samples)) if samples[at] > samples[at - 1])
         self.hertz = rises * rate // len(samples)
+        self.was_held = False  # Whether it has been heard already, as a speaker's `held`.
 
 
 class Speaker:
-    """Collects `sounds`, if they come on its pin while its amplifier is on and awake."""
+    """Collects `sounds`, if they come on its pin while its amplifier is on and awake.
+
+    A tone that goes on until it is stopped is `held` meanwhile, and joins `sounds` as it ends.
+    """
 
     def __init__(self, chip: Chip, pin: int | None, amplifier: tuple[int, int] | None) -> None:
         self.chip = chip
         self.sounds: list[Sound] = []
+        self.held: Sound | None = None  # One cycle of it.
         self.silent_from_us: float = 0
         self._pin = _DAC_PIN if chip.port == "samd" else pin
         self._amplifier = None if amplifier and amplifier[0] == self._pin else amplifier
@@ -63,10 +68,27 @@ class Speaker:
     def sounding(self) -> bool:
         return self.chip.clock.now_us < self.silent_from_us
 
-    def hear(self, pin: int, sound: Sound) -> None:
+    def _reaches(self, pin: int, sound: Sound) -> bool:
         awake = self.amplified() and sound.at_us >= self._awake_from_us
-        if pin == self._pin and pin in self.chip.muxed and awake:
+        return pin == self._pin and pin in self.chip.muxed and awake
+
+    def hear(self, pin: int, sound: Sound) -> None:
+        if self._reaches(pin, sound):
             self.sounds.append(sound)
+
+    def hold(self, pin: int, cycle: Sound) -> None:
+        """Repeat a sound until `release`."""
+        self.silent_from_us = float("inf")
+        self.held = cycle if self._reaches(pin, cycle) else None
+
+    def release(self) -> None:
+        """Fall silent."""
+        cycle, self.held, self.silent_from_us = self.held, None, 0
+        if cycle:
+            samples = (self.chip.clock.now_us - cycle.at_us) * cycle.rate // 1_000_000
+            if cycles := samples // len(cycle.samples):
+                self.sounds.append(Sound(cycle.at_us, cycle.samples * cycles, cycle.rate))
+                self.sounds[-1].was_held = True
 
 
 class OldDac:
@@ -88,7 +110,8 @@ class OldDac:
 class Dac(OldDac):
     """`machine.DAC` in 1.29. As in the port, the class and its one instance are all there is."""
 
-    def write_timed(self, samples: "Sequence[int]", rate: int) -> None:
+    def write_timed(self, samples: "Sequence[int]", rate: int, count: int = 1) -> None:
+        """A `count` of 0 repeats the samples until `deinit`."""
         if not self._open:
             raise OSError(19)
         require(not self.busy(), "restarting the DAC while it is busy is not known to be clean")
@@ -96,9 +119,12 @@ class Dac(OldDac):
         require(isinstance(rate, int) and rate > 0, "the rate is a whole number above 0")
         require(min(samples) >= 0 and max(samples) <= _FULL_SCALE, "a sample is out of range")
         require(samples[-1] == 0, "the last sample stays on the pin, so it must be the rest level")
-        sound = Sound(self._speaker.chip.clock.now_us, list(samples), rate)
-        self._speaker.silent_from_us = sound.at_us + sound.duration_us
-        self._speaker.hear(_DAC_PIN, sound)
+        sound = Sound(self._speaker.chip.clock.now_us, list(samples) * max(1, count), rate)
+        if count:
+            self._speaker.silent_from_us = sound.at_us + sound.duration_us
+            self._speaker.hear(_DAC_PIN, sound)
+        else:
+            self._speaker.hold(_DAC_PIN, sound)
 
     def busy(self) -> bool:
         return self._speaker.sounding()
@@ -106,16 +132,16 @@ class Dac(OldDac):
     def deinit(self) -> None:
         self._open = False
         self._speaker.switch_dac(False)
-        self._speaker.silent_from_us = 0
+        self._speaker.release()
 
 
 class Pwm:
-    """`machine.PWM` on rp2. A tone's length is not known until it ends, so it is heard then."""
+    """`machine.PWM` on rp2."""
 
     def __init__(self, speaker: Speaker, pin: Pin) -> None:
         self._speaker = speaker
         self._pin = pin.number
-        self._hertz = self._duty = self._began_us = 0
+        self._hertz = 0
         speaker.chip.muxed[pin.number] = "pwm"
 
     def freq(self, hertz: int) -> None:
@@ -126,10 +152,7 @@ class Pwm:
     def duty_u16(self, duty: int) -> None:
         require(0 <= duty <= 0xFFFF and (self._hertz or not duty), "a tone needs a frequency")
         speaker = self._speaker
-        now_us = speaker.chip.clock.now_us
-        cycles = (now_us - self._began_us) * self._hertz // 1_000_000
-        if self._duty and cycles:
-            level = min(_FULL_SCALE, self._duty >> 3)
-            speaker.hear(self._pin, Sound(self._began_us, [level, 0] * cycles, 2 * self._hertz))
-        self._duty, self._began_us = duty, now_us
-        speaker.silent_from_us = float("inf") if duty else 0
+        speaker.release()
+        if duty:
+            level = min(_FULL_SCALE, duty >> 3)
+            speaker.hold(self._pin, Sound(speaker.chip.clock.now_us, [level, 0], 2 * self._hertz))
