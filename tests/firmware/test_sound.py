@@ -93,3 +93,83 @@ def test_a_table_may_give_a_pin_two_roles(board, role, other):
         player.tap("left b", then_ms=2000)
         assert player.pitches()
         assert player.tiles() == MIDGAME
+
+
+def run(source, board=None, minor_version=29, wait_ms=3000):
+    """Return a handheld that has run a program, which is still under way."""
+    made = handheld(board)
+    made.minor_version, made.own_program = minor_version, "/programs/mine.py"
+    made.files.contents[made.own_program] = f"""import hardware
+from time import sleep_ms
+buzzer = hardware.build().buzzer
+buzzer.set_volume(2)
+def tick(duration_ms):
+    for _ in range(duration_ms // 5):
+        buzzer.tick()
+        sleep_ms(5)
+{source}
+sleep_ms(99_000)""".encode()
+    return Player(made, wait_ms).handheld
+
+
+def heard(made):
+    """Return each sound's pitch, and its length to the nearest 10 ms."""
+    return [(sound.hertz, round(sound.duration_us / 1000, -1)) for sound in made.speaker.sounds]
+
+
+@pytest.mark.parametrize("board", [None, "pybadge", "pico"])
+@pytest.mark.parametrize("wait", ["sleep_ms", "tick"])
+def test_a_tone_holds_until_the_next_or_until_it_is_stopped(board, wait):
+    source = f"buzzer.tone(2092)\n{wait}(1080)\nbuzzer.tone(439.6)\n{wait}(50)\nbuzzer.stop()"
+    made = run(source, board)
+    assert heard(made) == [(2092, 1080), (440, 50)]
+    assert not made.speaker.sounding()
+    assert not made.speaker.dac_on
+
+
+def test_a_tone_outlasts_the_silence_that_would_switch_the_amplifier_off():
+    source = "buzzer.tone(440)\ntick(11_000)\nbuzzer.stop()\ntick(11_000)"
+    made = run(source, "pybadge", wait_ms=11_050)
+    assert made.speaker.held.hertz == 440
+    assert made.speaker.amplified()
+    assert run(source, "pybadge", wait_ms=23_000).speaker.at_rest()
+
+
+def test_asking_again_for_the_tone_that_is_sounding_does_not_break_it():
+    source = "for _ in range(10):\n buzzer.tone(440)\n sleep_ms(20)\nbuzzer.stop()"
+    assert heard(run(source)) == [(440, 200)]
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+@pytest.mark.parametrize("ending", ["tone(0)", "set_volume(0)", "close()", "play((), 10)"])
+def test_what_else_ends_a_tone(board, ending):
+    made = run(f"buzzer.tone(440)\nsleep_ms(100)\nbuzzer.{ending}", board)
+    assert heard(made) == [(440, 100)]
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_tones_and_tunes_replace_one_another_and_take_floats(board):
+    source = """buzzer.play((523.25, 600), 200.0)
+tick(125)
+buzzer.tone(700)
+tick(400)
+buzzer.play((880.0, 0.0, 987.77), 62.5)
+tick(400)"""
+    assert [hertz for hertz, _ in heard(run(source, board))] == [523, 700, 880, 988]
+
+
+@pytest.mark.parametrize(("volume", "minor_version"), [(0, 29), (2, 28)])
+def test_a_tone_is_silent_and_harmless_with_no_volume_or_no_voice(volume, minor_version):
+    source = f"buzzer.set_volume({volume})\nbuzzer.tone(440)\ntick(50)\nbuzzer.stop()"
+    made = run(source, "pybadge", minor_version)
+    assert not made.errors
+    assert not made.speaker.sounds
+    assert not made.speaker.amplified()
+
+
+@pytest.mark.parametrize("call", ["tone({})", "play((440, {}), 50)"])
+@pytest.mark.parametrize("pitch", ["-440", "0.2", "7", "1e9", "float('nan')", "'A4'", "None"])
+def test_a_bad_pitch_is_refused_at_the_call(call, pitch):
+    (error,) = run("buzzer." + call.format(pitch), wait_ms=100).errors
+    assert type(error) is ValueError
+    assert "pitch" in str(error)

@@ -1,6 +1,6 @@
-"""Tunes on the speaker and pulses of the vibration motor. Nothing here waits."""
+"""Tunes and tones on the speaker, and pulses of the vibration motor."""
 
-from time import ticks_add, ticks_diff, ticks_ms
+from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         def set_volume(self, volume: int) -> None: ...
         def open(self) -> None: ...
         def start(self, hertz: int, duration_ms: int) -> None: ...
+        def hold(self, hertz: int) -> None: ...
         def busy(self) -> bool: ...
         def close(self) -> None: ...
 
@@ -25,6 +26,12 @@ if TYPE_CHECKING:
 _VOICE_OFF_MS = const(700)
 _AMPLIFIER_OFF_MS = const(10_000)
 _AMPLIFIER_WAKE_MS = const(100)  # As ST's TS488 takes. Which one each board has is unconfirmed.
+
+
+def _check_pitch(hertz: object) -> None:
+    """An RP2040's PWM goes no lower than 8 Hz."""
+    if not (isinstance(hertz, (int, float)) and (hertz == 0 or 8 <= hertz <= 50_000)):
+        raise ValueError("a pitch is 0, or 8 to 50000 Hz")
 
 
 class Buzzer:
@@ -37,25 +44,57 @@ class Buzzer:
         self._voice_on = False
         self._amplifier_ready: _TicksMs | None = None  # When it is awake; None while it is off.
         self._volume = 0
-        self._notes: tuple[int, ...] = ()
+        self._notes: tuple[float, ...] = ()
+        self._tone: float = 0  # The pitch that is being held.
         self._played = self._step_ms = 0
         self._next_note = ticks_ms()
         self.motor_off: _TicksMs | None = None  # When the motor is to stop, if it is running.
 
     def set_volume(self, volume: int) -> None:
-        """Set the loudness, from 0 (off) to 3. The rest of any tune is dropped."""
+        """Set the loudness, from 0 (off) to 3. Any tone, or the rest of any tune, is dropped."""
         if self._voice and volume != self._volume:
-            self._notes = ()
+            self._make_way()
             self._volume = volume
             self._voice.set_volume(volume)
 
-    def play(self, notes: tuple[int, ...], step_ms: int) -> None:
+    def play(self, notes: tuple[float, ...], step_ms: int) -> None:
         """Replace the tune. Notes are in hertz; 0 is a rest. One that is sounding ends first."""
+        for hertz in notes:
+            _check_pitch(hertz)
         if self._volume:
+            self._make_way()
             self._notes = notes
             self._played = 0
-            self._step_ms = step_ms
+            self._step_ms = int(step_ms)
             self._next_note = ticks_ms()
+
+    def tone(self, hertz: float) -> None:
+        """Hold a pitch, in place of any other sound, until `stop`. It needs no `tick`.
+
+        If the amplifier is off, this waits for it to wake, or a short beep would go unheard.
+        """
+        _check_pitch(hertz)
+        if hertz and hertz == self._tone:
+            return
+        self.stop()  # Only closing the DAC is sure to end a sound cleanly.
+        if hertz and self._volume and self._voice:
+            if not self._power_up(self._voice, ticks_ms()):
+                sleep_ms(_AMPLIFIER_WAKE_MS + 1)
+            self._voice.hold(round(hertz))
+            self._tone = hertz
+
+    def stop(self) -> None:
+        """End the tone or the tune at once."""
+        self._notes = ()
+        self._tone = 0
+        self._next_note = ticks_ms()  # The amplifier's silence is counted from here.
+        self._close_voice()
+
+    def _make_way(self) -> None:
+        """End a tone. A tune's note is left to fade, since cutting it short would click."""
+        self._notes = ()
+        if self._tone:
+            self.stop()
 
     def rumble(self, duration_ms: int) -> None:
         """Run the motor for a while; 0 stops it."""
@@ -68,7 +107,7 @@ class Buzzer:
             self.rumble(0)
         voice = self._voice
         active = self._notes or self._voice_on or self._amplifier_ready is not None
-        if not (active and voice) or voice.busy():
+        if self._tone or not (active and voice) or voice.busy():
             return
         now = ticks_ms()
         late_ms = ticks_diff(now, self._next_note)
@@ -79,7 +118,7 @@ class Buzzer:
                 self._switch_amplifier_off()
         elif late_ms >= 0 and self._power_up(voice, now):
             if hertz := self._notes[self._played]:
-                voice.start(hertz, self._step_ms)
+                voice.start(round(hertz), self._step_ms)
             self._played += 1
             self._next_note = ticks_add(now, self._step_ms)
             if self._played == len(self._notes):
@@ -109,10 +148,9 @@ class Buzzer:
 
     def hush(self) -> None:
         """Drop the rest of the tune, and switch the sound and the motor off."""
-        self._notes = ()
         self.rumble(0)
         self._switch_amplifier_off()
-        self._close_voice()
+        self.stop()
 
     def close(self) -> None:
         """Call this before a program ends. A soft reset alone would leave the motor running."""

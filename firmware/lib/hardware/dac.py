@@ -21,11 +21,12 @@ class DacVoice:
         self._dac: DAC | None = None
         # The DMA controller reads these, and nothing else keeps them from the collector.
         self._waves = [array("H", bytearray(4 * cycles)) for cycles in (96, 48, 24, 12)]
+        self._cycle = array("H", (0, 0))
         self.close()
 
     def set_volume(self, volume: int) -> None:
         """Set the loudness, from 0 to 3."""
-        peak = _PEAKS[volume]
+        self._cycle[0] = peak = _PEAKS[volume]
         for wave in self._waves:
             cycles = len(wave) // 2
             for cycle in range(cycles):
@@ -43,6 +44,11 @@ class DacVoice:
                 break
         if self._dac:
             self._dac.write_timed(wave, 2 * hertz)
+
+    def hold(self, hertz: int) -> None:
+        """Begin a tone that lasts until `close`. Call this only when not `busy`."""
+        if self._dac:
+            self._dac.write_timed(self._cycle, 2 * hertz, 0)  # A count of 0 repeats for ever.
 
     def busy(self) -> bool:
         """Return whether a note is still sounding."""

@@ -38,9 +38,13 @@ class PwmVoice:
 
     def start(self, hertz: int, duration_ms: int) -> None:
         """Begin a note. It ends when `busy` finds its time up."""
+        self.hold(hertz)
+        self._until = ticks_add(ticks_ms(), duration_ms * 3 // 4)
+
+    def hold(self, hertz: int) -> None:
+        """Begin a tone that lasts until `close`."""
         self._pwm.freq(hertz)
         self._pwm.duty_u16(self._duty)
-        self._until = ticks_add(ticks_ms(), duration_ms * 3 // 4)
 
     def busy(self) -> bool:
         """Return whether a note is still sounding."""
