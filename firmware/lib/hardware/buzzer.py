@@ -146,12 +146,10 @@ class Buzzer:
         if self._amplifier:
             self._amplifier(0)
 
-    def hush(self) -> None:
-        """Drop the rest of the tune, and switch the sound and the motor off."""
+    def close(self) -> None:
+        """Switch the sound and the motor off. A soft reset alone would leave the motor running."""
         self.rumble(0)
         self._switch_amplifier_off()
         self.stop()
 
-    def close(self) -> None:
-        """Call this before a program ends. A soft reset alone would leave the motor running."""
-        self.hush()
+    hush = close
