@@ -5,11 +5,12 @@ from host_sim.models.clock import Clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
 
 SAVE_FILES = ("2048.sav", "2048.bak")  # Where an RP2040 keeps the game.
-_ENOENT, _EEXIST, _ENOSPC = 2, 17, 28
+_ENOENT, _EEXIST, _ENOTDIR, _EISDIR, _ENOSPC, _ENOTEMPTY = 2, 17, 20, 21, 28, 39
+_ERROR_NAMES = {_ENOENT: "ENOENT", _EEXIST: "EEXIST", _EISDIR: "EISDIR"}  # It names no others.
 _FOLDER, _FILE = 0x4000, 0x8000
 _COMMIT_US = 20_000  # An RP2040 is held for 13 to 22 ms, or up to 90 ms if it must erase.
 
@@ -19,11 +20,14 @@ class Files:
 
     def __init__(self, contents: dict[str, bytes] | None = None) -> None:
         self.contents = dict(contents or {})
-        self._folders = {""}  # Besides those that hold a file.
+        self.folders = {""}  # Besides those that hold a file.
+        self._working_folder = ""
         self.commits = 0
         self.full = False
         self.commit_us = _COMMIT_US
         self.on_change: Callable[[], None] = lambda: None
+        # It is told each full path before that is used, and whether it is to be listed.
+        self.on_use: Callable[[str, bool], None] = lambda path, to_list: None
         self._cut: int | None = None
 
     def cut_at(self, nth: int) -> None:
@@ -34,14 +38,18 @@ class Files:
         self, clock: Clock, writable: bool, on_operation: "Callable[[], None]" = lambda: None
     ) -> None:
         self._clock, self._writable, self._on_operation = clock, writable, on_operation
+        self._working_folder = ""
 
     def open(self, path: str, mode: str) -> "File":
-        path, kind = _absolute(path), mode.replace("b", "").replace("t", "")
+        path, kind = self._use(path), mode.replace("b", "").replace("t", "")
         if kind not in ("r", "w", "a"):
             raise NotSimulated(f"file mode {mode}")
         if path not in self.contents:
-            if kind == "r" or not self._is_folder(path.rpartition("/")[0]):
-                raise OSError(_ENOENT)
+            if self._is_folder(path):
+                raise _error(_EISDIR)
+            if kind == "r":
+                raise _error(_ENOENT)
+            self._require_parent(path)
             self.commit(path, b"")
         file = File(
             self, None if kind == "r" else path, b"" if kind == "w" else self.contents[path]
@@ -50,45 +58,89 @@ class Files:
         return file
 
     def rename(self, old: str, new: str) -> None:
-        old = _absolute(old)
+        old, new = self._use(old), self._use(new)
         if old not in self.contents:
-            raise OSError(_ENOENT)
-        self.commit(_absolute(new), self.contents[old], old)
+            raise NotSimulated("renaming of folders") if self._is_folder(old) else _error(_ENOENT)
+        self._require_parent(new)
+        self.commit(new, self.contents[old], old)
 
     def remove(self, path: str) -> None:
-        if self.contents.pop(_absolute(path), None) is None:
-            raise OSError(_ENOENT)
+        """Remove a file or an empty folder. In littlefs, `rmdir` is the same."""
+        path = self._use(path)
+        if path in self.contents:
+            del self.contents[path]
+            self.folders.add(path.rpartition("/")[0])
+        elif self.listdir(path + "/"):
+            raise _error(_ENOTEMPTY)
+        else:
+            self.folders.discard(path)
 
     def mkdir(self, path: str) -> None:
-        if self._is_folder(_absolute(path)) or _absolute(path) in self.contents:
-            raise OSError(_EEXIST)
-        self._folders.add(_absolute(path))
+        path = self._use(path)
+        if self._is_folder(path) or path in self.contents:
+            raise _error(_EEXIST)
+        self._require_parent(path)
+        self.folders.add(path)
+
+    def chdir(self, path: str) -> None:
+        if not self.is_folder(path):
+            raise _error(_ENOENT)
+        self._working_folder = self._use(path)
+
+    def getcwd(self) -> str:
+        return self._working_folder or "/"
 
     def listdir(self, path: str = "") -> list[str]:
-        start = _absolute(path) + "/"
-        if not self._is_folder(start[:-1]):
-            raise OSError(_ENOENT)
+        path = self._use(path, True)
+        if not self._is_folder(path):
+            raise _error(_ENOTDIR if path in self.contents else _ENOENT)
+        start = path + "/"
         paths = [
-            each for each in list(self.contents) + list(self._folders) if each.startswith(start)
+            each for each in list(self.contents) + list(self.folders) if each.startswith(start)
         ]
         return sorted({each[len(start) :].split("/")[0] for each in paths})
 
+    def ilistdir(self, path: str = "") -> "Iterator[tuple[str, int, int, int]]":
+        stats = [(name, self.stat(self._use(path) + "/" + name)) for name in self.listdir(path)]
+        return iter([(name, stat[0], 0, stat[6]) for name, stat in stats])
+
     def stat(self, path: str) -> tuple[int, ...]:
-        path = _absolute(path)
+        path = self._use(path)
         if path not in self.contents and not self._is_folder(path):
-            raise OSError(_ENOENT)
+            raise _error(_ENOENT)
         kind = _FILE if path in self.contents else _FOLDER
         return (kind, 0, 0, 0, 0, 0, len(self.contents.get(path, b"")), 0, 0, 0)
 
+    def is_file(self, path: str) -> bool:
+        return self._use(path) in self.contents
+
+    def is_folder(self, path: str) -> bool:
+        return self._is_folder(self._use(path))
+
     def _is_folder(self, path: str) -> bool:
-        return path in self._folders or any(each.startswith(path + "/") for each in self.contents)
+        return path in self.folders or any(each.startswith(path + "/") for each in self.contents)
+
+    def _require_parent(self, path: str) -> None:
+        if not self._is_folder(path.rpartition("/")[0]):
+            raise _error(_ENOENT)
+
+    def _use(self, path: str, to_list: bool = False) -> str:
+        """Return a path in full, in which form the root is the empty string."""
+        full = "" if path.startswith("/") else self._working_folder
+        for part in path.split("/"):
+            if part == "..":
+                full = full.rpartition("/")[0]
+            elif part not in ("", "."):
+                full += "/" + part
+        self.on_use(full, to_list)
+        return full
 
     def commit(self, path: str, data: bytes, remove: str = "") -> None:
         self._on_operation()
         self._clock.advance(self.commit_us)
         require(self._writable, "writing a file is not safe against a power cut on this chip")
         if self.full:
-            raise OSError(_ENOSPC)
+            raise _error(_ENOSPC)
         self.commits += 1
         if self.commits == self._cut:
             self._clock.cut()
@@ -97,9 +149,14 @@ class Files:
         self.on_change()
 
 
-def _absolute(path: str) -> str:
-    """The working folder is always the root, which is the empty string here."""
-    return "".join(["/" + part for part in path.split("/") if part not in ("", ".")])
+def _error(code: int) -> OSError:
+    """Return the error as a board has it. CPython would not take a lone argument for `errno`."""
+    error = OSError(code)
+    if error.errno is None:
+        error.errno = code
+        if code in _ERROR_NAMES:
+            error.strerror = _ERROR_NAMES[code]
+    return error
 
 
 class File:
@@ -115,7 +172,12 @@ class File:
         self.close()
 
     def __iter__(self) -> "Any":
-        return iter(self.readlines())
+        return self
+
+    def __next__(self) -> "Any":
+        if line := self.readline():
+            return line
+        raise StopIteration
 
     def flush(self) -> None:
         if self._writing_to:
@@ -135,10 +197,7 @@ class File:
         return self.read(-1 if end < 0 else end + 1 - self._at)
 
     def readlines(self) -> "list[Any]":
-        lines = []
-        while line := self.readline():
-            lines.append(line)
-        return lines
+        return list(self)
 
     def readinto(self, buffer: bytearray) -> int:
         data = self.read(len(buffer))

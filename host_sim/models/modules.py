@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_GAME_FOLDER = "/arcade2048"
+GAME_FOLDER = "/arcade2048"
 _HOST_OPEN = open
 # What stock 1.29 has on one port or the other, and the simulator does not.
 _MACHINE_LACKS = (
@@ -25,7 +25,7 @@ _MACHINE_LACKS = (
     " Timer UART USBDevice WDT WDT_RESET bitstream bootloader deepsleep dht_readinto mem8"
     " mem_backup time_pulse_us unique_id"
 )
-_OS_LACKS = "VfsFat VfsLfs2 chdir dupterm ilistdir mount rmdir statvfs sync umount"
+_OS_LACKS = "VfsFat VfsLfs2 dupterm mount statvfs sync umount"
 _MICROPYTHON_LACKS = "RingIO asm_thumb kbd_intr mem_info opt_level qstr_info schedule stack_use"
 _LACKING_MODULES = (
     "_thread",
@@ -129,27 +129,28 @@ def _os(handheld: "Any") -> StandIn:
     files = handheld.files
 
     def listdir(path: str = "") -> "Any":
-        on_laptop = _on_laptop(path)
-        return os.listdir(on_laptop) if on_laptop else files.listdir(path)
+        ours = on_laptop(path)
+        return os.listdir(ours) if ours else files.listdir(path)
 
-    names = {name: getattr(files, name) for name in ("mkdir", "remove", "rename", "stat")}
-    names.update(listdir=listdir, unlink=files.remove, getcwd=lambda: "/", urandom=handheld.urandom)
+    calls = ("chdir", "getcwd", "ilistdir", "mkdir", "remove", "rename", "stat")
+    names = {name: getattr(files, name) for name in calls}
+    names.update(listdir=listdir, rmdir=files.remove, unlink=files.remove, urandom=handheld.urandom)
     return BoardModule("os", _OS_LACKS, os, **names)
 
 
 def open_file(handheld: "Any", path: str, mode: str = "r") -> "Any":
     """The board's `open`."""
-    on_laptop = _on_laptop(path) if mode in ("r", "rb") else None
-    if not on_laptop:
+    ours = on_laptop(path) if mode in ("r", "rb") else None
+    if not ours:
         return handheld.files.open(path, mode)
-    return _HOST_OPEN(on_laptop, mode, encoding=None if "b" in mode else "utf-8")
+    return _HOST_OPEN(ours, mode, encoding=None if "b" in mode else "utf-8")
 
 
-def _on_laptop(path: str) -> str | None:
+def on_laptop(path: str) -> str | None:
     """Return where a path in the game's folder is in firmware/lib. Modules' own paths are there."""
     lib = firmware_folder() + "/lib"
-    if (path + "/").startswith(_GAME_FOLDER + "/"):
-        return lib + path[len(_GAME_FOLDER) :]
+    if (path + "/").startswith(GAME_FOLDER + "/"):
+        return lib + path[len(GAME_FOLDER) :]
     return path if path.replace("\\", "/").startswith(lib) else None
 
 
