@@ -68,7 +68,9 @@ class Clock:
 
 
 def ticks_add(ticks: int, delta: int) -> int:
-    return (ticks + delta) % _PERIOD
+    if abs(delta) >= _PERIOD // 2:
+        raise OverflowError("ticks interval overflow")
+    return (ticks + delta) & (_PERIOD - 1)  # As on a board, a float is a TypeError.
 
 
 def ticks_diff(later: int, earlier: int) -> int:
