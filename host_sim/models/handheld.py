@@ -98,7 +98,7 @@ class Handheld:
             self.cache.power_on(clock)
         self.at_prompt = self._interrupt_sent = False
         self.chip = chip = Chip(self.port, clock)
-        self.panel = Panel(chip, wiring)
+        self.panel = Panel(chip, wiring, strict=not self.own_program)
         self.buttons = Buttons(chip, wiring, self.held)
         amplifier = pin_of(wiring, _AMPLIFIER)
         switch = None if amplifier is None else (amplifier, 1 - (wiring[_AMPLIFIER] >> 16 & 1))

@@ -4,9 +4,10 @@ The wiring's DISPLAY_CFG0 says how the glass is mounted: with its low byte in MA
 addresses run along the picture's x and column addresses along its y.
 """
 
+import sys
 from struct import unpack
 
-from host_sim.models import require
+from host_sim.models import Violation, require
 from host_sim.models.buttons import pin_of
 from host_sim.models.chip import Chip
 
@@ -18,13 +19,21 @@ _MY, _MX, _MV, _BGR = 0x80, 0x40, 0x20, 0x08
 _SETTLE_US = 5_000  # After a reset or a change of sleep, before any command.
 _SLEEP_US = 120_000  # After those, before the next change of sleep.
 _NOISE = b"\x5a\xa5"
+_WARNING = (
+    "arcade2048: warning: {}. lcd.blit does not clip, so keep it on the screen, with exactly"
+    " width x height pixels. Such a rectangle is left out here; a board may show anything."
+)
 
 
 class Panel:
-    """`windows` logs each rectangle of pixels as (time in microseconds, x, y, width, height)."""
+    """`windows` logs each rectangle of pixels as (time in microseconds, x, y, width, height).
 
-    def __init__(self, chip: Chip, wiring: dict[int, int]) -> None:
+    Pixels that do not fit stop the game, but not a board. Unless `strict`, they get one warning.
+    """
+
+    def __init__(self, chip: Chip, wiring: dict[int, int], strict: bool = True) -> None:
         self._chip = chip
+        self._strict, self._has_warned = strict, False
         self.width, self.height = wiring.get(37, 160), wiring.get(38, 128)
         self._glass = wiring.get(39, 0x40)
         if self._glass & 0xFF == 0xFF:
@@ -87,7 +96,14 @@ class Panel:
             for code in data:
                 self._begin(code)
         elif self._command == _RAMWR:
-            self._paint(data)
+            try:
+                self._paint(data)
+            except Violation as violation:
+                if self._strict:
+                    raise
+                if not self._has_warned:
+                    print(_WARNING.format(violation), file=sys.stderr)
+                self._has_warned = True
         else:
             data = self.registers.get(self._command, b"") + data
             require(len(data) <= _ARGUMENTS.get(self._command, 0), "too many arguments")
