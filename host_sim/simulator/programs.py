@@ -53,7 +53,7 @@ def _modules(handheld: Handheld) -> dict[str, Any]:
     clock = handheld.clock
     generator = random.Random(handheld.urandom(8))  # So that --seed repeats a run.
     chance = StandIn(None, **{name: getattr(generator, name) for name in _RANDOM})
-    additions = asyncio_shim.additions(lambda: clock.now_us, clock.advance)
+    additions = asyncio_shim.additions(clock, handheld.print_exception)
     lacking = "ThreadSafeFlag StreamReader StreamWriter open_connection start_server"
     tasks = BoardModule("asyncio", lacking, asyncio, **additions)
     return {"random": chance, "urandom": chance, "asyncio": tasks, "uasyncio": tasks}
