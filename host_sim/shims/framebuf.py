@@ -1,7 +1,7 @@
 """`framebuf` for CPython. It draws the same bytes as MicroPython's, but `text` has our font."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from host_sim.shims import shapes
@@ -20,6 +20,12 @@ Glyph = tuple[bytes, int, int, int, int]
 _BITS = {MONO_VLSB: 1, MONO_HLSB: 1, MONO_HMSB: 1, GS2_HMSB: 2, GS4_HMSB: 4, GS8: 8, RGB565: 16}
 _LEFT_PIXEL_IS_HIGH = (MONO_HLSB, GS4_HMSB)
 _LARGEST_SIDE = 0xFFFF
+
+# What a pixel takes on an emulated SAMD51 at 3 cycles an instruction, in nanoseconds.
+_FILL_NS = {MONO_VLSB: 180, MONO_HLSB: 230, MONO_HMSB: 230, GS2_HMSB: 600, GS4_HMSB: 55}
+_WHOLE_BYTES_FILL_NS = 100
+_SET_NS = 1200  # One of a line, a letter or a blit. A filled run takes this too, to begin.
+_PALETTE_NS = 600
 
 
 class _Pixels:
@@ -43,6 +49,7 @@ class _Pixels:
         if len(memory) < needed:
             raise ValueError("the buffer is too small")
         self.memory = memory[:needed].cast("H") if layout == RGB565 else memory
+        self.size = needed
         self.width, self.height, self.layout, self.stride = width, height, layout, stride
 
     def _locate(self, x: int, y: int) -> tuple[int, int]:
@@ -73,6 +80,12 @@ class _Pixels:
 
     def fill(self, columns: range, rows: range, colour: int) -> None:
         if self.layout != RGB565:
+            if len(columns) * len(rows) * self.bits == 8 * self.size:
+                # Every bit is to be set. A pixel at a time, that would hold a game up.
+                mask = (1 << self.bits) - 1
+                value = bool(colour) if self.bits == 1 else colour & mask
+                self.memory[: self.size] = bytes([value * 0xFF // mask]) * self.size
+                return
             for y in rows:
                 for x in columns:
                     self.set(x, y, colour)
@@ -83,6 +96,8 @@ class _Pixels:
 
 
 class FrameBuffer:
+    _spend_ns: Callable[[int], None] = staticmethod(lambda duration_ns: None)  # See `timed`.
+
     def __init__(
         self, buffer: Any, width: int, height: int, layout: int, stride: int | None = None
     ) -> None:
@@ -100,7 +115,10 @@ class FrameBuffer:
         pixels = self.__pixels
         x, y, width, height, colour = map(operator.index, (x, y, width, height, colour))
         columns = range(max(x, 0), min(x + width, pixels.width))
-        pixels.fill(columns, range(max(y, 0), min(y + height, pixels.height)), colour)
+        rows = range(max(y, 0), min(y + height, pixels.height))
+        pixels.fill(columns, rows, colour)
+        each_ns = _FILL_NS.get(pixels.layout, _WHOLE_BYTES_FILL_NS)
+        self._spend_ns(_SET_NS + each_ns * len(columns) * len(rows))
 
     def __draw(self, spans: shapes.Spans, x: int, y: int, colour: int) -> None:
         for left, top, width in spans:
@@ -189,6 +207,7 @@ class FrameBuffer:
                 colour = colours[value] if colours else value
                 if colour != key:
                     target.set(column, row, colour)
+            self._spend_ns((right - left) * (_SET_NS + (_PALETTE_NS if colours else 0)))
 
     @staticmethod
     def __pixels_of(frame: "FrameBuffer | Sequence[Any]") -> _Pixels:
@@ -204,3 +223,14 @@ class FrameBuffer:
 def FrameBuffer1(buffer: Any, width: int, height: int, stride: int | None = None) -> FrameBuffer:
     """The older way to make one in MONO_VLSB."""
     return FrameBuffer(buffer, width, height, MONO_VLSB, stride)
+
+
+def timed(spend_ns: Callable[[int], None]) -> dict[str, Any]:
+    """Return this module's names, with drawing that takes the board's time."""
+    frame = type("FrameBuffer", (FrameBuffer,), {"_spend_ns": staticmethod(spend_ns)})
+
+    def older(buffer: Any, width: int, height: int, stride: int | None = None) -> Any:
+        return frame(buffer, width, height, MONO_VLSB, stride)
+
+    formats = {name: value for name, value in globals().items() if isinstance(value, int)}
+    return formats | {"FrameBuffer": frame, "FrameBuffer1": older}
