@@ -6,7 +6,6 @@ So a pointer that strays from its buffer raises here, where on a board it would 
 import builtins
 import functools
 from collections.abc import Callable
-from types import FunctionType
 from typing import Any, Literal, TypeVar
 
 T = TypeVar("T")
@@ -49,15 +48,22 @@ def _pointer(item: Literal["B", "H", "I"]) -> Callable[[Any], memoryview]:
     return point
 
 
-_POINTERS = {"ptr8": _pointer("B"), "ptr16": _pointer("H"), "ptr32": _pointer("I")}
-vars(builtins).update(_POINTERS, uint=_Address)  # Annotations need them before `viper` is called.
+CASTS = {"ptr8": _pointer("B"), "ptr16": _pointer("H"), "ptr32": _pointer("I"), "uint": _Address}
+vars(builtins).update(CASTS)  # Annotations need them before `viper` is called.
 
 
-def viper(function: FunctionType) -> Callable[..., Any]:
-    """Convert the arguments that are annotated as pointers, as the real one does."""
+def viper(function: Any) -> Callable[..., Any]:
+    """Convert the arguments that are annotated as pointers, as the real one does.
+
+    An annotation is a cast or its name. It is looked up from the function, because a program
+    has the casts of `pointers` in place of these.
+    """
+    scope = function.__builtins__ | function.__globals__
+    casts = {name: scope[name] for name in ("ptr", "ptr8", "ptr16", "ptr32") if name in scope}
     names = function.__code__.co_varnames[: function.__code__.co_argcount]
-    kinds = [function.__annotations__.get(name) for name in names]
-    pointers = [(at, kind) for at, kind in enumerate(kinds) if kind and kind in _POINTERS.values()]
+    annotations = [function.__annotations__.get(name, "") for name in names]
+    kinds = [casts.get(kind, kind) for kind in annotations]
+    pointers = [(at, kind) for at, kind in enumerate(kinds) if kind in casts.values()]
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
