@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
 _BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
+_FIRST_FRAME_MS = 250
 
 
 class Handheld:
@@ -163,10 +164,13 @@ class Handheld:
     def boot(self) -> "Script":
         """Script: wait until the game is up, which takes longer on a large or slow panel."""
         yield _BOOT_MS
+        lit_ms = 0
         for _ in range(_LONGEST_BOOT_MS // _QUIET_MS):
             drawn = self.panel.windows
             drawing = drawn and self.clock.now_us - drawn[-1][0] < 1000 * _QUIET_MS
-            settled = self.own_program or not drawing  # A program may draw for ever.
+            lit_ms = lit_ms + _QUIET_MS if self.panel.lit() else 0
+            # A program may draw for ever, or clear the screen some time before its first frame.
+            settled = lit_ms > _FIRST_FRAME_MS if self.own_program else not drawing
             if self.at_prompt or (self.panel.lit() and settled):
                 return
             yield _QUIET_MS
