@@ -17,7 +17,7 @@ from host_sim.models.supply import BROWN_OUT, POWER_ON, Supply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     Script = Iterator[float]
@@ -50,7 +50,7 @@ class Handheld:
         self.errors: list[BaseException] = []  # Those whose traceback the firmware printed.
         self.at_prompt = False
         self.own_program: str | None = None  # The path of one to run in place of the first boot.
-        self.more_modules: dict[str, Any] = {}  # Stand-ins for it, besides the usual ones.
+        self.make_seam: Callable[..., Seam] = Seam  # A program needs more than the game does.
         self._noise = seed
 
     def run(self, script: "Script", program: str | None = None) -> None:
@@ -73,8 +73,7 @@ class Handheld:
         try:
             with seam:
                 try:
-                    # Given a string, CPython would exit as if by Ctrl-C after any interrupt in it.
-                    exec(compile(program, "main.py", "exec"), {"__name__": "__main__"})
+                    seam.run(program)
                 except SystemExit:
                     self._reset("soft")
                 except KeyboardInterrupt:
@@ -114,9 +113,9 @@ class Handheld:
             self.files.power_on(clock, self.port == "rp2", self._on_write)
         if self.flash:
             self.flash.power_on(clock, self._on_write)
-        modules = stand_ins(self)
-        modules.update(self.more_modules)
-        self.seam = seam = Seam(modules, lambda path, mode="r", **_: open_file(self, path, mode))
+        self.seam = seam = self.make_seam(
+            stand_ins(self), lambda path, mode="r", **_: open_file(self, path, mode)
+        )
 
         def wake() -> float | None:
             if script is None:

@@ -72,6 +72,11 @@ class Seam:
             sys.path.insert(0, self._lib)
         self._inside = not self._inside
 
+    def run(self, source: str) -> None:
+        """Run main.py's source. Call this from inside."""
+        # Given a string, CPython would exit as if by Ctrl-C after any interrupt in it.
+        exec(compile(source, "main.py", "exec"), {"__name__": "__main__"})
+
     def load(self, name: str) -> "Any":
         """Import one firmware module, for use from outside."""
         with self:

@@ -1,12 +1,19 @@
 """`arcade2048 play PROGRAM.py`."""
 
+import time
+from pathlib import Path
+
 import pytest
 from PIL import Image
 
 from host_sim import simulator
+from host_sim.problem import Problem
 from host_sim.simulator import programs
+from host_sim.tools.build import compiler
 from support.paths import ROOT
-from support.player import handheld, shows
+from support.player import Player, handheld, shows
+from support.scenarios.saved import preset
+from support.scenarios.screens import MIDGAME
 
 RED = "import hardware, time, machine\nh = hardware.build()\nh.lcd.fill(0xF800)\n"
 WAITS = {
@@ -95,8 +102,143 @@ except OSError:
     assert play(source)[1] == "['7\\n', '7\\n'] ['best.txt', 'programs']\nnot there\n"
 
 
-def test_a_program_that_is_not_there(cli, tmp_path):
-    assert "There is no file" in cli("play", tmp_path / "typo.py", status=1)
+@pytest.mark.parametrize("name", ["typo.py", "."])
+def test_a_program_that_is_not_there(cli, tmp_path, name):
+    assert "There is no file" in cli("play", tmp_path / name, status=1)
+
+
+@pytest.mark.parametrize("typed", ["pong", "pong/main.py"])
+def test_a_folder_is_a_program_of_its_name(cli, tmp_path, typed):
+    (tmp_path / "pong" / "levels").mkdir(parents=True)
+    (tmp_path / "pong" / "levels" / "1.txt").write_text("level")
+    source = "print(__file__, open('/programs/pong/levels/1.txt').read())"
+    (tmp_path / "pong" / "main.py").write_text(source)
+    printed = cli("play", tmp_path / typed, "--screenshot", tmp_path / "out.png")
+    assert printed == "/programs/pong/main.py level\n"
+
+
+def test_only_the_files_that_it_names_are_read(play, tmp_path, monkeypatch):
+    for number in range(300):
+        (tmp_path / f"{number}.txt").write_text(str(number))
+    read, read_bytes = [], Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read.append(path) or read_bytes(path))
+    assert play("print(open('/programs/99.txt').read())")[1] == "99\n"
+    assert [path.name for path in read if path.suffix == ".txt"] == ["99.txt"]
+
+
+@pytest.mark.parametrize("call", ["os.makedirs({!r})", "io.open({!r}, 'w')", "open({!r}, 'w')"])
+def test_it_cannot_write_to_the_laptop(play, tmp_path, call):
+    play("import io, os\n" + call.format(str(tmp_path / "new")), status=1)
+    assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize(
+    ("source", "encoding", "words"),
+    [
+        ("import os", "utf-8-sig", "SyntaxError"),
+        ("# A comment.", "utf-8-sig", "NameError: name 'byte_order_mark_'"),
+        ("import os", "utf-16", "SyntaxError"),
+    ],
+)
+def test_a_neighbour_that_a_board_cannot_read_fails_here_too(
+    play, tmp_path, source, encoding, words
+):
+    (tmp_path / "other.py").write_text(source, encoding)
+    image, printed = play("import other", "wait", status=1)
+    assert words in printed
+    assert shows(image, "programs/other.py")
+
+
+def test_a_neighbour_may_have_gbk_in_its_comments_and_strings(play, tmp_path):
+    (tmp_path / "other.py").write_text("NAME = '中文'  # 中文\nSIZE = 4", "gbk")
+    assert play("import other\nprint(other.SIZE)")[1] == "4\n"
+
+
+def test_a_compiled_neighbour_needs_its_source(play, tmp_path):
+    (tmp_path / "other.mpy").touch()
+    assert "without other.py" in play("import other", status=1)[1]
+
+
+def test_the_compiler_refuses_what_only_cpython_takes(tmp_path):
+    def run(name):
+        made = handheld()
+        with programs.installed(made, tmp_path / name, compile_module):
+            made.run(made.boot())
+        return made.errors
+
+    def compile_module(name, source):
+        compiler.compile_module(name, source, "armv6m")
+
+    (tmp_path / "modern.py").write_text("a = []\nb = [*a]")
+    (tmp_path / "mine.py").write_text("import modern")
+    with pytest.raises(Problem, match=r'modern\.py", line 2'):
+        run("modern.py")
+    assert 'modern.py", line 2' in str(run("mine.py")[0])
+
+
+@pytest.mark.parametrize("board", ["itsybitsy", "ili9341"])
+def test_a_blit_off_the_screen_gets_one_warning_and_the_program_goes_on(cli, tmp_path, board):
+    source = "for x in (-2, 158, 8):\n h.lcd.blit(x, 0, 4, 4, bytes(32))\nprint('on')"
+    (tmp_path / "mine.py").write_text(RED + source)
+    printed = cli(
+        "play", tmp_path / "mine.py", "--board", board, "--screenshot", tmp_path / "a.png"
+    )
+    assert printed.count("does not clip") == 1
+    assert printed.startswith("on\n")
+
+
+@pytest.mark.parametrize(("chip", "year"), [("samd", 2000), ("rp2", 2021)])
+def test_the_calendar_is_the_handhelds(cli, tmp_path, chip, year):
+    (tmp_path / "mine.py").write_text("import time\ntime.sleep(2)\nprint(time.localtime())")
+    printed = cli("play", tmp_path / "mine.py", "--for", chip, "--screenshot", tmp_path / "a.png")
+    assert printed.startswith(f"({year}, 1, 1, 0, 0, 2, ")
+    assert printed.count(",") == 7
+
+
+def test_tasks_sleep_as_long_on_a_laptop_with_a_coarse_clock(play, monkeypatch):
+    coarse = time.get_clock_info("monotonic")
+    coarse.resolution = 0.0156
+    monkeypatch.setattr(time, "get_clock_info", lambda name: coarse)
+    source = """import asyncio, time
+async def beat():
+    while True:
+        await asyncio.sleep_ms(7)
+async def main():
+    asyncio.create_task(beat())
+    began = time.ticks_ms()
+    for _ in range(50):
+        await asyncio.sleep_ms(20)
+    print(time.ticks_diff(time.ticks_ms(), began))
+asyncio.run(main())
+"""
+    assert 1000 <= int(play(source)[1]) <= 1050
+
+
+# These took so long on an emulated SAMD51, at 3 cycles an instruction.
+@pytest.mark.parametrize(
+    ("drawing", "board_us"),
+    [
+        ("mono.show()", 12_400),
+        ("colour.show()", 27_100),
+        ("h.lcd.show(colour)", 56_900),
+        ("mono.fill(0)", 1500),
+        ("mono.scroll(-1, 0)", 11_700),
+        ("fade(pixels, 4000)", 2600),
+    ],
+)
+def test_drawing_takes_within_a_third_of_the_boards_time(play, drawing, board_us):
+    source = f"""import framebuf
+from screen import Screen
+@micropython.viper
+def fade(b: ptr8, n: int):
+    for i in range(n): b[i] = (b[i] + i) >> 1
+pixels = bytearray(4000)
+colour, mono = Screen(h.lcd), Screen(h.lcd, 128, 64, framebuf.MONO_VLSB)
+began = time.ticks_us()
+{drawing}
+print(time.ticks_diff(time.ticks_us(), began))
+"""
+    assert int(play(RED + source)[1]) == pytest.approx(board_us, rel=1 / 3)
 
 
 @pytest.mark.parametrize("board", [None, "ili9341"])
@@ -122,3 +264,15 @@ def test_snake_eats_turns_crashes_and_starts_again(board):
     with programs.installed(made, ROOT / "docs" / "snake.py"):
         made.run(script())
     assert lengths == [3, 4, 3]
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_after_a_failure_a_leads_to_the_game_whatever_the_neighbours_are_called(tmp_path, board):
+    (tmp_path / "game.py").write_text("1 // 0")
+    (tmp_path / "mine.py").write_text("import game")
+    made = preset(handheld(board), MIDGAME)
+    with programs.installed(made, tmp_path / "mine.py"):
+        player = Player(made, 1000)
+        assert player.sees("programs/game.py")
+        player.tap("a", then_ms=1500)
+        assert player.tiles() == MIDGAME

@@ -1,0 +1,134 @@
+"""Runs source as a board would, with built-ins and modules that are all its own.
+
+The game needs none of this. A program may use any name, and so must never meet CPython's.
+"""
+
+import __future__
+
+import ast
+import builtins
+import sys
+from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from host_sim.models import NotSimulated
+from host_sim.models.handheld import Handheld
+from host_sim.models.modules import GAME_FOLDER, on_laptop
+from host_sim.models.seam import Seam
+from host_sim.problem import Problem
+from host_sim.shims import micropython, pointers
+from host_sim.simulator import library
+from host_sim.simulator.imports import Importer
+from host_sim.simulator.pacing import Pacer, add_charges
+
+# Compiles a file's source by its name, as a board would. It raises `Problem` if it cannot.
+Check = Callable[[str, bytes], object]
+
+_DRIVERS = ("hardware", "screen")  # These take time, as a program does. The game takes none.
+
+
+class Interpreter(Seam):
+    """A seam with no other side: CPython's own modules and built-ins are never touched."""
+
+    def __init__(
+        self,
+        handheld: Handheld,
+        stand_ins: dict[str, Any],
+        board_open: Callable[..., Any],
+        check: Check | None = None,
+    ) -> None:
+        self._open_file, self._check = board_open, check
+        pacer, memory = Pacer(handheld.clock), pointers.AddressSpace()
+        built_in = library.modules(handheld, stand_ins, board_open, pacer.spend, memory)
+        system = built_in["sys"]
+        self._import = Importer(handheld.files, built_in, lambda: system.path, self._execute)
+        self.modules = system.modules = self._import.modules
+        system.path = [GAME_FOLDER, "", ".frozen", "/lib"]
+        built_in["builtins"] = ModuleType("builtins")
+        self._builtins = vars(built_in["builtins"])
+        self._builtins |= vars(builtins) | pacer.builtins | memory.casts
+        self._builtins.update(
+            __import__=self._import,
+            compile=self._compile,
+            exec=self._exec,
+            input=_no_input,
+            open=board_open,
+            # The board's compiler knows these two, so they need no import.
+            const=micropython.const,
+            micropython=built_in["micropython"],
+        )
+
+    def __enter__(self) -> "Interpreter":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        pass
+
+    def swap(self) -> None:
+        pass
+
+    def load(self, name: str) -> Any:
+        self._import(name)
+        return self.modules[name]
+
+    def run(self, source: str) -> None:
+        self._exec(compile(source, "main.py", "exec"), {"__name__": "__main__"})
+
+    def _execute(self, path: str, module: ModuleType) -> None:
+        """Run a module's file."""
+        if ours := on_laptop(path):
+            module.__file__ = ours
+            vars(module).update(micropython.CASTS)  # Our own loops keep to these quicker ones.
+            if module.__name__.partition(".")[0] in _DRIVERS:
+                code = _paced(Path(ours).read_text("utf-8"), ours)
+            else:
+                code = SourceFileLoader(module.__name__, ours).get_code(module.__name__)
+        else:
+            module.__file__ = path
+            with self._open_file(path, "rb") as file:
+                code = self._compile(file.read(), path, "exec")
+        self._exec(code, vars(module))
+
+    def _compile(self, source: str | bytes, path: str, mode: str) -> Any:
+        text = source if isinstance(source, str) else _as_a_board_reads(source)
+        if mode != "exec":
+            return compile(text, path, mode)
+        if self._check and path.endswith(".py"):
+            try:
+                self._check(path, text.encode())
+            except Problem as problem:
+                raise SyntaxError(str(problem)) from None
+        return _paced(text, path)
+
+    def _exec(self, code: Any, globals: dict[str, Any] | None = None, locals: Any = None) -> None:
+        if globals is None:
+            caller = sys._getframe(1)
+            globals, locals = caller.f_globals, caller.f_locals
+        if not isinstance(code, CodeType):
+            code = self._compile(code, "<string>", "exec")
+        globals["__builtins__"] = self._builtins
+        exec(code, globals, locals)
+
+
+def _paced(text: str, path: str) -> Any:
+    tree = ast.parse(text, path)
+    add_charges(tree)
+    # MicroPython never evaluates annotations.
+    return compile(tree, path, "exec", __future__.annotations.compiler_flag)
+
+
+def _as_a_board_reads(source: bytes) -> str:
+    """MicroPython knows no encodings, and takes any byte above 127 for a letter.
+
+    So a byte-order mark becomes part of the first name, GBK passes in comments and strings, and
+    the zeros of UTF-16 are a syntax error.
+    """
+    text = source.decode(errors="replace").replace("\0", "\N{REPLACEMENT CHARACTER}")
+    return "byte_order_mark_" + text[1:] if text.startswith("\N{BYTE ORDER MARK}") else text
+
+
+def _no_input(prompt: object = "") -> str:
+    raise NotSimulated("input()")

@@ -1,0 +1,74 @@
+"""The modules that a board has built in, as a program finds them."""
+
+import importlib
+import io
+import random
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from host_sim.models import BoardModule, StandIn
+from host_sim.models.handheld import Handheld
+from host_sim.shims import asyncio, framebuf, struct, time
+from host_sim.shims.pointers import RAM, AddressSpace
+
+_FROM_CPYTHON = "array binascii collections errno hashlib heapq json math platform re"
+_WITH_U_NAMES = (
+    "array asyncio binascii collections errno hashlib heapq io json machine os platform random re"
+    " select struct sys time"
+)
+_RANDOM = "choice getrandbits randint random randrange seed uniform"
+_TIME = "sleep ticks_add ticks_cpu ticks_diff ticks_ms ticks_us"
+_OS = "chdir getcwd ilistdir listdir mkdir remove rename rmdir stat unlink urandom"
+_OS_LACKS = "VfsFat VfsLfs2 dupterm mount statvfs umount"
+_ASYNCIO_LACKS = "ThreadSafeFlag StreamReader StreamWriter open_connection start_server"
+
+
+def modules(
+    handheld: Handheld,
+    stand_ins: dict[str, Any],
+    board_open: Callable[..., Any],
+    spend: Callable[[int], None],
+    memory: AddressSpace,
+) -> dict[str, Any]:
+    """Return them by name. They are the game's `stand_ins`, with what only a program needs."""
+    found = stand_ins | {name: importlib.import_module(name) for name in _FROM_CPYTHON.split()}
+    clock = handheld.clock
+    generator = random.Random(handheld.urandom(8))  # So that --seed repeats a run.
+    tasks = asyncio.additions(clock, handheld.print_exception)
+    timekeeping = _names(stand_ins["time"], _TIME) | time.functions(clock, handheld.port)
+    found.update(
+        asyncio=BoardModule("asyncio", _ASYNCIO_LACKS, importlib.import_module("asyncio"), **tasks),
+        framebuf=StandIn(None, **framebuf.timed(spend)),
+        random=StandIn(None, **_names(generator, _RANDOM)),
+        struct=StandIn(None, **_names(struct, "calcsize pack pack_into unpack unpack_from")),
+        time=StandIn(None, **timekeeping),
+        uctypes=_uctypes(handheld, stand_ins["uctypes"], memory),
+        # These two pass nothing on to CPython's, which could reach the laptop's files.
+        io=StandIn(None, open=board_open, **_names(io, "BytesIO IOBase StringIO")),
+        os=BoardModule("os", _OS_LACKS, sep="/", sync=lambda: None, **_names(stand_ins["os"], _OS)),
+    )
+    stand_ins["sys"].implementation = SimpleNamespace(
+        name="micropython", version=(1, handheld.minor_version, 0, "")
+    )
+    return found | {"u" + name: found[name] for name in _WITH_U_NAMES.split()}
+
+
+def _uctypes(handheld: Handheld, for_flash: Any, memory: AddressSpace) -> StandIn:
+    def addressof(buffer: Any) -> Any:
+        is_flash = handheld.flash and buffer is handheld.flash.data
+        return for_flash.addressof(buffer) if is_flash else memory.address_of(buffer)
+
+    def bytearray_at(address: int, size: int) -> Any:
+        return (memory if address >= RAM else for_flash).bytearray_at(address, size)
+
+    def bytes_at(address: int, size: int) -> bytes:
+        return bytes(bytearray_at(address, size))
+
+    return BoardModule(
+        "uctypes", "*", addressof=addressof, bytearray_at=bytearray_at, bytes_at=bytes_at
+    )
+
+
+def _names(holder: object, names: str) -> dict[str, Any]:
+    return {name: getattr(holder, name) for name in names.split()}

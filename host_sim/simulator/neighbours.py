@@ -1,0 +1,44 @@
+"""Puts the laptop's folder that a program is in into the simulated board's filesystem."""
+
+import contextlib
+from pathlib import Path
+
+from host_sim.models.files import Files
+
+LARGEST_BYTES = 1 << 20  # This is more than any board could run.
+_MOST_LISTED = 256
+
+
+class Neighbours:
+    """The folder may be huge, so a file is copied only when it is first named. None is written."""
+
+    def __init__(self, files: Files, laptop: Path, board: str) -> None:
+        self._files = files
+        self._waiting: dict[str, Path] = {}  # What may yet be copied, by its path on the board.
+        self._note_entries(board, laptop)
+
+    def bring(self, path: str, with_entries: bool) -> None:
+        """Copy what is at an absolute path, and perhaps what it holds, unless that was done."""
+        parts = path.split("/")
+        for depth in range(2, len(parts) + 1):
+            self._copy("/".join(parts[:depth]))
+        if with_entries:
+            entries = [each for each in self._waiting if each.rpartition("/")[0] == path]
+            for entry in entries[:_MOST_LISTED]:
+                self._copy(entry)
+
+    def _copy(self, path: str) -> None:
+        if source := self._waiting.pop(path, None):
+            with contextlib.suppress(OSError):  # What cannot be read is not there.
+                if source.is_dir():
+                    self._files.folders.add(path)
+                    self._note_entries(path, source)
+                elif source.is_file() and source.stat().st_size <= LARGEST_BYTES:
+                    self._files.contents.setdefault(path, source.read_bytes())
+
+    def _note_entries(self, board: str, laptop: Path) -> None:
+        """Going by a listing keeps names case-sensitive, as the board's are, on any laptop."""
+        with contextlib.suppress(OSError):
+            for entry in sorted(laptop.iterdir()):
+                if not entry.name.startswith(".") and entry.name != "__pycache__":
+                    self._waiting[f"{board}/{entry.name}"] = entry
