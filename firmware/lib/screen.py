@@ -88,12 +88,16 @@ class Screen(FrameBuffer):
             shifts[at] = at // 4 + at % 4 * 8 if format == MONO_VLSB else at * bits ^ flip
         strip = memoryview(bytearray(2 * width * _STRIP_ROWS))
         self._parts = (lcd, format, bits, shifts, pixels, strip)
+        self._packed: list[int] | None = None  # The palette that `_colours` was made from.
         lcd.fill(0)
 
     def show(self) -> None:
         """Send the picture to the panel, and light it."""
         lcd, format, bits, shifts, pixels, strip = self._parts
-        colours = pack(f">{len(self.palette)}H", *self.palette)  # The panel's byte order.
+        if self.palette != self._packed:  # Packing 256 colours takes over a millisecond.
+            self._packed = list(self.palette)
+            self._colours = pack(f">{len(self.palette)}H", *self.palette)  # The panel's byte order.
+        colours = self._colours
         width, height = self.width, min(self.height, lcd.height)
         left, top = (lcd.width - width) // 2, (lcd.height - height) // 2
         lcd.configure()
