@@ -89,6 +89,8 @@ class Window:
         self._case = Case(pygame.display.get_window_size())
         self._drawn: object = None
         self._has_lit = False
+        self._held: Sound | None = None
+        self._looping: pygame.mixer.Sound | None = None
         self._open = True
 
     def script(
@@ -132,10 +134,19 @@ class Window:
             self._controls.handle(event, self._case, now_ms)
 
     def _play_sounds(self) -> None:
-        sounds = self._handheld.speaker.sounds
-        for sound in sounds if self._audible else ():
-            pygame.mixer.Sound(buffer=resample(sound)).play()
-        sounds.clear()
+        speaker = self._handheld.speaker
+        for sound in speaker.sounds if self._audible else ():
+            if not sound.was_held:
+                pygame.mixer.Sound(buffer=resample(sound)).play()
+        speaker.sounds.clear()
+        if self._audible and speaker.held is not self._held:
+            self._held = held = speaker.held
+            if self._looping:
+                self._looping.stop()
+            if held:  # One cycle is too few of the mixer's samples to keep its pitch.
+                cycles = Sound(0, held.samples * (held.hertz // 8 + 1), held.rate)
+                self._looping = pygame.mixer.Sound(buffer=resample(cycles))
+                self._looping.play(loops=-1)
 
     def _draw(self, now_ms: int) -> None:
         handheld = self._handheld
