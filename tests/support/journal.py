@@ -42,7 +42,7 @@ class Stack:
         self.flash = flash
         self._handheld = Handheld({})
         self._handheld.flash = flash
-        seam = self._handheld.power_on()
+        self._seam = seam = self._handheld.power_on()
         self.modes = seam.load("game.modes").MODES
         names = ("hardware.flash", "saves.journal", "saves.progress", "game.settings")
         self._driver, self._journal, self._progress, self._settings = map(seam.load, names)
@@ -52,6 +52,6 @@ class Stack:
         self._handheld.clock.powered = True
         self.flash.power_on(self._handheld.clock)
         store = self._journal.Journal(self._driver.Flash(lambda: None, lambda: None))
-        return self._progress.Progress(
-            store, self._settings.Settings(2, self._themes, ["en", "zh"]), lambda: 1
-        )
+        settings = self._settings.Settings(2, self._themes, ["en", "zh"])
+        with self._seam:  # An older format's reader is imported only when it is needed.
+            return self._progress.Progress(store, settings, lambda: 1)

@@ -36,7 +36,8 @@ buzzer = Buzzer(DacVoice(StandIn(init=lambda mode, value: None)), ignore, ignore
 buzzer.set_volume(2)
 frames = moved = progress = 0  # A new global could grow the dictionary under the lock.
 for width, height in ((160, 128), (320, 240)):
-    lcd = Lcd(StandIn(write=ignore), *[ignore] * 4, width, height, 0, 0, dpad.poll)
+    with seam:
+        lcd = Lcd(StandIn(write=ignore), *[ignore] * 4, width, height, 0, 0, dpad.poll)
     lcd.configure()
     view = BoardView(Painter(lcd, THEMES[0]), dpad.poll)
     for size in (3, 4, 5, 6):
