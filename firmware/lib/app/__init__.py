@@ -64,7 +64,7 @@ def run(handheld: "Handheld") -> None:
 
 def _report(handheld: "Handheld", error: Exception) -> None:
     """Show an error, and restart on A. If the error screen cannot load, show plain red."""
-    handheld.buzzer.hush()
+    handheld.buzzer.close()
     sys.print_exception(error)
     handheld.lcd.sleep(False)
     try:

@@ -151,5 +151,3 @@ class Buzzer:
         self.rumble(0)
         self._switch_amplifier_off()
         self.stop()
-
-    hush = close

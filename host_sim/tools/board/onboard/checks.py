@@ -64,7 +64,7 @@ class Checks:
                 buzzer.tick()
                 sleep_ms(2)
         finally:
-            buzzer.hush()
+            buzzer.close()
 
     def save(self) -> bool:
         """Write a record of a kind that the game ignores, and read it back from scratch."""
