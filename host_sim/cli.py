@@ -6,6 +6,7 @@ others work where those cannot be installed.
 
 import argparse
 import contextlib
+import importlib.util
 import io
 import os
 import secrets
@@ -20,7 +21,7 @@ from host_sim.simulator import programs, savedgame
 from host_sim.simulator.autoplay import Bot
 from host_sim.terminal import loop as terminal
 from host_sim.tools.board import device, shell
-from host_sim.tools.build import command, languages, trees
+from host_sim.tools.build import command, compiler, languages, trees
 from host_sim.wiring import boardfile
 from host_sim.wiring.boardfile import BoardFile
 
@@ -70,6 +71,12 @@ def _played_in_a_window(
     return True
 
 
+def _compile(name: str, source: bytes) -> None:
+    """Hold a program to MicroPython's own compiler, where that is installed."""
+    if importlib.util.find_spec("mpy_cross"):
+        compiler.compile_module(name, source, "armv7emsp")
+
+
 def _play(options: argparse.Namespace) -> bool:
     board = _board(options)
     keys = simulator.parse_keys(options.keys or "")
@@ -86,7 +93,7 @@ def _play(options: argparse.Namespace) -> bool:
     bot = Bot(options.bot) if options.bot else None
     with contextlib.ExitStack() as stack:
         if options.program:
-            stack.enter_context(programs.installed(handheld, options.program))
+            stack.enter_context(programs.installed(handheld, options.program, _compile))
         elif not (options.fresh or scripted or bot or options.seed is not None):
             stack.enter_context(savedgame.attached(handheld))
         if options.screenshot:
@@ -179,7 +186,11 @@ def _parser() -> argparse.ArgumentParser:
 
     play = commands.add_parser("play", parents=[board, chip], help="play in the simulator")
     play.add_argument(
-        "program", nargs="?", type=_path, metavar="PROGRAM.py", help="run this instead"
+        "program",
+        nargs="?",
+        type=_path,
+        metavar="PROGRAM.py",
+        help="run this, or a folder's main.py",
     )
     play.add_argument("--bot", type=_path, metavar="FILE", help="watch its choose(board) play")
     play.add_argument("--fresh", action="store_true", help="leave the saved game alone")
@@ -193,11 +204,11 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--scale", type=int, choices=range(1, 17), metavar="1..16", help="enlarge")
     play.set_defaults(run=_play)
 
-    compiler = commands.add_parser("build", parents=[board, chip], help="compile for a board")
-    compiler.add_argument(
+    builder = commands.add_parser("build", parents=[board, chip], help="compile for a board")
+    builder.add_argument(
         "--out", type=_path, metavar="DIR", help="default: build/samd or build/rp2"
     )
-    compiler.set_defaults(run=_build)
+    builder.set_defaults(run=_build)
 
     joiner = commands.add_parser("bundle", parents=[board], help="make one file to copy to a board")
     joiner.add_argument("uf2", type=_path, metavar="MICROPYTHON.uf2", help="the stock firmware")
