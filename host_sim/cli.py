@@ -94,7 +94,7 @@ def _play(options: argparse.Namespace) -> bool:
     with contextlib.ExitStack() as stack:
         if options.program:
             stack.enter_context(programs.installed(handheld, options.program, _compile))
-        elif not (options.fresh or scripted or bot or options.seed is not None):
+        if not (options.fresh or scripted or bot or options.seed is not None):
             stack.enter_context(savedgame.attached(handheld))
         if options.screenshot:
             simulator.screenshot(handheld, keys, options.screenshot, options.scale or 1, bot)

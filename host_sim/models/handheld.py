@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
 _BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
 _FIRST_FRAME_MS = 250
+# This is what the game does once a program has been chosen from its list.
+_LAUNCH = """import app.launcher, hardware
+app.launcher.run_program({!r})
+app.run(hardware.build(), True)"""
 
 
 class Handheld:
@@ -63,8 +67,7 @@ class Handheld:
                 program = file.read()
         self.resets = []
         seam = self.power_on(script)
-        launch = f"from app.launcher import run_program; run_program({self.own_program!r})"
-        source = launch if self.own_program else program
+        source = _LAUNCH.format(self.own_program) if self.own_program else program
         while self._execute(seam, source):
             seam, source = self.power_on(script), program
 
@@ -84,6 +87,11 @@ class Handheld:
                     self.clock.sleep_ms(100)
         except PowerOff:
             return self.clock.resetting
+
+    def reset(self) -> None:
+        """`machine.reset`, which no program can catch."""
+        self._reset("soft")
+        self.clock.cut()
 
     def _reset(self, kind: str) -> None:
         self.resets.append(kind)

@@ -58,6 +58,7 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
             "sys",
             "stdin",
             sys,
+            argv=[],
             path=[],
             platform=handheld.port,
             print_exception=handheld.print_exception,
@@ -101,7 +102,7 @@ def _machine(handheld: "Any") -> StandIn:
         "freq": lambda: 120_000_000 if port == "samd" else 125_000_000,
         "idle": lambda: clock.sleep_ms(1),
         "lightsleep": lambda duration_ms=1 << 29: clock.sleep_ms(duration_ms),
-        "reset": sys.exit,
+        "reset": handheld.reset,
         "soft_reset": sys.exit,
     }
     if port == "rp2":

@@ -9,6 +9,8 @@ import sys
 
 from micropython import const
 
+import hardware
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -38,28 +40,30 @@ def _import_each(names: str, between: "Callable[[], None]") -> None:
     between()
 
 
-def load(handheld: "Handheld") -> "App":
-    """Import the game while the panel starts, and return it lit and ready to play."""
+def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
+    """Import the game while the panel starts, and return it lit: on the board, or the programs."""
     _import_each(_BEFORE_THE_LIGHT, handheld.lcd.advance)
     from app.loop import App
 
-    app = App(handheld)
+    app = App(handheld, to_the_list)
     _import_each(_AFTER_THE_LIGHT, handheld.poll)
     return app
 
 
-def run(handheld: "Handheld") -> None:
-    """Play until Ctrl-C, or until the player chooses a program, and then run that."""
-    try:
-        program = load(handheld).play()
-    except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
-        _report(handheld, error)
-        return
-    finally:
-        handheld.buzzer.close()
-    from app.launcher import run_program
+def run(handheld: "Handheld | None", to_the_list: bool = False) -> None:
+    """Play, and run each program that the player chooses, until Ctrl-C."""
+    while handheld:
+        try:
+            program = load(handheld, to_the_list).play()
+        except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
+            _report(handheld, error)
+            return
+        finally:
+            handheld.buzzer.close()
+        from app.launcher import run_program
 
-    run_program(program)
+        run_program(program)
+        handheld, to_the_list = hardware.build(), True
 
 
 def _report(handheld: "Handheld", error: Exception) -> None:

@@ -17,10 +17,11 @@ from view.text import measure, text
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from hardware import Handheld
+    from hardware.lcd import Lcd
 
 # RGB565 with its bytes swapped, as `view.themes` would give them.
 _YELLOW = const(0x40FF)
-_WHITE = const(0xDFFF)
+WHITE = const(0xDFFF)
 _GREY = const(0x9AAD)
 
 _ROW_HEIGHT = const(13)
@@ -28,14 +29,19 @@ _ROW_WIDTH = const(152)
 _MESSAGE_ROWS = const(4)
 
 
+def traceback_of(error: Exception) -> str:
+    """Return what MicroPython would print for an error."""
+    traceback = StringIO()
+    sys.print_exception(error, traceback)
+    return traceback.getvalue()
+
+
 def _place(error: Exception) -> list[str]:
     """Return the file and the line of an error. In a program, it is that program's own line.
 
     A build without line numbers gives the function instead.
     """
-    traceback = StringIO()
-    sys.print_exception(error, traceback)
-    frames = [line for line in traceback.getvalue().split("\n") if line.startswith('  File "')]
+    frames = [line for line in traceback_of(error).split("\n") if line.startswith('  File "')]
     if not frames:
         return ["", ""]
     in_a_program = [frame for frame in frames if '"/programs/' in frame]
@@ -60,12 +66,19 @@ def _wrap(message: str) -> list[str]:
     return rows
 
 
-def show_error(handheld: "Handheld", error: Exception) -> None:
-    """Show the error, and wait for A."""
-    lcd = handheld.lcd
+def show_error(handheld: "Handheld", error: Exception, message: str = "") -> None:
+    """Show the error, with its own message unless one is given, and wait for A."""
     rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(error)]
-    message = [type(error).__name__] + _wrap(" ".join(str(error).split()))
-    rows += [(words, _WHITE) for words in message] + [(tr("a_restart"), _GREY)]
+    lines = [type(error).__name__] + _wrap(message or " ".join(str(error).split()))
+    show_rows(handheld.lcd, rows + [(words, WHITE) for words in lines] + [(tr("a_restart"), _GREY)])
+    buttons = Input(handheld, lambda idle_ms: None)
+    buttons.discard(0)
+    while buttons.next_press() != A:
+        pass
+
+
+def show_rows(lcd: "Lcd", rows: list[tuple[str, int]]) -> None:
+    """Show lines of words, each in its own colour, in the middle of a black screen."""
     pixels = bytearray(2 * lcd.width * _ROW_HEIGHT)
     canvas = FrameBuffer(pixels, lcd.width, _ROW_HEIGHT, RGB565)
     lcd.fill(0)
@@ -74,7 +87,3 @@ def show_error(handheld: "Handheld", error: Exception) -> None:
         canvas.fill(0)
         text(canvas, words, lcd.width // 2, 3, ink)
         lcd.blit(0, top + index * _ROW_HEIGHT, lcd.width, _ROW_HEIGHT, memoryview(pixels))
-    buttons = Input(handheld, lambda idle_ms: None)
-    buttons.discard(0)
-    while buttons.next_press() != A:
-        pass

@@ -29,7 +29,7 @@ _OVERDUE_MS = const(3800)
 class App:
     """One run of the game, from loading the saves until the player chooses a program."""
 
-    def __init__(self, handheld: "Handheld") -> None:
+    def __init__(self, handheld: "Handheld", to_the_list: bool) -> None:
         """Load the saves and light the panel. Nothing is written until `play`."""
         lcd = handheld.lcd
         self._handheld = handheld
@@ -50,7 +50,8 @@ class App:
         self.screen.prepare(self.progress.game)
         lcd.configure()
         self._guard_supply()
-        self._programs = programs.find() if programs and handheld.dpad.is_held(A) else []
+        to_the_list = to_the_list or handheld.dpad.is_held(A)
+        self._programs = programs.find() if programs and to_the_list else []
         if self._programs:
             Pages(self._painter, handheld.poll).begin()
         else:
@@ -61,7 +62,7 @@ class App:
     def play(self) -> str:
         """Handle the buttons. Returns the path of a program, if the player chooses to run one."""
         progress = self.progress
-        if self._programs:  # A was held at power-on.
+        if self._programs:  # A was held at power-on, or a program has ended.
             pages = Pages(self._painter, self._buttons.poll)
             if program := programs.choose(self._buttons, pages, self._programs):
                 return program

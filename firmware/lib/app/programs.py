@@ -1,6 +1,6 @@
-"""The owner's own programs: each .py file in /programs."""
+"""The owner's own programs: each .py file in /programs, and each folder there with a main.py."""
 
-from os import listdir
+from os import listdir, stat
 
 from micropython import const
 
@@ -18,19 +18,29 @@ _FOLDER = const("/programs")
 _LONGEST_NAME = const(24)  # As many letters as fit a row.
 
 
-def find() -> list[str]:
-    """Return the programs' file names, in order. Hidden files, such as macOS leaves, are none."""
+def find() -> list[tuple[str, str]]:
+    """Return each program's name and path, in order. Hidden files, as macOS leaves, are none."""
+    found = []
     try:
-        names = listdir(_FOLDER)
+        entries = listdir(_FOLDER)
     except OSError:
-        return []
-    found = [name for name in names if name.lower().endswith(".py") and name[0] != "."]
-    return sorted(found, key=str.lower)
+        entries = []
+    for entry in sorted(entries, key=str.lower):
+        path = _FOLDER + "/" + entry
+        try:
+            stat(path + "/main.py")
+            found.append((entry, path + "/main.py"))
+        except OSError:
+            if entry.lower().endswith(".py"):
+                found.append((entry[:-3], path))
+    return [(name, path) for name, path in found if not name.startswith(".")]
 
 
-def choose(buttons: "Input", pages: "Pages", names: list[str]) -> str | None:
+def choose(buttons: "Input", pages: "Pages", programs: list[tuple[str, str]]) -> str | None:
     """Return the path of the program that the player chooses, or None if they go back."""
-    listing = Listing(buttons, pages, len(names), lambda at: names[at][:-3][:_LONGEST_NAME] + "\t")
+    listing = Listing(
+        buttons, pages, len(programs), lambda at: programs[at][0][:_LONGEST_NAME] + "\t"
+    )
     while (button := listing.next_press(TITLE, tr("programs"))) in DIRECTIONS:
         pass
-    return _FOLDER + "/" + names[listing.chosen] if button == A else None
+    return programs[listing.chosen][1] if button == A else None

@@ -36,13 +36,13 @@ class Handheld:
         self.buzzer.rumble(0)
 
 
-_latest: Handheld | None = None
+latest: Handheld | None = None  # The drivers that were built last.
 
 
 def close() -> None:
     """Switch off the sound and the motor of the drivers that were built last."""
-    if _latest:
-        _latest.buzzer.close()
+    if latest:
+        latest.buzzer.close()
 
 
 def build() -> Handheld | None:
@@ -50,11 +50,11 @@ def build() -> Handheld | None:
 
     They take the place of any that were built before.
     """
-    global _latest
+    global latest
     close()  # The port loses a DMA channel if an open DAC is opened again.
     try:
-        _latest = Handheld(find_table())
+        latest = Handheld(find_table())
     except ValueError as error:
         print("arcade2048:", error, REMEDY)
         return None
-    return _latest
+    return latest

@@ -93,6 +93,7 @@ class Lcd:
         self._bus: tuple[Callable[..., object], Output, bytearray] = (_too_soon, dc, bytearray(4))
         self._cs = cs
         self._asleep = False
+        self.is_lit = False
         self._backlight = backlight
         self._left = self._top = 0
         self._columns = self._rows = self._polled = -1
@@ -163,10 +164,12 @@ class Lcd:
         """Switch the backlight on."""
         self._wait_until_ready()
         self._backlight(1)
+        self.is_lit = True
 
     def sleep(self, asleep: bool) -> None:
         """Go dark, and put the panel to sleep or begin to wake it. The picture is kept."""
         self._backlight(0)
+        self.is_lit = False
         self._asleep = asleep
         if asleep or not self._steps:  # A panel that is still starting will wake anyway.
             self.configure()

@@ -98,10 +98,11 @@ WORDS = {
         "Classic starts with two tiles\n"
         "and deals fewer 4s."
     ),
-    # The error screen.
+    # The error screen, and the end of a program.
     "page_error": "Something went wrong",
     "page_line": "line {}",
     "a_restart": "A: restart",
+    "page_finished": "Finished. Press any button.",
     # Only the laptop's terminal shows these, so they need no glyphs.
     "term_ways": "left right up down",
     "term_move": "Arrows or WASD: move",

@@ -86,6 +86,7 @@ WORDS = {
     "page_error": "出错了",
     "page_line": "第 {} 行",
     "a_restart": "A：重启",
+    "page_finished": "程序结束。按 A 返回。",
     "term_ways": "左 右 上 下",
     "term_move": "方向键或 WASD：移动",
     "term_menu": "菜单",
