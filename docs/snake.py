@@ -4,6 +4,7 @@ import random
 import time
 
 import hardware
+import savedata
 from screen import Screen
 
 CELL = 8  # Pixels.
@@ -71,7 +72,9 @@ def play() -> None:
             food = place_food(snake)
         else:
             snake.pop()
-    draw(snake, food, "A: again")
+    best = max(len(snake) - 3, savedata.load("best", 0))
+    savedata.save("best", best)
+    draw(snake, food, f"Best {best} A:again")
     buzzer.play((660, 550, 440), 120)
     buzzer.rumble(150)
 

@@ -25,6 +25,7 @@ FIRMWARE = {
     "_unpack": "_pack",
     "_spare": "",
     "_update": "_pack",
+    "savedata": "hardware saves",
     "lcd": "hardware",
     "dpad": "hardware",
     "buzzer": "hardware",

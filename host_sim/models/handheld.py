@@ -148,14 +148,11 @@ class Handheld:
         load = self.power_on().load
         samd = self.port == "samd"
         flash = load("hardware.flash").Flash(lambda: None, lambda: None) if samd else None
-        open_store = load("saves.progress").open_store
         themes = [theme.name for theme in load("view.themes").THEMES]
-        settings, loader = (
-            load("game.settings").Settings(2, themes, load("languages").CODES),
-            load("saves.progress"),
-        )
+        settings = load("game.settings").Settings(2, themes, load("languages").CODES)
+        open_store, progress = load("saves.store").open_store, load("saves.progress")
         with self.seam:
-            return loader.Progress(open_store(flash, lambda: None), settings, lambda: dice)
+            return progress.Progress(open_store(flash, lambda: None), settings, lambda: dice)
 
     def _on_write(self) -> None:
         require(not self.rumbling(), "flash was written while the motor dragged the supply down")

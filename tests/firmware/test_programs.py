@@ -114,10 +114,65 @@ def test_the_games_own_error_shows_its_file_and_line(lib):
     assert player.sees("line 3")
 
 
-def test_the_game_leaves_no_module_behind_but_the_drivers():
-    source = "import sys\nassert 'hardware' in sys.modules\n"
-    source += "assert not {'app', 'game', 'view', 'app.loop', 'saves'} & set(sys.modules)"
-    assert run(source).handheld.errors == []
+def test_the_game_leaves_no_module_behind_but_the_drivers(capsys):
+    run("import sys\nprint(*{'app', 'game', 'view', 'app.loop', 'hardware'} & set(sys.modules))")
+    assert capsys.readouterr().out == "hardware\n"
+
+
+def test_a_package_inside_one_of_the_games_is_unloaded_too(lib, capsys):
+    (lib / "view" / "extras").mkdir()
+    (lib / "view" / "extras" / "__init__.py").touch()
+    (lib / "view" / "extras" / "deep.py").touch()
+    with (lib / "view" / "scene.py").open("a") as file:
+        file.write("import view.extras.deep\n")
+    run("print('ran')")
+    assert capsys.readouterr().out == "ran\n"
+
+
+def test_the_screen_is_cleared_before_it_starts():
+    assert run("import time\ntime.sleep(9)").image().getbbox() is None
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+@pytest.mark.parametrize("source", ["pass", DRIVERS, "import sys\nsys.exit()", FILL.format(0xF800)])
+def test_after_its_end_a_press_leads_to_the_list_and_b_to_the_game(source, board):
+    player = run(source, board)
+    assert player.sees("Finished") != ("fill" in source)
+    assert (player.image().getpixel((0, 0)) == (255, 0, 0)) == ("fill" in source)
+    for _ in range(2):
+        player.wait(500)
+        player.tap("left", then_ms=700)
+        assert player.sees("mine")
+        player.tap("a", then_ms=1200)
+    player.wait(500)
+    player.tap("a", then_ms=700)
+    player.tap("b")
+    assert player.tiles() == MIDGAME
+
+
+def test_a_folder_is_listed_by_its_name_and_runs_inside_itself(capsys):
+    main = "import os, sys\nprint(open('level.txt').read(), os.getcwd(), *sys.argv)"
+    files = {"pong/main.py": main, "pong/ball.py": "", "pong/level.txt": "1", "data/a.py": ""}
+    player = with_programs(files | {"z.py": "import os, sys\nprint(os.getcwd(), *sys.argv)"})
+    assert [words for _, words in player.scene().page[1:4]] == ["pong\t", "z\t", ""]
+    player.tap("a b down a", then_ms=1500)
+    assert capsys.readouterr().out == "1 /programs/pong pong\n/ z\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "encoding", "is_refused"),
+    [
+        ("print(1)", "utf-16", True),
+        ("print(1)", "utf-16-le", True),
+        ("print('中文')", "gbk", True),
+        ("print('中文')", "utf-8", False),
+    ],
+)
+def test_a_program_in_another_encoding_is_told_to_be_utf_8(source, encoding, is_refused):
+    player = with_programs({"mine.py": ""})
+    player.handheld.files.contents["/programs/mine.py"] = source.encode(encoding)
+    player.tap("a", then_ms=1200)
+    assert player.sees("UTF-8") == is_refused
 
 
 @pytest.mark.parametrize("board", [None, "ili9341"])

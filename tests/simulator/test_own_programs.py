@@ -136,6 +136,7 @@ def test_it_cannot_write_to_the_laptop(play, tmp_path, call):
     ("source", "encoding", "words"),
     [
         ("import os", "utf-8-sig", "SyntaxError"),
+        ("SIZE = 4", "utf-8-sig", "AttributeError"),
         ("# A comment.", "utf-8-sig", "NameError: name 'byte_order_mark_'"),
         ("import os", "utf-16", "SyntaxError"),
     ],
@@ -144,9 +145,14 @@ def test_a_neighbour_that_a_board_cannot_read_fails_here_too(
     play, tmp_path, source, encoding, words
 ):
     (tmp_path / "other.py").write_text(source, encoding)
-    image, printed = play("import other", "wait", status=1)
+    image, printed = play("import other\nother.SIZE", "wait", status=1)
     assert words in printed
-    assert shows(image, "programs/other.py")
+    assert shows(image, "other.py must be saved as")
+
+
+def test_a_program_may_have_gbk_in_its_comments(cli, tmp_path):
+    (tmp_path / "mine.py").write_text("print(4)  # 中文", "gbk")
+    assert cli("play", tmp_path / "mine.py", "--screenshot", tmp_path / "a.png") == "4\n"
 
 
 def test_a_neighbour_may_have_gbk_in_its_comments_and_strings(play, tmp_path):
@@ -276,3 +282,18 @@ def test_after_a_failure_a_leads_to_the_game_whatever_the_neighbours_are_called(
         assert player.sees("programs/game.py")
         player.tap("a", then_ms=1500)
         assert player.tiles() == MIDGAME
+
+
+def test_savedata_outlives_the_window_and_minds_a_neighbour_called_saves(
+    cli, tmp_path, monkeypatch
+):
+    def briefly(made, *others):
+        made.run(made.boot())
+
+    monkeypatch.setattr("host_sim.window.loop.play", briefly)
+    (tmp_path / "saves.py").write_text("STEP = 2")
+    (tmp_path / "mine.py").write_text(
+        "import saves, savedata, saves\nprint(runs := savedata.load('runs', 0))\n"
+        "savedata.save('runs', runs + saves.STEP)"
+    )
+    assert [cli("play", tmp_path / "mine.py") for _ in range(2)] == ["0\n", "2\n"]

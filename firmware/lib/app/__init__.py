@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _BEFORE_THE_LIGHT = const(
     "view.font view.text view.themes view.tiles languages game.modes view.sprites view.board"
     " view.sidebar app.pacing app.game_screen board2048 game.play saves.entries saves.records"
-    " saves.progress view.pages app.endings app.input app.optional app.loop"
+    " saves.store saves.progress view.pages app.endings app.input app.optional app.loop"
 )
 # The first screen does not need these. They are not left until later, when a game that runs from
 # RAM might find the heap too fragmented.

@@ -28,7 +28,8 @@ def run_program(path: str) -> None:
     folder, _, name = path.rpartition("/")
     modules, search_path = set(sys.modules), sys.path[:]
     sys.path[:0] = [folder, "", "/lib"]
-    sys.argv[:] = [path]  # `savedata` knows the program by it.
+    # `savedata` knows the program by its name in the list.
+    sys.argv[:] = [folder.rpartition("/")[2] if name == "main.py" else name[:-3]]
     failure, remedy = None, ""
     try:
         if name == "main.py":
@@ -82,15 +83,12 @@ def _is_utf8(path: str) -> bool:
 
 
 def _misread_neighbour(path: str, traceback: str) -> str:
-    """Return the remedy, if a module beside the program is in an encoding that `import` misreads."""
+    """Return the remedy, if the program uses a module in an encoding that `import` misreads."""
     folder = path.rpartition("/")[0]
     for name in listdir(folder):
         other = folder + "/" + name
-        if (
-            other != path
-            and name.endswith(".py")
-            and (name[:-3] in sys.modules or other in traceback)
-        ):
+        is_used = name[:-3] in sys.modules or other in traceback
+        if is_used and name.endswith(".py") and other != path:
             with open(other, "rb") as file:
                 if file.read(len(_BYTE_ORDER_MARK)) == _BYTE_ORDER_MARK or not _is_utf8(other):
                     return name + " must be saved as UTF-8, with no byte-order mark"

@@ -11,7 +11,8 @@ from game.play import PLAYING_ON, WON
 from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
 from languages import CODES, read_request
-from saves.progress import Progress, open_store
+from saves.progress import Progress
+from saves.store import open_store
 from view.pages import Pages
 from view.painter import Painter
 from view.themes import THEMES

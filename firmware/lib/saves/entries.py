@@ -25,22 +25,6 @@ def _number(data: bytes, start: int, size: int) -> int:
     return int.from_bytes(data[start : start + size], "little")
 
 
-def join(pieces: list[bytes]) -> bytes:
-    """Return the pieces of a profile, each after a byte that gives its length."""
-    return b"".join([bytes((len(piece),)) + piece for piece in pieces])
-
-
-def split(data: bytes) -> list[bytes]:
-    """Undo `join`. Raises ValueError if the lengths do not add up."""
-    pieces, at = [], 0
-    while at < len(data):
-        pieces.append(data[at + 1 : at + 1 + data[at]])
-        at += 1 + data[at]
-    if at > len(data):
-        raise ValueError
-    return pieces
-
-
 def encode(mode: "Mode", stats: Stats, game: Game | None) -> bytes:
     """Return the statistics, then the game if there is one, then any game that it replaced."""
     score_bytes = _SCORE_BYTES[mode.size]

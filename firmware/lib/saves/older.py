@@ -6,7 +6,8 @@ from micropython import const
 
 from game.modes import Stats, mode_numbered
 from game.play import Game
-from saves.entries import check_game, check_stats, encode, join, split
+from saves.entries import check_game, check_stats, encode
+from saves.records import join, split
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:

@@ -5,20 +5,13 @@ mode in play, so a move and what it achieved are saved in one write. The profile
 and every mode's entry. It is saved only when a setting or the mode changes.
 """
 
-import sys
-
 from micropython import const
 
 from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
-from saves.entries import decode_game, decode_stats, encode, join, recall, split
-from saves.records import GAME, PROFILE, VERSION
-
-if sys.platform == "rp2":
-    from saves.savefile import SaveFile
-else:
-    from saves.journal import Journal
+from saves.entries import decode_game, decode_stats, encode, recall
+from saves.records import GAME, PROFILE, VERSION, join, split
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -26,17 +19,12 @@ if TYPE_CHECKING:
 
     from game.modes import Mode
     from game.settings import Setting, Settings
-    from saves.journal import Flash, Journal
+    from saves.journal import Journal
     from saves.savefile import SaveFile
 
 # Undoing 32 moves leaves the position before them this many records back.
 _RECORDS_TO_SEARCH = const(70)
 _OBEYED = const(b"asked")  # Saved among the settings: the stamp of the last request for a language.
-
-
-def open_store(flash: "Flash | None", before_writing: "Callable[[], None]") -> "Journal | SaveFile":
-    """Return this chip's store: a journal in a SAMD51's flash, or an RP2040's file."""
-    return Journal(flash) if flash else SaveFile(before_writing)
 
 
 def _choose(setting: "Setting", name: bytes | None) -> bool:
@@ -67,7 +55,7 @@ class Progress:
         # Every game uses this one. A new game stores nothing there until its first move, so the
         # game that it replaced can still undo if it is taken back.
         self._history = History()
-        # What a maker has removed stays in these two, and comes back if it is restored.
+        # Unknown modes and settings are saved back unchanged. Programs' values are among them.
         self._stored: dict[int, bytes] = {}  # Each mode's entry, by its number.
         self._stored_settings: dict[bytes, bytes] = {}
         store.load(PROFILE, self._load_profile)

@@ -58,6 +58,22 @@ def find_records(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tupl
             yield data[start + 2], bytes(data[at : at + size])
 
 
+def join(pieces: list[bytes]) -> bytes:
+    """Return the pieces of a profile, each after a byte that gives its length."""
+    return b"".join([bytes((len(piece),)) + piece for piece in pieces])
+
+
+def split(data: bytes) -> list[bytes]:
+    """Undo `join`. Raises ValueError if the lengths do not add up."""
+    pieces, at = [], 0
+    while at < len(data):
+        pieces.append(data[at + 1 : at + 1 + data[at]])
+        at += 1 + data[at]
+    if at > len(data):
+        raise ValueError
+    return pieces
+
+
 def try_load(loader: "Loader", kind: bytes, version: int, payload: bytes) -> bytes | None:
     """Give a payload to `loader`. Returns its record, or None if it could not be loaded."""
     try:

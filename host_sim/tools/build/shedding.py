@@ -9,7 +9,7 @@ LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS = "line numbers", "programs", "other la
 ORDER = (LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS)
 
 _SOURCES = {
-    PROGRAMS: {"app/launcher.py", "app/programs.py"},
+    PROGRAMS: {"app/launcher.py", "app/programs.py", "savedata.py", "screen.py"},
     HINTS: {"app/demo.py", "hint/__init__.py", "hint/search.py", "hint/weights.py"},
 }
 

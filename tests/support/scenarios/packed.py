@@ -48,7 +48,7 @@ def main(folder):
     handheld = Handheld(names["wiring"], names["port"])
     flash, kept = handheld.flash, open(folder + ".flash", "r+b")  # noqa: SIM115
     if flash:
-        flash.program = Program()
+        flash.program = Program(0x40000)  # This processor's machine code needs more room.
         kept.readinto(flash.program.data)
     names["prepare"](handheld)
     seam = handheld.power_on(script(handheld, print))

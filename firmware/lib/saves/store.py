@@ -1,0 +1,22 @@
+"""Chooses where this chip keeps its records."""
+
+import sys
+
+from micropython import const
+
+if sys.platform == "rp2":
+    from saves.savefile import SaveFile
+else:
+    from saves.journal import Journal
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from saves.journal import Flash, Journal
+    from saves.savefile import SaveFile
+
+
+def open_store(flash: "Flash | None", before_writing: "Callable[[], None]") -> "Journal | SaveFile":
+    """Return this chip's store: a journal in a SAMD51's flash, or an RP2040's file."""
+    return Journal(flash) if flash else SaveFile(before_writing)
