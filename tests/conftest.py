@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 import subprocess
 import sysconfig
@@ -22,6 +23,7 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--record-screens", action="store_true", help="rewrite the reference pictures")
     parser.addoption("--no-skips", action="store_true", help="fail any test that would skip")
+    parser.addoption("--whole-sweeps", action="store_true", help="try every cut, not a sample")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -40,6 +42,19 @@ def data_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("serial.tools.list_ports.comports", list)
     monkeypatch.setattr("psutil.disk_partitions", lambda everything: [])
     return tmp_path / "data"
+
+
+@pytest.fixture
+def sample(request):
+    """Picks `count` of a sweep's cases, the same ones on every run, or all with --whole-sweeps."""
+    rng = random.Random(request.node.name)
+
+    def pick(cases, count):
+        if request.config.getoption("--whole-sweeps"):
+            return list(cases)
+        return sorted(rng.sample(cases, min(count, len(cases))))
+
+    return pick
 
 
 @pytest.fixture

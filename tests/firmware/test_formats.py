@@ -1,6 +1,7 @@
 """What any release stored opens whole, and today's format is as docs/saves.md says."""
 
 import ast
+import functools
 import struct
 
 import pytest
@@ -11,6 +12,7 @@ from support.paths import FIXTURES
 from support.player import MODES, Player, every_entry, game_state, handheld, whole_state
 
 FORMAT_1 = ast.literal_eval((FIXTURES / "format1.txt").read_text())
+CHANGE_OVER_MS = 7000  # Long enough to erase the old blocks too.
 
 
 def with_fixture(number, port):
@@ -20,6 +22,15 @@ def with_fixture(number, port):
     else:
         made.flash = Flash((FIXTURES / f"format{number}-flash.bin").read_bytes())
     return made
+
+
+@functools.cache
+def change_over_operations(number):
+    """Return the numbers, from 1, of the flash operations that change a format's fixture over."""
+    player = Player(with_fixture(number, "samd"), boot_ms=CHANGE_OVER_MS)
+    count = len(player.handheld.flash.operations)
+    assert count > 20
+    return range(1, count + 1)
 
 
 @pytest.mark.parametrize("port", ["samd", "rp2"])
@@ -35,18 +46,16 @@ def test_format_1_opens_whole_and_is_changed_over(port):
 
 
 @pytest.mark.parametrize("tear", TEARS)
-def test_a_cut_at_any_point_of_the_change_over_loses_nothing(tear):
-    for nth in range(1, 100):
+def test_a_cut_at_any_point_of_the_change_over_loses_nothing(tear, sample):
+    for nth in sample(change_over_operations(1), 2):
         made = with_fixture(1, "samd")
         made.flash.cut_at(nth, tear)
-        player = Player(made, boot_ms=7000)  # Long enough to erase the old blocks too.
+        player = Player(made, boot_ms=CHANGE_OVER_MS)
+        assert not player.on
         assert whole_state(player.saved()) == FORMAT_1
-        if player.on:
-            break
         player.power_cycle()
         assert whole_state(player.saved()) == FORMAT_1
         assert not player.saved().outdated
-    assert 20 < nth < 99
 
 
 @pytest.mark.parametrize("nth", range(1, 5))
@@ -171,9 +180,9 @@ def test_a_record_of_any_length_is_found_again(size):
 
 
 @pytest.mark.parametrize("tear", ["before", "scatter"])
-def test_a_cut_in_the_change_over_from_format_2_loses_nothing(tear):
+def test_a_cut_in_the_change_over_from_format_2_loses_nothing(tear, sample):
     expected = every_entry(with_fixture(2, "samd").load_progress())
-    for nth in range(1, 45):
+    for nth in sample(change_over_operations(2), 4):
         made = with_fixture(2, "samd")
         made.flash.cut_at(nth, tear)
-        assert every_entry(Player(made, boot_ms=700).saved()) == expected
+        assert every_entry(Player(made, boot_ms=CHANGE_OVER_MS).saved()) == expected

@@ -11,6 +11,8 @@ from support.journal import Stack
 from support.player import every_entry, start, whole_state
 from support.scenarios.screens import MIDGAME
 
+HEADERS_BYTES = 32
+
 
 def act(progress, modes, rng, idle):
     """Do one thing that a player might. Returns what saves it."""
@@ -34,9 +36,15 @@ def act(progress, modes, rng, idle):
 
 
 class Probed(Flash):
-    """Before each operation, hands a copy of itself with that operation torn to `probe`."""
+    """Before each operation that it is to try, tears that in a `copy`, and calls `probe`."""
 
     def _apply(self, kind, offset, new):
+        # Erases and blocks' headers are few, and the likeliest to go wrong, so all are tried.
+        if offset % BLOCK < HEADERS_BYTES or len(self.operations) % 100 in self.tried:
+            self._try(kind, offset, new)
+        super()._apply(kind, offset, new)
+
+    def _try(self, kind, offset, new):
         copy = self.copy
         copy.data[:] = self.data
         copy._spent, copy._half_erased = set(), set()
@@ -45,15 +53,15 @@ class Probed(Flash):
         with contextlib.suppress(PowerOff):
             copy._apply(kind, offset, new)
         self.probe()
-        super()._apply(kind, offset, new)
 
 
 @pytest.mark.parametrize("tear", TEARS)
 @pytest.mark.parametrize(("blocks", "idle"), [(8, 0.002), (3, 0)])
-def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
+def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle, sample):
     flash = Probed(b"\xff" * blocks * BLOCK)
     survivor = Stack(Flash(flash.data))
     flash.copy, flash.tear, flash.probe = survivor.flash, tear, lambda: None
+    flash.tried = sample(range(100), 1)  # Which of each hundred operations.
     stack = Stack(flash)
     progress, rng, found = stack.boot(), random.Random(1), []
 
@@ -66,24 +74,25 @@ def test_a_cut_at_every_operation_of_two_laps(blocks, tear, idle):
 
     progress.save_game()
     flash.probe = probe
-    erases = 0
+    erases = probes = 0
     while erases <= 2 * blocks + 1:
         before, done = every_entry(progress), len(flash.operations)
         act(progress, stack.modes, rng, idle)()
         assert all(state in (before, every_entry(progress)) for state in found)
-        assert len(found) == len(flash.operations) - done
+        probes += len(found)
         found.clear()
         erases += sum(kind == "erase" for _, kind, _ in flash.operations[done:])
     assert progress.store.ok
+    assert probes > erases
 
 
 @pytest.mark.parametrize("blocks", [3, 8])
 @pytest.mark.parametrize("most_operations", [4, 40])
-def test_cut_after_cut_including_in_recovery(blocks, most_operations):
+def test_cut_after_cut_including_in_recovery(blocks, most_operations, sample):
     stack, rng = Stack(Flash(b"\xff" * blocks * BLOCK)), random.Random(2)
     progress = stack.boot()
     progress.save_game()
-    for _ in range(700):
+    for _ in sample(range(700), 200):
         stack.flash.cut_at(rng.randint(1, most_operations), rng.choice(TEARS))
         with pytest.raises(PowerOff):
             while True:

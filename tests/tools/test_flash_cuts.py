@@ -69,27 +69,30 @@ def rewind(board, image):
     board.mount()
 
 
-def test_a_cut_at_any_write_loses_nothing(cli, board):
+def test_a_cut_at_any_write_loses_nothing(cli, board, sample, pytestconfig):
     image, harms = bytes(board.flash.buffer), set()
     rewind(board, image)
     cli("flash")
-    for write in range(board.flash.writes):
+    for write in sample(range(board.flash.writes), 8):
         rewind(board, image)
         cut(cli, board, write)
         harms.add(bool(board.fs.listdir("/")))
         harms.add("Restored" in cli("flash") and "restored")
         assert board.files() == SMALL | THEIRS, write
         assert board.fs.listdir("bare") == []
-    assert harms == {True, False, "restored"}
+    if pytestconfig.getoption("--whole-sweeps"):  # A sample may miss the cuts that do harm.
+        assert harms == {True, False, "restored"}
 
 
-@pytest.mark.parametrize("write", range(0, 64, 3))
-def test_a_restore_survives_a_second_cut(cli, board, write):
-    stop_and_wipe(cli, board)
-    board.flash.writes = write  # It seeds how far the cut write gets.
-    cut(cli, board, write)
-    cli("flash")
-    assert board.files() == SMALL | THEIRS
+def test_a_restore_survives_a_second_cut(cli, board, sample):
+    image = bytes(board.flash.buffer)
+    for write in sample(range(0, 64, 3), 4):
+        rewind(board, image)
+        stop_and_wipe(cli, board)
+        board.flash.writes = write  # It seeds how far the cut write gets.
+        cut(cli, board, write)
+        cli("flash")
+        assert board.files() == SMALL | THEIRS, write
 
 
 @pytest.mark.parametrize("restored_once", [False, True])
@@ -188,7 +191,7 @@ def test_a_record_that_cannot_be_read_is_kept_and_named(cli, board, data_folder,
     assert not board.files()
 
 
-def test_ctrl_c_at_any_step_never_takes_the_pin_map(cli, monkeypatch, tmp_path):
+def test_ctrl_c_at_any_step_never_takes_the_pin_map(cli, monkeypatch, tmp_path, sample):
     board = plug_in(monkeypatch, FakeBoard())
     board.handheld.table = None
     pins, partial = board.handheld.wiring, tmp_path / "partial.json"
@@ -199,7 +202,7 @@ def test_ctrl_c_at_any_step_never_takes_the_pin_map(cli, monkeypatch, tmp_path):
     cli("flash", "--board", partial)
     finished = board.files()
     changes = [n for n, code in enumerate(calls) if "fs_change(*" in code or "fs_close(*" in code]
-    for nth in changes + [n + 1 for n in changes]:
+    for nth in sample(changes + [n + 1 for n in changes], 6):
         rewind(board, image)
         stop_at(board, "", sum("def " not in code for code in calls[: nth + 1]))
         assert "Run the same command again" in cli("flash", "--board", partial, status=130)
