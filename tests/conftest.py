@@ -1,10 +1,13 @@
+import functools
 import os
 import random
 import shutil
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
+import json5
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -18,6 +21,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Every boot imports the firmware afresh and reads a board file, and the tests boot thousands of
+# times. So bytecode is kept even where the environment says not to, and each text is parsed once.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+json5.loads = functools.cache(json5.loads)
 
 
 def pytest_addoption(parser):
