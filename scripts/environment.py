@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Without -P, a file such as random.py in the current folder would replace the library's module.
+RUN_MODULE = [str(PYTHON), "-P", "-m"]
 
 
 def prepare(extras: str = "") -> None:
@@ -40,7 +42,7 @@ def prepare(extras: str = "") -> None:
 def run(*arguments: str, cwd: Path | None = None) -> int:
     """Run `python -m` in the environment, and return its exit status."""
     try:
-        return subprocess.call([str(PYTHON), "-m", *arguments], cwd=cwd)
+        return subprocess.call([*RUN_MODULE, *arguments], cwd=cwd)
     except KeyboardInterrupt:
         return 130
 
@@ -49,7 +51,7 @@ def become(*arguments: str) -> None:
     """Run `python -m` in place of this process, so that Ctrl-Z and other signals reach it."""
     if os.name == "nt":  # There, exec would give the prompt back while the program still runs.
         sys.exit(run(*arguments))
-    os.execv(PYTHON, [str(PYTHON), "-m", *arguments])
+    os.execv(PYTHON, [*RUN_MODULE, *arguments])
 
 
 def pip(*arguments: str) -> int:
