@@ -55,4 +55,9 @@ def become(*arguments: str) -> None:
 
 
 def pip(*arguments: str) -> int:
-    return run("pip", "install", "--quiet", "--disable-pip-version-check", *arguments, cwd=ROOT)
+    """Install into the environment, even if the user's settings for pip name another place."""
+    for setting in ("PIP_PREFIX", "PIP_PYTHON", "PIP_ROOT", "PIP_TARGET", "PIP_USER"):
+        os.environ.pop(setting, None)
+    options = ["--quiet", "--disable-pip-version-check"]
+    options += ["--no-user", "--target="]  # These overrule the same settings in pip.conf.
+    return run("pip", "install", *options, *arguments, cwd=ROOT)
