@@ -33,10 +33,21 @@ def prepare(extras: str = "") -> None:
             "The packages could not be installed, and pip says why above. If it could not connect,"
             " check the network. If it could not build one, use an earlier Python, such as 3.13."
         )
+    _make_paths_relative()
     # From Python 3.15 this may need a C compiler. Only some commands use it, and they say so.
     if sys.version_info >= (3, 15):
         pip("--quiet", "--quiet", "littlefs-python")
     stamp.write_text(wanted)
+
+
+def _make_paths_relative() -> None:
+    """Keep the project folder's name, which may be Chinese, out of the .pth file that leads to it.
+
+    That file is written in UTF-8, but Python before 3.13 reads it in the locale's encoding.
+    """
+    for file in FOLDER.glob("[Ll]ib/**/site-packages/*arcade2048.pth"):
+        folders = [file.parent / line for line in file.read_text("utf-8").splitlines()]
+        file.write_text("".join(os.path.relpath(folder, file.parent) + "\n" for folder in folders))
 
 
 def run(*arguments: str, cwd: Path | None = None) -> int:
