@@ -23,9 +23,11 @@ def prepare(extras: str = "") -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing what this needs in {FOLDER}. It happens once.", flush=True)
+    is_made = any(FOLDER.glob("installed-*")) and PYTHON.exists()
+    is_moved = is_made and _has_moved()
     try:
-        if not any(FOLDER.glob("installed-*")) or not PYTHON.exists():
-            venv.create(FOLDER, with_pip=True, symlinks=os.name != "nt")
+        if is_moved or not is_made:
+            venv.create(FOLDER, clear=is_moved, with_pip=True, symlinks=os.name != "nt")
     except (subprocess.CalledProcessError, SystemExit):
         sys.exit("Python cannot make an environment. On Debian or Ubuntu, install python3-venv.")
     if pip("--editable", f".[{extras}]" if extras else "."):
@@ -38,6 +40,11 @@ def prepare(extras: str = "") -> None:
     if sys.version_info >= (3, 15):
         pip("--quiet", "--quiet", "littlefs-python")
     stamp.write_text(wanted)
+
+
+def _has_moved() -> bool:
+    """Return whether the environment was made elsewhere, so that its programs cannot start."""
+    return f" {FOLDER.resolve()}\n" not in (FOLDER / "pyvenv.cfg").read_text("utf-8")
 
 
 def _make_paths_relative() -> None:
