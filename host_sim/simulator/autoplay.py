@@ -25,9 +25,14 @@ class Bot:
         self.problem: Problem | None = None
         if not path.is_file():
             raise Problem(f"There is no file {path}.")
+        try:
+            path.read_text("utf-8")
+        except UnicodeDecodeError:
+            raise Problem(f"{path} must be saved as UTF-8.") from None
         sys.path.insert(0, str(path.resolve().parent))  # It may import its neighbours.
         try:
-            self._choose: Any = runpy.run_path(str(path), run_name=path.stem).get("choose")
+            # Under its file's name, a bot saved as random.py would import itself.
+            self._choose: Any = runpy.run_path(str(path), run_name="__bot__").get("choose")
         except (Exception, SystemExit) as error:  # noqa: BLE001
             raise self._failure(error) from None
         if not callable(self._choose):
@@ -78,7 +83,7 @@ class Bot:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
         message = str(error)
-        if isinstance(error, SyntaxError) and not lines:
+        if isinstance(error, SyntaxError) and error.lineno and not lines:
             lines, message = [error.lineno], error.msg
         where = f", line {lines[-1]}" if lines else ""
         return Problem(f"{self._path}{where}: {type(error).__name__}: {message}")

@@ -92,3 +92,28 @@ def test_the_example_in_the_docs_runs(tmp_path):
     )
     greedy, hinted = map(int, re.findall(r"mean score (\d+)", printed))
     assert 100 < greedy < hinted
+
+
+def play(cli, bot, status):
+    return cli("play", "--bot", bot, "--screenshot", bot.with_suffix(".png"), status=status)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "gbk"])
+def test_a_bot_must_be_saved_as_utf8(cli, tmp_path, encoding):
+    (tmp_path / "bot.py").write_text("# 我的机器人\n" + FIRST_POSSIBLE, encoding)
+    assert "bot.py must be saved as UTF-8" in play(cli, tmp_path / "bot.py", status=1)
+
+
+def test_a_byte_order_mark_and_crlf_change_no_line_number(cli, tmp_path):
+    (tmp_path / "bot.py").write_text("# 我的\nchoose = 1 // 0\n", "utf-8-sig", newline="\r\n")
+    assert "line 2: ZeroDivisionError" in play(cli, tmp_path / "bot.py", status=1)
+
+
+def test_a_mistake_with_no_line_names_none(cli, tmp_path):
+    (tmp_path / "bot.py").write_text(FIRST_POSSIBLE, "utf-16-le")
+    assert "line None" not in play(cli, tmp_path / "bot.py", status=1)
+
+
+def test_a_bot_named_random_can_import_random(cli, tmp_path):
+    (tmp_path / "random.py").write_text("import random\nrandom.seed(1)\n")
+    assert "must define choose" in play(cli, tmp_path / "random.py", status=1)
