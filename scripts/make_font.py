@@ -1,5 +1,6 @@
 """Pack the glyphs in scripts/glyphs.txt and extra_glyphs.txt into Python modules."""
 
+import sys
 import textwrap
 from pathlib import Path
 
@@ -8,6 +9,7 @@ TARGET = HERE.parent / "firmware" / "lib" / "view" / "font.py"
 LATIN_TARGET = TARGET.with_name("latin_font.py")
 EXTRA_TARGET = TARGET.with_name("extra_font.py")
 SIMULATOR_TARGET = HERE.parent / "host_sim" / "shims" / "font8x8.py"
+EXTRA_ROWS = 11  # The most that a line of text has room for.
 HEAD = '''"""Glyphs, generated from scripts/glyphs.txt by scripts/make_font.py. Do not edit.
 
 A sheet is its full height, its characters in UTF-8, their widths, and their bits. The characters
@@ -36,20 +38,72 @@ Do not edit it. It is the game's text font, in eight columns for each code from 
 Glyphs = dict[str, list[str]]
 
 
-def read_fonts(text: str) -> dict[str, Glyphs]:
-    """Return each font's glyphs, as rows of dots and hashes."""
-    fonts: dict[str, Glyphs] = {}
-    for words in (line.split() for line in text.splitlines() if not line.startswith(";")):
-        if not words:
-            continue
-        if words[0] == "font":
-            glyphs = fonts[words[1]] = {}
-        elif words[0] == "chars":
-            characters = words[1].replace("␣", " ")
-        else:
-            for character, row in zip(characters, words, strict=True):
-                glyphs.setdefault(character, []).append(row)
-    return fonts
+class _Reader:
+    """Takes a glyph file a line at a time, and raises ValueError for one that is wrong."""
+
+    def __init__(self, is_extra: bool) -> None:
+        self.fonts: dict[str, Glyphs] = {}
+        self._is_extra = is_extra
+        self._glyphs: Glyphs | None = None
+        self._characters = ""
+
+    def begin_font(self, name: str) -> None:
+        if not name.isidentifier():
+            raise ValueError("expected a line such as `font NAME`")
+        if name in self.fonts:
+            raise ValueError(f"there is a font {name} already")
+        self._glyphs = self.fonts[name] = {}
+        self._characters = ""
+
+    def begin_glyphs(self, characters: str) -> None:
+        if self._glyphs is None:
+            raise ValueError("a `font` line must come before this")
+        # The game searches all the extra fonts as one.
+        rivals = list(self.fonts.values()) if self._is_extra else [self._glyphs]
+        for character in characters:
+            if any(character in glyphs for glyphs in rivals):
+                raise ValueError(f"{character} is drawn twice")
+            self._glyphs[character] = []
+        self._characters = characters
+
+    def add_rows(self, rows: list[str]) -> None:
+        if not (self._glyphs and self._characters):
+            raise ValueError("a `chars` line must come before this")
+        if strays := "".join(rows).strip("#."):
+            raise ValueError(f"{strays[0]!r} is neither # for ink nor . for a blank")
+        if len(rows) != len(self._characters):
+            raise ValueError(
+                f"expected a row for each of {self._characters}, but found {len(rows)}"
+            )
+        for character, row in zip(self._characters, rows, strict=True):
+            glyph = self._glyphs[character]
+            glyph.append(row)
+            if len(row) != len(glyph[0]):
+                raise ValueError(
+                    f"this row of {character} is {len(row)} wide, but its first is {len(glyph[0])}"
+                )
+            if self._is_extra and len(glyph) > EXTRA_ROWS:
+                raise ValueError(f"{character} is over {EXTRA_ROWS} rows tall")
+
+
+def read_fonts(text: str, is_extra: bool = False) -> dict[str, Glyphs]:
+    """Return each font's glyphs, as rows of dots and hashes. A ValueError names a wrong line."""
+    reader = _Reader(is_extra)
+    numbered = enumerate(map(str.split, text.splitlines()), 1)
+    lines = [(number, words) for number, words in numbered if words and words[0][0] != ";"]
+    for at, (number, words) in enumerate(lines):
+        try:
+            if words[0] == "font":
+                reader.begin_font(" ".join(words[1:]))
+            elif words[0] != "chars":
+                reader.add_rows(words)
+            elif at + 1 == len(lines) or lines[at + 1][1][0] in ("font", "chars"):
+                raise ValueError("nothing is drawn beneath this")
+            else:
+                reader.begin_glyphs("".join(words[1:]).replace("␣", " "))
+        except ValueError as error:
+            raise ValueError(f"line {number}: {error}") from None
+    return reader.fonts
 
 
 def bytes_literal(data: bytes) -> str:
@@ -80,7 +134,13 @@ def _sheet(glyphs: Glyphs) -> str:
 
 
 def _read(name: str) -> dict[str, Glyphs]:
-    return read_fonts((HERE / name).read_text(encoding="utf-8-sig"))
+    path = HERE / name
+    try:
+        return read_fonts(path.read_text(encoding="utf-8-sig"), name == "extra_glyphs.txt")
+    except UnicodeDecodeError:
+        sys.exit(f"{path} must be saved as UTF-8.")
+    except ValueError as error:
+        sys.exit(f"{path}, {error}.")
 
 
 def _sheets(latin: bool) -> str:
