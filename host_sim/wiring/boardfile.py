@@ -184,10 +184,8 @@ def _value(name: str, typed: object) -> tuple[int, str | None]:
         return number | int(flagged[2], 16), port
     if is_pin and text == "NONE":  # JSON's null too.
         return -1, None
-    if is_pin and (pin := re.fullmatch(r"P([A-D])([0-9]{1,2})", text)) and int(pin[2]) < 32:
-        return 32 * "ABCD".index(pin[1]) + int(pin[2]), "samd"
-    if is_pin and (pin := re.fullmatch(r"GP(?:IO)?([0-9]{1,2})", text)):
-        return int(pin[1]), "rp2"
+    if is_pin and (pin := cf2.parse_pin(text)):
+        return pin
     if re.fullmatch(r"[-+]?[0-9]{1,10}|0X[0-9A-F]{1,8}", text):
         number = int(text, 16 if "X" in text else 10)
         if -is_pin <= number < 1 << 32:

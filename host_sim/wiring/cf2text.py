@@ -197,14 +197,11 @@ class _Values:
             return _NAMED_VALUES[text]
         if _name(text) in self.lines:
             return self.of(_name(text), depth + 1)
-        if pin := re.fullmatch(r"P(?:_?|0_)([0-9]{1,4})", text):
-            return int(pin[1])
-        if (pin := re.fullmatch(r"P([A-D])_?([0-9]{1,2})", text)) and int(pin[2]) < 32:
-            self.ports.add("samd")
-            return 32 * "ABCD".index(pin[1]) + int(pin[2])
-        if pin := re.fullmatch(r"GP(?:IO)?_?([0-9]{1,2})", text):
-            self.ports.add("rp2")
-            return int(pin[1])
+        if pin := cf2.parse_pin(text):
+            number, chip = pin
+            if chip:
+                self.ports.add(chip)
+            return number
         if re.fullmatch(r"PIN_\w{1,30}", text):
             raise self._complaint(
                 name, f"but the file does not say which pin {text} is; add a line for {text}"

@@ -122,3 +122,12 @@ def test_any_bytes_give_a_result_or_a_clear_error(data):
         assert str(problem).startswith("mine.json")
     else:
         assert boardfile.read_plain(boardfile.plain(board.table)) == board.table
+
+
+@pytest.mark.parametrize(
+    ("pin", "number"),
+    [("PA06", 6), ("PA_6", 6), ("pb_31", 63), ("GP6", 6), ("GPIO_6", 6), ("P_6", 6), ("P0_6", 6)],
+)
+@pytest.mark.parametrize("form", ['{{"PIN_BTN_A": "{}"}}', "PIN_BTN_A = {}"])
+def test_both_forms_of_file_spell_pins_alike(form, pin, number):
+    assert boardfile.parse(form.format(pin).encode(), "f").table == {4: number}
