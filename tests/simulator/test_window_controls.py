@@ -224,3 +224,44 @@ def test_a_drag_across_the_screen_is_one_move(presses, path, pressed):
     down, up = ({"button": 1, "pos": point} for point in (path[0], path[-1]))
     batches = [[(pygame.MOUSEBUTTONDOWN, down)], *moves, [(pygame.MOUSEBUTTONUP, up)]]
     assert presses(*batches, [(pygame.MOUSEMOTION, {"pos": (100, 20)})]) == pressed
+
+
+@pytest.mark.parametrize(
+    ("button", "name"),
+    [
+        ("DPAD_LEFT", "left"),
+        ("DPAD_RIGHT", "right"),
+        ("DPAD_UP", "up"),
+        ("DPAD_DOWN", "down"),
+        ("A", "a"),
+        ("B", "b"),
+        ("START", "menu"),
+        ("BACK", "menu"),
+        ("X", ""),
+    ],
+)
+def test_a_gamepads_button_is_held_until_it_is_let_go(presses, button, name):
+    details = {"instance_id": 1, "button": getattr(pygame, f"CONTROLLER_BUTTON_{button}")}
+    down, up = [(pygame.CONTROLLERBUTTONDOWN, details)], [(pygame.CONTROLLERBUTTONUP, details)]
+    assert presses(down).split() == f"{name} {name.upper()}".split()
+    assert presses(down, *PAUSE, up) == name
+
+
+@pytest.mark.parametrize(("button", "name"), [(0, "a"), (1, "b"), (2, "menu"), (9, "menu")])
+def test_a_plain_joysticks_button_is_held_until_it_is_let_go(presses, button, name):
+    details = {"instance_id": PLAIN, "button": button}
+    down, up = [(pygame.JOYBUTTONDOWN, details)], [(pygame.JOYBUTTONUP, details)]
+    assert presses(down) == f"{name} {name.upper()}"
+    assert presses(down, *PAUSE, up) == name
+
+
+def test_a_gamepads_raw_events_are_not_counted_as_well(presses):
+    assert presses([(pygame.JOYBUTTONDOWN, {"instance_id": 1, "button": 0})]) == ""
+
+
+def test_a_gamepad_that_is_plugged_in_is_opened(presses, monkeypatch):
+    opened = []
+    monkeypatch.setattr("host_sim.window.controls.controller.is_controller", lambda index: True)
+    monkeypatch.setattr("host_sim.window.controls.controller.Controller", opened.append)
+    presses()
+    assert opened == [PLAIN]
