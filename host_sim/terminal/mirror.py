@@ -18,8 +18,13 @@ class Mirror:
         self.scene = seam.load("view.scene").scene
         self.painter = self.sidebar = self.scene  # Released ways to `theme`, `gain` and `hint`.
         self.pages, self.themes = seam.load("view.pages"), seam.load("view.themes")
-        self.tr: Callable[..., str] = seam.load("languages").tr
+        self._seam, self._languages = seam, seam.load("languages")
         self.shorten: Callable[[int, int], str] = seam.load("view.text").shorten
+
+    def tr(self, key: str, *values: object) -> str:
+        """Translate inside the seam, since the firmware imports a language on its first use."""
+        with self._seam:
+            return str(self._languages.tr(key, *values))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.scene, name)

@@ -20,6 +20,14 @@ from support.scenarios.screens import MIDGAME, NEARLY_BOTH, ladder
 
 termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
 PATIENCE_S = 60  # Only a failing test waits this long.
+# .ci/run names the command that it has installed from the wheel.
+INSTALLED = os.environ.get("ARCADE2048_COMMAND")
+# As in a wheel, the firmware's modules are not on the path.
+AS_IF_INSTALLED = (
+    "import sys; sys.path = [path for path in sys.path if not path.endswith('firmware/lib')];"
+    "import host_sim.__main__"
+)
+COMMAND = [INSTALLED] if INSTALLED else [sys.executable, "-c", AS_IF_INSTALLED]
 
 
 class Terminal:
@@ -40,7 +48,7 @@ class Terminal:
             "COLUMNS": "",
         }
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "host_sim", "play", *arguments],
+            [*COMMAND, "play", *arguments],
             cwd=ROOT,
             env=os.environ | ours | environment,
             **dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs),
