@@ -50,6 +50,8 @@ class Terminal:
         self.process = subprocess.Popen(
             [*COMMAND, "play", *arguments],
             cwd=ROOT,
+            # A shell starts a background job with SIGINT ignored, and its children inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             env=os.environ | ours | environment,
             **dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs),
         )
