@@ -4,13 +4,16 @@ import re
 import struct
 from collections.abc import Iterable, Iterator, Mapping
 
+from host_sim.models import StandIn
 from host_sim.models.buttons import pin_of
 from host_sim.models.chip import ANALOG_PINS, PINS, spi_unit
-from host_sim.models.handheld import Handheld
+from host_sim.models.seam import Seam, firmware_folder
 
 Table = dict[int, int]
 
-pinmap = Handheld({}).power_on().load("hardware.pinmap")
+# The real `hardware` package imports the drivers, which need a chip, so an empty one stands in.
+_package = StandIn(__path__=[f"{firmware_folder()}/lib/hardware"], __spec__=None)
+pinmap = Seam({"hardware": _package}).load("hardware.pinmap")
 KEYS: dict[str, int] = {name: key for name, key in pinmap.KEYS.items() if key}
 NAMES = {key: name for name, key in KEYS.items()}
 CHIPS = {"samd": "SAMD51", "rp2": "RP2040"}

@@ -61,3 +61,9 @@ def test_printed_commands_run_without_the_environment_on_path(cli, monkeypatch, 
         assert "mpremote" in subprocess.check_output(
             [shlex.split(command)[0], "version"], text=True
         )
+
+
+def test_reading_pin_tables_needs_no_simulated_handheld():
+    program = "import sys, host_sim.wiring.cf2; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    assert "host_sim.models.handheld" not in imported.split()
