@@ -44,17 +44,6 @@ _FAMILY_NAMES = {
     "SAMD51": chips.FAMILIES["samd"],
     "RP2040": chips.FAMILIES["rp2"],
 }
-# `null` removes an entry. A board.json can only override, so it gives what absence would mean.
-_WHEN_ABSENT = {
-    "DISPLAY_WIDTH": 160,
-    "DISPLAY_HEIGHT": 128,
-    "DISPLAY_CFG0": 0x40,
-    "DISPLAY_CFG1": 0x000603,
-    "DISPLAY_CFG2": 0,
-    "DISPLAY_TYPE": 7735,
-    "SPEAKER_VOLUME": 128,
-    "ANALOG_BUTTON_THRESHOLD": 300,
-}
 _NULLS = ("NULL", "UNDEFINED", "NONE")
 
 
@@ -158,7 +147,8 @@ class _Values:
         """Return what board.json is to hold for one of the game's keys."""
         value = self.of(name)
         if value is None:
-            return _WHEN_ABSENT.get(name, -1)
+            # `null` removes an entry. A board.json can only override, so it gets the default.
+            return int(cf2.pinmap.entry({}, name))
         if not (-1 if name.startswith("PIN_") else 0) <= value < 1 << 32:
             raise self._complaint(name, "which is out of range")
         return value

@@ -51,6 +51,17 @@ KEYS = {
     "DISPLAY_TYPE": 78,
     "ANALOG_BUTTON_THRESHOLD": 213,
 }
+# What an absent entry means. For any other key it is -1, which stands for no pin.
+DEFAULTS = {
+    "DISPLAY_WIDTH": 160,
+    "DISPLAY_HEIGHT": 128,
+    "DISPLAY_CFG0": 0x40,
+    "DISPLAY_CFG1": 0x000603,
+    "DISPLAY_CFG2": 0,
+    "SPEAKER_VOLUME": 128,
+    "DISPLAY_TYPE": 7735,
+    "ANALOG_BUTTON_THRESHOLD": 300,
+}
 
 
 def read_table(word: "Callable[[int], int]", address: int, end: int) -> dict[int, int]:
@@ -92,7 +103,7 @@ def parse_overrides(data: bytes) -> dict[int, int]:
 
 def entry(table: dict[int, int], name: str, default: int = -1) -> int:
     """Return the table's entry for one of the names in `KEYS`."""
-    return table.get(KEYS[name], default)
+    return table.get(KEYS[name], DEFAULTS.get(name, default))
 
 
 def pin_number(table: dict[int, int], name: str) -> int | None:
@@ -116,7 +127,7 @@ def combine(table: dict[int, int], overrides: dict[int, int]) -> dict[int, int]:
 
 def display_config(table: dict[int, int]) -> int:
     """Return DISPLAY_CFG0. A low byte of 0xFF stands for the MADCTL that MakeCode leaves."""
-    config = entry(table, "DISPLAY_CFG0", 0x40)
+    config = entry(table, "DISPLAY_CFG0")
     if config & 0xFF == 0xFF:
         config ^= 0xF7 if entry(table, "DISPLAY_TYPE") == 9341 else 0xFF
     return config

@@ -37,7 +37,7 @@ _BOOTLOADER_END = const(0x4000)
 
 
 def _spi(table: dict[int, int], pins: Pins) -> SPI:
-    megahertz = entry(table, "DISPLAY_CFG2", 0) & 0xFF or 15
+    megahertz = entry(table, "DISPLAY_CFG2") & 0xFF or 15
     # The samd port rounds a request up, so ask for a rate that 24 MHz divides down to.
     baudrate = 24_000_000 // ((23 + megahertz) // megahertz)
     sck, mosi = (
@@ -87,10 +87,10 @@ def wire(table: dict[int, int], before_writing: "Callable[[], None]") -> "Driver
         command,
         reset,
         backlight,
-        entry(table, "DISPLAY_WIDTH", 160),
-        entry(table, "DISPLAY_HEIGHT", 128),
+        entry(table, "DISPLAY_WIDTH"),
+        entry(table, "DISPLAY_HEIGHT"),
         display_config(table),
-        entry(table, "DISPLAY_CFG1", 0x000603),
+        entry(table, "DISPLAY_CFG1"),
         dpad.poll,
     )
     return lcd, dpad, buzzer, flash, supply
@@ -98,7 +98,7 @@ def wire(table: dict[int, int], before_writing: "Callable[[], None]") -> "Driver
 
 def first_volume(table: dict[int, int]) -> int:
     """Return the table's volume, which runs to 255 or beyond, as one from 0 to 3."""
-    return min(3, (abs(entry(table, "SPEAKER_VOLUME", 128)) + 99) // 100)
+    return min(3, (abs(entry(table, "SPEAKER_VOLUME")) + 99) // 100)
 
 
 def find_table() -> dict[int, int]:

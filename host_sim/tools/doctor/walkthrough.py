@@ -11,7 +11,8 @@ from host_sim.tools.install import not_plain
 from host_sim.tools.install.survey import survey_installed
 from host_sim.wiring import cf2
 
-_WIDTH, _HEIGHT, _CFG0, _CFG2, _MOTOR = 37, 38, 39, 41, 76
+_WIDTH, _HEIGHT = cf2.KEYS["DISPLAY_WIDTH"], cf2.KEYS["DISPLAY_HEIGHT"]
+_CFG0, _CFG2, _MOTOR = cf2.KEYS["DISPLAY_CFG0"], cf2.KEYS["DISPLAY_CFG2"], cf2.KEYS["PIN_VIBRATION"]
 _MY, _MX, _MV, _BGR, _INVERT = 0x80, 0x40, 0x20, 0x08, 1 << 24
 _COLOUR_FIXES = {"red": 0, "blue": _BGR, "cyan": _INVERT, "yellow": _BGR | _INVERT}
 _CORNERS = ("top left", "top right", "bottom left", "bottom right")
@@ -58,8 +59,9 @@ def _correction(table: cf2.Table) -> cf2.Table:
         "Is the screen blank, scrambled, or is the card there?", "blank", "scrambled", "card"
     )
     if look != "card":
-        return {_CFG2: 4 if table.get(_CFG2, 0) & 0xFF == 8 else 8}  # A slower clock.
-    large = table.get(_WIDTH, 160) >= 320
+        megahertz = cf2.pinmap.entry(table, "DISPLAY_CFG2") & 0xFF
+        return {_CFG2: 4 if megahertz == 8 else 8}  # A slower clock.
+    large = cf2.pinmap.entry(table, "DISPLAY_WIDTH") >= 320
     size = ask("Is it about the right size?", "yes", "too small", "too large")
     if size != "yes" and large == (size == "too large"):
         return {_WIDTH: 160, _HEIGHT: 128} if large else {_WIDTH: 320, _HEIGHT: 240}
