@@ -1,6 +1,7 @@
 """The stock MicroPython builds that the game runs on, and their bootloaders."""
 
 SUPPORTED, OLDEST = (1, 29), (1, 28)
+SUPPORTED_NAME = ".".join(map(str, SUPPORTED))
 DOWNLOADS = {
     "samd": "https://micropython.org/download/SAMD_GENERIC_D51X19/",
     "rp2": "https://micropython.org/download/RPI_PICO/",
@@ -12,3 +13,8 @@ HOW_TO_ENTER = {
     " From MicroPython, press reset twice quickly.",
     "rp2": "On a Pico, hold BOOTSEL as you plug it in.",
 }
+
+
+def is_silent(chip: str, version: tuple[int, int]) -> bool:
+    """Return whether a MicroPython's DAC is too old to play the game's sounds."""
+    return chip == "samd" and version < SUPPORTED

@@ -9,7 +9,12 @@ import psutil
 
 from host_sim.problem import Problem
 from host_sim.wiring import chips, uf2
-from host_sim.wiring.ports import DOWNLOADS as DOWNLOADS, HOW_TO_ENTER as HOW_TO_ENTER, INFO as INFO
+from host_sim.wiring.ports import (
+    DOWNLOADS as DOWNLOADS,
+    HOW_TO_ENTER as HOW_TO_ENTER,
+    INFO as INFO,
+    SUPPORTED_NAME,
+)
 
 _NOT_ALLOWED = (
     "mount it as your own user, or on macOS allow this terminal to use removable volumes"
@@ -83,5 +88,6 @@ def download_advice(drive: Drive) -> str:
         return f"{drive} is in its bootloader, but does not look like a SAMD51 or an RP2040."
     return (
         f"{drive} is in its bootloader, and needs MicroPython first. Download the .uf2 of"
-        f" version 1.29 from {DOWNLOADS[port]} and give it to `arcade2048 flash` with --uf2."
+        f" version {SUPPORTED_NAME} from {DOWNLOADS[port]} and give it to `arcade2048 flash`"
+        " with --uf2."
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from host_sim.problem import Problem
 from host_sim.tools.board.device import Device
-from host_sim.wiring.ports import DOWNLOADS, OLDEST, SUPPORTED
+from host_sim.wiring.ports import DOWNLOADS, OLDEST, SUPPORTED_NAME, is_silent
 
 _MPY_FORMAT = 0x306  # 6.3, in the low ten bits of sys.implementation._mpy.
 _ARCHITECTURES = {"samd": (7, 8), "rp2": (4, 5, 6, 7, 8)}  # Those that load our machine code.
@@ -24,12 +24,13 @@ class Identity:
     @property
     def silent(self) -> bool:
         """Whether this MicroPython's DAC is too old to play the game's sounds."""
-        return self.platform == "samd" and self.version[:2] < SUPPORTED
+        return is_silent(self.platform, self.version[:2])
 
     def how_to_update(self) -> str:
         return (
-            f"Download 1.29 from {DOWNLOADS[self.platform]}, run `mpremote bootloader`, and give"
-            " the file to the --uf2 option of `arcade2048 flash`. That may erase the board's files."
+            f"Download {SUPPORTED_NAME} from {DOWNLOADS[self.platform]}, run `mpremote bootloader`,"
+            " and give the file to the --uf2 option of `arcade2048 flash`."
+            " That may erase the board's files."
         )
 
     def check(self) -> None:
@@ -43,7 +44,7 @@ class Identity:
         if self.mpy >> 10 & 15 not in _ARCHITECTURES[self.platform]:
             raise wrong_chip
         if self.mpy & 0x3FF != _MPY_FORMAT:
-            raise Problem(f"{self} cannot load modules compiled for 1.29. {remedy}")
+            raise Problem(f"{self} cannot load modules compiled for {SUPPORTED_NAME}. {remedy}")
 
 
 def identify(device: Device) -> Identity:

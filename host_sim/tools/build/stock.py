@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from host_sim.problem import Problem
 from host_sim.wiring import uf2
-from host_sim.wiring.ports import DOWNLOADS, OLDEST, SUPPORTED
+from host_sim.wiring.ports import DOWNLOADS, OLDEST, SUPPORTED, SUPPORTED_NAME, is_silent
 from host_sim.wiring.uf2 import Uf2
 
 
@@ -51,23 +51,15 @@ def examine(image: Uf2) -> Firmware:
     try:
         return _examine(image, port)
     except Problem as problem:
-        raise Problem(
-            f"{problem} Use version {_dotted(SUPPORTED)} from {DOWNLOADS[port]}"
-        ) from None
+        raise Problem(f"{problem} Use version {SUPPORTED_NAME} from {DOWNLOADS[port]}") from None
 
 
-def version_of(image: Uf2) -> tuple[int, int] | None:
-    """Return the version that a MicroPython file gives for itself, if it gives one."""
-    banner = _VERSION.search(b"".join(data for _, data in sorted(image.memory.items())))
-    return (int(banner[1]), int(banner[2])) if banner else None
+def check_version(image: Uf2) -> tuple[tuple[int, int], str]:
+    """Return a MicroPython file's version, and words for it. Raises `Problem` if it will not do.
 
-
-def _examine(image: Uf2, port: str) -> Firmware:
-    layout, start = LAYOUTS[port], uf2.PROGRAM_START[port]
-    if min(image.memory) < start and port == "samd":
-        raise Problem(f"{image.name} is a copy of a board's flash, as CURRENT.UF2 is.")
-    image.check_is_micropython(port, large_chip=True)
-    program = b"".join(data for _, data in sorted(image.memory.items()))
+    An older one would format the saves. A newer one's block size and .mpy format are not known.
+    """
+    program = _program(image)
     banner = _VERSION.search(program)
     if not banner:
         raise Problem(f"{image.name} does not say which version of MicroPython it is.")
@@ -75,19 +67,34 @@ def _examine(image: Uf2, port: str) -> Firmware:
     description = f"MicroPython {banner[0][len('MicroPython') :].decode().lstrip(' v-')}"
     if machine := _MACHINE.search(program):
         description += f" for {machine[1].decode()}"
-    it_is = f"{image.name} is {description}"
     if version < OLDEST:
-        raise Problem(f"{it_is}, which is too old.")
-    if version > SUPPORTED:  # Its block size and .mpy format cannot be read from the file.
+        raise Problem(f"{image.name} is {description}, which is too old.")
+    if version > SUPPORTED:
         raise Problem(
-            f"{it_is}, which is newer than any whose layout this tool knows. Once that file is"
-            " dragged onto the board by itself, `arcade2048 flash` may still install the game."
+            f"{image.name} is {description}, which is newer than any that this tool knows. To try"
+            " it all the same, copy CURRENT.UF2 off the drive as a backup, and drag the file on by"
+            " itself. Then `arcade2048 flash` may still install the game."
         )
-    if not _declares(program, layout):
-        raise Problem(f"{it_is}, whose flash layout is not that of {layout.build}.")
+    return version, description
+
+
+def _program(image: Uf2) -> bytes:
+    return b"".join(data for _, data in sorted(image.memory.items()))
+
+
+def _examine(image: Uf2, port: str) -> Firmware:
+    layout, start = LAYOUTS[port], uf2.PROGRAM_START[port]
+    if min(image.memory) < start and port == "samd":
+        raise Problem(f"{image.name} is a copy of a board's flash, as CURRENT.UF2 is.")
+    image.check_is_micropython(port, large_chip=True)
+    version, description = check_version(image)
+    if not _declares(_program(image), layout):
+        raise Problem(
+            f"{image.name} is {description}, whose flash layout is not that of {layout.build}."
+        )
     if max(image.memory) >= layout.program_end:
         raise Problem(f"{image.name} holds files as well as MicroPython, as a bundle does.")
-    return Firmware(port, description, port == "samd" and version < SUPPORTED)
+    return Firmware(port, description, is_silent(port, version))
 
 
 def _declares(program: bytes, layout: Layout) -> bool:
@@ -104,7 +111,3 @@ def _declares(program: bytes, layout: Layout) -> bool:
     }
     regions = filter(None, (layout.saves, layout.filesystem))
     return all((region.start - layout.flash_start, len(region)) in objects for region in regions)
-
-
-def _dotted(version: tuple[int, int]) -> str:
-    return ".".join(map(str, version))

@@ -15,7 +15,7 @@ from host_sim.tools.board.drives import Drive
 from host_sim.tools.build import bundle, stock
 from host_sim.wiring import uf2
 from host_sim.wiring.boardfile import BoardFile
-from host_sim.wiring.ports import OLDEST, SUPPORTED
+from host_sim.wiring.ports import SUPPORTED_NAME
 
 _POLLS, _POLL_S = 240, 0.25  # A minute.
 _SETTLE_S = 2  # A new port can be listed before its permissions are set.
@@ -86,9 +86,10 @@ def install_micropython(
         raise Problem(drives.download_advice(drive))
     try:
         image.check_is_micropython(port, bool(re.search(r"SAMD51[JNP]20", drive.info)))
+        stock.check_version(image)
     except Problem as problem:
-        raise Problem(f"{problem} The right file is at {drives.DOWNLOADS[port]}") from None
-    _check_version(image, port)
+        remedy = f"Use version {SUPPORTED_NAME} from {drives.DOWNLOADS[port]}"
+        raise Problem(f"{problem} Nothing was changed. {remedy}") from None
     if board:
         board.check(port)
     _back_up(drive, image, port)
@@ -106,23 +107,6 @@ def install_micropython(
         f" `{_finishing_command(port_name, board)}`."
         " If the drive comes back instead, the copy was cut short: run this command again."
     )
-
-
-def _check_version(image: uf2.Uf2, port: str) -> None:
-    """Refuse a MicroPython that the game may not run on. Before 1.28, it would format the saves."""
-    version = stock.version_of(image)
-    remedy = f"Nothing was changed. Use 1.29, from {drives.DOWNLOADS[port]}"
-    if version is None:
-        raise Problem(f"{image.name} does not say which version of MicroPython it is. {remedy}")
-    it_is = f"{image.name} is MicroPython {version[0]}.{version[1]}"
-    if version < OLDEST:
-        raise Problem(f"{it_is}, which is too old. {remedy}")
-    if version > SUPPORTED:
-        raise Problem(
-            f"{it_is}, which is newer than any that this tool knows. {remedy} To try it all the"
-            " same, copy CURRENT.UF2 off the drive as a backup, drag the file on, and run"
-            " `arcade2048 flash`, which checks what the board can load."
-        )
 
 
 def _back_up(drive: Drive, image: uf2.Uf2, port: str) -> None:
