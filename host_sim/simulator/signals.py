@@ -8,7 +8,7 @@ _ENDING = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
 @contextlib.contextmanager
-def put_off() -> Iterator[list[int]]:
+def deferred() -> Iterator[list[int]]:
     """Collect the signals that would end the program, and raise the first one afterwards."""
     noted: list[int] = []
     numbers = [getattr(signal, name) for name in _ENDING if hasattr(signal, name)]

@@ -113,7 +113,7 @@ def play(handheld: Handheld, keys: list[str], bot: Bot | None = None) -> None:
     if not is_available():
         raise Problem("--text needs a terminal for both its input and its output.")
     terminal, colour = _open_terminal()
-    with signals.put_off() as ended, _taken_over(terminal):
+    with signals.deferred() as ended, _taken_over(terminal):
         handheld.run(_Session(handheld, terminal, colour).script(keys, bot, ended))
     for error in handheld.errors:  # Its traceback went to the screen that has just closed.
         sys.excepthook(type(error), error, error.__traceback__)

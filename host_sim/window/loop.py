@@ -163,7 +163,7 @@ class Window:
 
 
 def play(handheld: Handheld, keys: list[str], scale: int | None, bot: Bot | None = None) -> None:
-    with signals.put_off() as ended:
+    with signals.deferred() as ended:
         try:
             handheld.run(Window(handheld, scale).script(keys, bot, ended))
         finally:
