@@ -24,14 +24,14 @@ _COMMENT = re.compile(r"(?://|#)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 @dataclass(frozen=True)
 class BoardFile:
-    """Entries by CF2 key. `port` is set if the pins' names give the chip away."""
+    """Entries by CF2 key. `port` is the chip, if the pins' names tell which it is."""
 
     source: str
     table: cf2.Table
     port: str | None
 
     def check(self, port: str, factory: cf2.Table | None = None) -> None:
-        """Raise `Problem` unless the entries can work on this port, over the `factory` table."""
+        """Raise `Problem` unless the entries can work on this chip, over the `factory` table."""
         if self.port not in (None, port):
             raise Problem(
                 f"{self.source} names {cf2.CHIPS[self.port or port]} pins,"
@@ -69,10 +69,10 @@ def parse(data: bytes, source: str) -> BoardFile:
         return _from_uf2(uf2.parse(data, source, numbered=False))
     try:
         text = _text(data)
-        table, port = cf2text.parse(text, source) if cf2text.looks_like(text) else _from_json(text)
+        table, chip = cf2text.parse(text, source) if cf2text.looks_like(text) else _from_json(text)
     except ValueError as error:
         raise Problem(f"{source}: {error}.") from None
-    return BoardFile(source, table, port)
+    return BoardFile(source, table, chip)
 
 
 def _from_uf2(image: uf2.Uf2) -> BoardFile:
@@ -87,18 +87,18 @@ def _from_uf2(image: uf2.Uf2) -> BoardFile:
 
 def _from_json(text: str) -> tuple[cf2.Table, str | None]:
     table: cf2.Table = {}
-    ports = set()
+    named_chips = set()
     for typed, value in _entries(text):
         name = _name(typed)
         if name == _CHECK:
             continue
         if cf2.KEYS[name] in table:
             raise ValueError(f"{name} is given twice")
-        table[cf2.KEYS[name]], port = _value(name, value)
-        ports.add(port)
-    if {"samd", "rp2"} <= ports:
+        table[cf2.KEYS[name]], chip = _value(name, value)
+        named_chips.add(chip)
+    if {"samd", "rp2"} <= named_chips:
         raise ValueError("it mixes SAMD51 pins (PA06) with RP2040 pins (GP6)")
-    return table, next(filter(None, ports), None)
+    return table, next(filter(None, named_chips), None)
 
 
 def plain(table: cf2.Table) -> bytes:
@@ -175,13 +175,13 @@ def _name(typed: str) -> str:
 
 
 def _value(name: str, typed: object) -> tuple[int, str | None]:
-    """Return an entry's number, and the port that its spelling belongs to."""
+    """Return an entry's number, and the chip that its spelling belongs to."""
     is_pin = name.startswith("PIN_")
     text = str(int(typed) if isinstance(typed, float) and typed.is_integer() else typed)
     text = text.strip().upper()
     if is_pin and (flagged := re.fullmatch(r"(\w+) *[+|] *(0X[0-9A-F]{1,2}0000)", text)):
-        number, port = _value(name, flagged[1])
-        return number | int(flagged[2], 16), port
+        number, chip = _value(name, flagged[1])
+        return number | int(flagged[2], 16), chip
     if is_pin and text == "NONE":  # JSON's null too.
         return -1, None
     if is_pin and (pin := cf2.parse_pin(text)):

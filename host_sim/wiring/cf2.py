@@ -72,14 +72,14 @@ def parse_pin(text: str) -> tuple[int, str | None] | None:
     return None
 
 
-def _place(port: str, name: str, number: int) -> tuple[str, int | None]:
+def _place(chip: str, name: str, number: int) -> tuple[str, int | None]:
     """Return where a pin entry is wired, and the chip's pin if it is wired to one."""
     if name.startswith("PIN_BTN_") and 1000 <= number < 1100 and number % 50 < 8:
         return f"register bit {number % 50}", None
     if name.startswith("PIN_BTN_") and 1100 <= number < 1300:
         end = "high" if number < 1200 else "low"
-        return f"stick {end} on {pin_name(port, number % 100)}", number % 100
-    return pin_name(port, number), number
+        return f"stick {end} on {pin_name(chip, number % 100)}", number % 100
+    return pin_name(chip, number), number
 
 
 def describe(port: str, table: Table) -> Iterator[tuple[str, str]]:

@@ -58,19 +58,19 @@ def looks_like(text: str) -> bool:
 
 
 def parse(text: str, source: str) -> tuple[cf2.Table, str | None]:
-    """Return the entries that the game uses, and the port if the text gives it away.
+    """Return the entries that the game uses, and the chip if the text tells which it is.
 
     The comments must be blanked already. Raises ValueError for a line that cannot be read, and
     `Problem` for the table of another chip.
     """
     values = _Values(_lines(text))
-    port = _stated_port(values, source)
+    chip = _stated_chip(values, source)
     table = {key: values.entry(name) for name, key in cf2.KEYS.items() if name in values.lines}
     if not table:
         raise ValueError("it has none of the keys in docs/boards.md")
-    if port is None and len(values.ports) > 1:
+    if chip is None and len(values.named_chips) > 1:
         raise ValueError("it mixes SAMD51 pins (PA06) with RP2040 pins (GP6)")
-    return table, port or next(iter(values.ports), None) or _port_with_this_bus(table)
+    return table, chip or next(iter(values.named_chips), None) or _chip_with_this_bus(table)
 
 
 def _lines(text: str) -> dict[str, list[_Line]]:
@@ -140,7 +140,7 @@ class _Values:
 
     def __init__(self, lines: dict[str, list[_Line]]) -> None:
         self.lines = lines
-        self.ports: set[str] = set()  # Those whose names for pins have been met.
+        self.named_chips: set[str] = set()  # The chips whose pins have been named so far.
         self._known: dict[str, int | None] = {}
 
     def entry(self, name: str) -> int:
@@ -190,7 +190,7 @@ class _Values:
         if pin := cf2.parse_pin(text):
             number, chip = pin
             if chip:
-                self.ports.add(chip)
+                self.named_chips.add(chip)
             return number
         if re.fullmatch(r"PIN_\w{1,30}", text):
             raise self._complaint(
@@ -203,7 +203,7 @@ class _Values:
         return ValueError(f"on line {number}, {name[:40]} is {value[:40]!r}, {reason}")
 
 
-def _stated_port(values: _Values, source: str) -> str | None:
+def _stated_chip(values: _Values, source: str) -> str | None:
     if _FAMILY in values.lines:
         typed = values.lines[_FAMILY][0].value
         if re.fullmatch(r"[A-Z]\w{1,30}", typed) and typed not in (*_FAMILY_NAMES, *_NULLS):
@@ -215,9 +215,9 @@ def _stated_port(values: _Values, source: str) -> str | None:
     return None
 
 
-def _port_with_this_bus(table: cf2.Table) -> str | None:
-    """Return the only port that could drive the panel. A Pico's table has just numbers."""
+def _chip_with_this_bus(table: cf2.Table) -> str | None:
+    """Return the only chip that could drive the panel. A Pico's table has just numbers."""
     keys = (cf2.KEYS["PIN_DISPLAY_SCK"], cf2.KEYS["PIN_DISPLAY_MOSI"])
     bus = {key: table[key] for key in keys if key in table}
-    able = [port for port in cf2.CHIPS if not any(cf2.faults(port, bus))]
+    able = [chip for chip in cf2.CHIPS if not any(cf2.faults(chip, bus))]
     return able[0] if len(bus) == len(keys) and len(able) == 1 else None

@@ -1,4 +1,7 @@
-"""Tells chips apart by their UF2 family ids (microsoft/uf2, utils/uf2families.json)."""
+"""Tells chips apart by their UF2 family ids (microsoft/uf2, utils/uf2families.json).
+
+A chip is "samd" or "rp2", after MicroPython's port for it. So some released names call it `port`.
+"""
 
 from host_sim.problem import Problem
 
@@ -15,9 +18,9 @@ _OTHERS = {
 
 def port_of(family: int, source: str) -> str:
     """Return "samd" or "rp2". Raises `Problem`, about the file `source`, for any other chip."""
-    for port, ours in FAMILIES.items():
+    for chip, ours in FAMILIES.items():
         if family == ours:
-            return port
+            return chip
     names = (name for name, families in _OTHERS.items() if family in families)
     raise unsupported(source, next(names, f"another chip (UF2 family {family:#010x})"))
 

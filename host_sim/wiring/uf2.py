@@ -33,8 +33,8 @@ class Uf2:
     memory: dict[int, bytes]  # Payloads by address.
 
     def port(self) -> str:
-        """Return the port that this looks made for. Raises `Problem` for any other chip."""
-        if ours := [port for port, family in FAMILIES.items() if family in self.families]:
+        """Return the chip that this file is for. Raises `Problem` if it is not supported."""
+        if ours := [chip for chip, family in FAMILIES.items() if family in self.families]:
             return ours[-1]
         if self.families:
             return chips.port_of(min(self.families), self.name)
@@ -61,15 +61,15 @@ class Uf2:
         return b"".join(pieces)[start % PAYLOAD :][:most]
 
     def wiring(self) -> tuple[str, cf2.Table]:
-        """Return the port, and the CF2 table that a board with this flash would find, if any."""
-        port = self.port()
-        places = cf2.RP2_TABLES if port == "rp2" else [0]
+        """Return the chip, and the CF2 table that a board with this flash would find, if any."""
+        chip = self.port()
+        places = cf2.RP2_TABLES if chip == "rp2" else [0]
         near = {
             address: data
             for address, data in self.memory.items()
             if any(0 <= address - place < cf2.SAMD_BOOTLOADER_END for place in places)
         }
-        return port, cf2.read(port, near)
+        return chip, cf2.read(chip, near)
 
     def table(self) -> cf2.Table:
         """Return a whole CF2 table from anywhere in the file, or an empty one.
@@ -96,7 +96,7 @@ class Uf2:
         return next((table for table in tables if not known.isdisjoint(table)), {})
 
     def check_is_micropython(self, port: str, large_chip: bool = False) -> None:
-        """Raise `Problem` unless this is MicroPython for the port. A large SAMD51 is an x20."""
+        """Raise `Problem` unless this is MicroPython for the chip. A large SAMD51 is an x20."""
         start = PROGRAM_START[port]
         if self.families - {FAMILIES[port]} or min(self.memory) > start or start not in self.memory:
             raise Problem(f"{self.name} is not a program for the {cf2.CHIPS[port]}.")

@@ -83,11 +83,11 @@ def _fat_mounts() -> list[Path]:
 
 
 def download_advice(drive: Drive) -> str:
-    port = drive.port()
-    if port is None:
+    chip = drive.port()
+    if chip is None:
         return f"{drive} is in its bootloader, but does not look like a SAMD51 or an RP2040."
     return (
         f"{drive} is in its bootloader, and needs MicroPython first. Download the .uf2 of"
-        f" version {SUPPORTED_NAME} from {DOWNLOADS[port]} and give it to `arcade2048 flash`"
+        f" version {SUPPORTED_NAME} from {DOWNLOADS[chip]} and give it to `arcade2048 flash`"
         " with --uf2."
     )

@@ -11,7 +11,7 @@ from mpremote.transport import TransportError
 from mpremote.transport_serial import SerialTransport
 
 PROMPT_S = 10.0  # For the board's program to stop, and again for boot.py to run.
-_PORT_S = 5  # For one read or write of the port, which Ctrl-C cannot break on Windows.
+_SERIAL_TIMEOUT_S = 5  # For one read or write, which Ctrl-C cannot break on Windows.
 _RETRY_S = 0.5
 _BANNER = b"raw REPL; CTRL-B to exit\r\n"
 _INTERRUPT, _RAW_PROMPT, _END = b"\r\x03", b"\r\x01", b"\x04"
@@ -31,8 +31,8 @@ class Link(SerialTransport):  # type: ignore[misc]
     """`boot_output` is what boot.py printed at the last soft reset."""
 
     def __init__(self, port: str) -> None:
-        super().__init__(port, timeout=_PORT_S)
-        self.serial.write_timeout = _PORT_S
+        super().__init__(port, timeout=_SERIAL_TIMEOUT_S)
+        self.serial.write_timeout = _SERIAL_TIMEOUT_S
         self.boot_output = ""
         self._unread = bytearray()
         self._may_print = True

@@ -46,12 +46,12 @@ class Firmware:
 
 
 def examine(image: Uf2) -> Firmware:
-    """Raise `Problem` unless this is MicroPython alone, with its port's entry in `LAYOUTS`."""
-    port = image.port()
+    """Raise `Problem` unless this is MicroPython alone, with its chip's layout in `LAYOUTS`."""
+    chip = image.port()
     try:
-        return _examine(image, port)
+        return _examine(image, chip)
     except Problem as problem:
-        raise Problem(f"{problem} Use version {SUPPORTED_NAME} from {DOWNLOADS[port]}") from None
+        raise Problem(f"{problem} Use version {SUPPORTED_NAME} from {DOWNLOADS[chip]}") from None
 
 
 def check_version(image: Uf2) -> tuple[tuple[int, int], str]:
@@ -82,11 +82,11 @@ def _program(image: Uf2) -> bytes:
     return b"".join(data for _, data in sorted(image.memory.items()))
 
 
-def _examine(image: Uf2, port: str) -> Firmware:
-    layout, start = LAYOUTS[port], uf2.PROGRAM_START[port]
-    if min(image.memory) < start and port == "samd":
+def _examine(image: Uf2, chip: str) -> Firmware:
+    layout, start = LAYOUTS[chip], uf2.PROGRAM_START[chip]
+    if min(image.memory) < start and chip == "samd":
         raise Problem(f"{image.name} is a copy of a board's flash, as CURRENT.UF2 is.")
-    image.check_is_micropython(port, large_chip=True)
+    image.check_is_micropython(chip, large_chip=True)
     version, description = check_version(image)
     if not _declares(_program(image), layout):
         raise Problem(
@@ -94,7 +94,7 @@ def _examine(image: Uf2, port: str) -> Firmware:
         )
     if max(image.memory) >= layout.program_end:
         raise Problem(f"{image.name} holds files as well as MicroPython, as a bundle does.")
-    return Firmware(port, description, is_silent(port, version))
+    return Firmware(chip, description, is_silent(chip, version))
 
 
 def _declares(program: bytes, layout: Layout) -> bool:

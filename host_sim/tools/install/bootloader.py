@@ -18,7 +18,7 @@ from host_sim.wiring.boardfile import BoardFile
 from host_sim.wiring.ports import SUPPORTED_NAME
 
 _POLLS, _POLL_S = 240, 0.25  # A minute.
-_SETTLE_S = 2  # A new port can be listed before its permissions are set.
+_SETTLE_S = 2  # A new serial port can be listed before its permissions are set.
 _TO_PROMPT = b"\x03\x02\r"  # Ctrl-C stops a program, and Ctrl-B leaves the raw prompt.
 _MEANWHILE = (
     "Waiting up to a minute for the bootloader's drive. Ctrl-C stops.\n"
@@ -81,19 +81,19 @@ def install_micropython(
     """Back the board up, copy the file to it, and return MicroPython's serial port."""
     image = uf2.load(file)
     drive = choose_drive(drive_path)
-    port = drive.port()
-    if port is None:
+    chip = drive.port()
+    if chip is None:
         raise Problem(drives.download_advice(drive))
     try:
-        image.check_is_micropython(port, bool(re.search(r"SAMD51[JNP]20", drive.info)))
+        image.check_is_micropython(chip, bool(re.search(r"SAMD51[JNP]20", drive.info)))
         stock.check_version(image)
     except Problem as problem:
-        remedy = f"Use version {SUPPORTED_NAME} from {drives.DOWNLOADS[port]}"
+        remedy = f"Use version {SUPPORTED_NAME} from {drives.DOWNLOADS[chip]}"
         raise Problem(f"{problem} Nothing was changed. {remedy}") from None
     if board:
-        board.check(port)
-    _back_up(drive, image, port)
-    watch = _PortWatch(port_name)
+        board.check(chip)
+    _back_up(drive, image, chip)
+    watch = _SerialPortWatch(port_name)
     print(f"Copying {file.name} to {drive}.", flush=True)
     _copy(image.data, drive)
     print("Waiting for MicroPython to start.", flush=True)
@@ -109,8 +109,8 @@ def install_micropython(
     )
 
 
-def _back_up(drive: Drive, image: uf2.Uf2, port: str) -> None:
-    replaces_files = bundle.is_bundle(image, port)
+def _back_up(drive: Drive, image: uf2.Uf2, chip: str) -> None:
+    replaces_files = bundle.is_bundle(image, chip)
     if (drive.path / "CURRENT.UF2").exists():
         current = uf2.load(drive.path / "CURRENT.UF2")
         print(f"Kept what is on the board as {userdata.back_up('CURRENT.UF2', current.data)}")
@@ -120,22 +120,22 @@ def _back_up(drive: Drive, image: uf2.Uf2, port: str) -> None:
         raise Problem(
             f"{image.name} is a bundle, which replaces the board's files, and this bootloader"
             " offers no backup. Copy it onto the drive yourself, or give MicroPython's own file,"
-            f" from {drives.DOWNLOADS[port]}"
+            f" from {drives.DOWNLOADS[chip]}"
         )
     else:
         print("This bootloader offers no CURRENT.UF2, so there is no backup.")
 
 
-def _finishing_command(port_name: str | None, board: BoardFile | None) -> str:
+def _finishing_command(serial_port: str | None, board: BoardFile | None) -> str:
     words = ["arcade2048", "flash"]
-    for option, value in (("--board", board and board.source), ("--port", port_name)):
+    for option, value in (("--board", board and board.source), ("--port", serial_port)):
         if value:
             words += [option, shell.quote(shell.plain(value))]
     return " ".join(words)
 
 
-class _PortWatch:
-    """Tells MicroPython's port from the bootloader's, which often has the same name.
+class _SerialPortWatch:
+    """Tells MicroPython's serial port from the bootloader's, which often has the same name.
 
     Make one while the board is still in its bootloader.
     """
