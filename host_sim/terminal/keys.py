@@ -16,13 +16,14 @@ _KEYS = {
     "quit": ("q", "\x03", "\x04"),
 }
 _BUTTONS = {key: button for button, keys in _KEYS.items() for key in keys}
-# Ask for pastes to be marked, and for the mouse's own reports: else its wheel is sent as arrows.
+# Turn on bracketed paste and mouse reports. Without those, the wheel is sent as arrow keys.
 MODES_ON, MODES_OFF = (f"\x1b[?2004{end}\x1b[?1000{end}\x1b[?1006{end}" for end in "hl")
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 # Reports from the mouse in either form, and late answers to blessed's questions.
 _REPORTS = re.compile(r"\x1b\[(<[\d;]*[Mm]|M...|\??[\d;]*[Rc])|\x1bP.*?\x1b\\", re.DOTALL)
 _BURST_GAP_S = 0.005
-_MOST_TYPED_AT_ONCE = 3  # A longer burst that has other letters too is a paste with no marks.
+# A longer burst is taken for an unbracketed paste, if it has letters that are not the game's keys.
+_MOST_TYPED_AT_ONCE = 3
 
 
 class Keyboard:
@@ -38,7 +39,7 @@ class Keyboard:
         return self._buttons.popleft() if self._buttons else None
 
     def _burst(self, timeout_s: float) -> str:
-        """Return all that arrives together. As Latin-1, any byte is a character."""
+        """Return the input that arrives together, read as Latin-1 so that no byte is an error."""
         text = ""
         while self._terminal.kbhit(_BURST_GAP_S if text else timeout_s):
             if not (character := self._terminal.getch(decode_latin1=True)):
@@ -60,8 +61,8 @@ class Keyboard:
         while text and (key := terminal.inkey(0, esc_delay=0)):
             keys.append(key)
         buttons = [_BUTTONS.get(key.name or "") or _BUTTONS.get(key.lower()) for key in keys]
-        strays = [key for key, button in zip(keys, buttons, strict=True) if not button]
-        is_prose = any(key.isascii() and key.isprintable() for key in strays)
+        other_keys = [key for key, button in zip(keys, buttons, strict=True) if not button]
+        is_prose = any(key.isascii() and key.isprintable() for key in other_keys)
         if is_prose and len(keys) > _MOST_TYPED_AT_ONCE:
             return []
         return [button for button in buttons if button]

@@ -19,11 +19,11 @@ from host_sim.terminal.screen import Screen
 _STEP_MS = 30  # Also how long a tap lasts, and the gap after it.
 _SETTLE_MS = 400  # For the last move to land and be saved, and for the panel to wake.
 _FEWEST_COLOURS = 256  # With fewer, tiles cannot be told apart.
-_GONE: tuple[type[Exception], ...] = (OSError, EOFError)  # What a closed terminal raises.
+_CLOSED_ERRORS: tuple[type[Exception], ...] = (OSError, EOFError)  # From a closed terminal.
 if sys.platform != "win32":
     import termios
 
-    _GONE += (termios.error,)
+    _CLOSED_ERRORS += (termios.error,)
 
 
 def is_available() -> bool:
@@ -35,22 +35,22 @@ def is_available() -> bool:
 def _open_terminal() -> tuple[Terminal, bool]:
     """Return the terminal, and whether to use colour.
 
-    Under NO_COLOR blessed would not even move the cursor, so it is not shown that variable.
+    Under NO_COLOR blessed would not even move the cursor, so that variable is hidden from it.
     """
-    unwanted = os.environ.pop("NO_COLOR", None)
+    no_color = os.environ.pop("NO_COLOR", None)
     try:
         terminal = Terminal()
     finally:
-        if unwanted is not None:
-            os.environ["NO_COLOR"] = unwanted
-    return terminal, not unwanted and terminal.number_of_colors >= _FEWEST_COLOURS
+        if no_color is not None:
+            os.environ["NO_COLOR"] = no_color
+    return terminal, not no_color and terminal.number_of_colors >= _FEWEST_COLOURS
 
 
 @contextlib.contextmanager
-def _taken_over(terminal: Terminal) -> Iterator[None]:
+def _raw_fullscreen(terminal: Terminal) -> Iterator[None]:
     """In raw mode Ctrl-S, Ctrl-Z and Ctrl-C are plain keys. A closed terminal is not restored."""
     with (
-        contextlib.suppress(*_GONE),
+        contextlib.suppress(*_CLOSED_ERRORS),
         terminal.fullscreen(),
         terminal.raw(),
         terminal.hidden_cursor(),
@@ -70,20 +70,22 @@ class _Session:
         self._keyboard = Keyboard(terminal)
         self._shown: object = None
 
-    def script(self, keys: list[str], bot: Bot | None, ended: list[int]) -> Iterator[float]:
+    def script(
+        self, keys: list[str], bot: Bot | None, signals_received: list[int]
+    ) -> Iterator[float]:
         """Press `keys`, let any bot play, and then leave the buttons to the player."""
         yield from press_keys(self._handheld, keys)
-        with contextlib.suppress(*_GONE):
-            yield from self._follow(bot, ended)
+        with contextlib.suppress(*_CLOSED_ERRORS):
+            yield from self._follow(bot, signals_received)
         yield _SETTLE_MS
         self._handheld.interrupt()  # An RP2040 then writes the save that it was holding back.
         yield _SETTLE_MS
 
-    def _follow(self, bot: Bot | None, ended: list[int]) -> Iterator[float]:
+    def _follow(self, bot: Bot | None, signals_received: list[int]) -> Iterator[float]:
         handheld = self._handheld
         screen = Screen(self._terminal, Mirror(handheld.seam), self._colour)
         bots_steps = bot.play(handheld) if bot else iter(())
-        while not (ended or handheld.errors or (bot and bot.problem)):
+        while not (signals_received or handheld.errors or (bot and bot.problem)):
             self._draw(screen.lines())
             bots_wait_ms = next(bots_steps, None)
             button = self._keyboard.next_button((bots_wait_ms or _STEP_MS) / 1000)
@@ -92,7 +94,8 @@ class _Session:
             if bots_wait_ms or button is None:
                 yield bots_wait_ms or _STEP_MS
                 continue
-            if not handheld.panel.awake:  # Nothing here looks asleep, so no key is spent on waking.
+            # The terminal never looks asleep, so an extra tap wakes the panel and the key counts.
+            if not handheld.panel.awake:
                 yield from handheld.tap("b", _STEP_MS, _SETTLE_MS)
             yield from handheld.tap(button, _STEP_MS, _STEP_MS)
 
@@ -113,7 +116,7 @@ def play(handheld: Handheld, keys: list[str], bot: Bot | None = None) -> None:
     if not is_available():
         raise Problem("--text needs a terminal for both its input and its output.")
     terminal, colour = _open_terminal()
-    with signals.deferred() as ended, _taken_over(terminal):
-        handheld.run(_Session(handheld, terminal, colour).script(keys, bot, ended))
+    with signals.deferred() as signals_received, _raw_fullscreen(terminal):
+        handheld.run(_Session(handheld, terminal, colour).script(keys, bot, signals_received))
     for error in handheld.errors:  # Its traceback went to the screen that has just closed.
         sys.excepthook(type(error), error, error.__traceback__)

@@ -1,6 +1,6 @@
 """Reads what the running firmware shows, as words and numbers in place of pixels.
 
-So the terminal needs no rules, menu or saving of its own. The firmware's `view.scene` is the seam.
+It reads the firmware's `view.scene`, so the terminal needs no rules, menu or saving of its own.
 """
 
 from collections.abc import Callable
@@ -16,7 +16,8 @@ class Mirror:
 
     def __init__(self, seam: Seam) -> None:
         self.scene = seam.load("view.scene").scene
-        self.painter = self.sidebar = self.scene  # Released ways to `theme`, `gain` and `hint`.
+        # Released code reads `painter.theme`, `sidebar.gain` and `sidebar.hint`.
+        self.painter = self.sidebar = self.scene
         self.pages, self.themes = seam.load("view.pages"), seam.load("view.themes")
         self._seam, self._languages = seam, seam.load("languages")
         self.shorten: Callable[[int, int], str] = seam.load("view.text").shorten

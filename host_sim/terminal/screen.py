@@ -6,10 +6,11 @@ from blessed import Terminal
 
 from host_sim.terminal.mirror import Mirror, Row
 
-_CELL = 7  # Columns inside a tile.
-_PAGE = 44
-_COLUMN = 10
-_NOTES = 25
+# Widths, in the terminal's columns.
+_TILE_WIDTH = 7
+_PAGE_WIDTH = 44
+_VALUE_WIDTH = 10
+_NOTES_WIDTH = 25
 _ONLY_PIXELS = "This program is not the game, so it needs the window or --screenshot."
 
 
@@ -26,7 +27,7 @@ class Screen:
         if mirror.page:
             return [
                 "",
-                *(self._row(row, _PAGE) for row in mirror.page),
+                *(self._row(row, _PAGE_WIDTH) for row in mirror.page),
                 "",
                 self._keys("a_choose", "b_back"),
             ]
@@ -41,7 +42,7 @@ class Screen:
         board = self._mirror.game.board
         size, height = board.size, 3 if board.size < 6 else 2
         corner, across, down = "   " if self._colour else "+-|"
-        rule = corner + (across * _CELL + corner) * size
+        rule = corner + (across * _TILE_WIDTH + corner) * size
         lines = [rule]
         for start in range(0, size * size, size):
             for line in range(height):
@@ -53,10 +54,10 @@ class Screen:
 
     def _tile(self, exponent: int, labelled: bool) -> str:
         mirror = self._mirror
-        label = mirror.shorten(1 << exponent, _CELL) if exponent and labelled else ""
-        return self._on(mirror.theme.fill(exponent), label.center(_CELL))
+        label = mirror.shorten(1 << exponent, _TILE_WIDTH) if exponent and labelled else ""
+        return self._coloured(mirror.theme.fill(exponent), label.center(_TILE_WIDTH))
 
-    def _on(self, fill: int, words: str) -> str:
+    def _coloured(self, fill: int, words: str) -> str:
         """Return words on one of the firmware's colours: RGB565, with the bytes swapped."""
         if not self._colour:
             return words
@@ -80,7 +81,7 @@ class Screen:
         }
         width = max(map(self._terminal.length, figures))
         lines = [f"{self._terminal.ljust(name, width)} {value}" for name, value in figures.items()]
-        return ["", *lines, "", note, "", *(self._row(row, _NOTES) for row in mirror.card)]
+        return ["", *lines, "", note, "", *(self._row(row, _NOTES_WIDTH) for row in mirror.card)]
 
     def _board_keys(self) -> str:
         tr, (_, a_does, b_does) = self._mirror.tr, self._mirror.captions
@@ -94,7 +95,7 @@ class Screen:
         return self._for_keyboard("   ".join(words))
 
     def _for_keyboard(self, words: str) -> str:
-        """Name keys in place of the handheld's buttons. The A key is for left."""
+        """Name keys in place of the handheld's buttons. A is Enter, since the A key moves left."""
         tr = self._mirror.tr
         words = re.sub(f"{re.escape(tr('term_pad'))}(?=[:：])", lambda _: tr("term_arrows"), words)
         return re.sub(r"\bA(?=[:：])", "Enter", words)
@@ -102,12 +103,12 @@ class Screen:
     def _row(self, row: Row, width: int) -> str:
         terminal, (style, words) = self._terminal, row
         first, *others = self._for_keyboard(words).split("\t")
-        columns = "".join(terminal.rjust(column, _COLUMN) for column in others)
+        columns = "".join(terminal.rjust(column, _VALUE_WIDTH) for column in others)
         inner = width - 4
         if others:
             line = terminal.ljust(first, inner - terminal.length(columns)) + columns
         else:
             line = terminal.center(first, inner)
         if style == self._mirror.pages.CHOSEN:
-            return self._on(self._mirror.theme.accent, f"> {line} <")
+            return self._coloured(self._mirror.theme.accent, f"> {line} <")
         return f"  {line}  "

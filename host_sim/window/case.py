@@ -119,7 +119,8 @@ class Case:
                 keycap = _square(_KEYCAPS[name], 5)
                 self._fill(_RIM, keycap.move(0, 1), 2)
                 self._fill(_KEYCAP, keycap, 2)
-                words = _ink(words) if caption.isalpha() else words  # A comma must stay low.
+                if caption.isalpha():  # Trimming would lift a comma to the middle of its key.
+                    words = _trimmed(words)
                 _centre(self._body, words, self._at(keycap.center))
             else:
                 place = words.get_rect(midtop=self._at((x, y + radius + 3)))
@@ -133,7 +134,7 @@ class Case:
         if face in _ARROW_DEGREES:
             legend = shapes.arrow(5 * self._scale, _ARROW_DEGREES[face], _LEGEND)
         else:
-            legend = _ink(self._large.render(face, True, _LEGEND))
+            legend = _trimmed(self._large.render(face, True, _LEGEND))
         _centre(button, legend, button.get_rect().center)
         return button
 
@@ -142,7 +143,7 @@ def _square(middle: tuple[int, int], reach: int) -> pygame.Rect:
     return pygame.Rect(middle, (0, 0)).inflate(2 * reach, 2 * reach)
 
 
-def _ink(words: pygame.Surface) -> pygame.Surface:
+def _trimmed(words: pygame.Surface) -> pygame.Surface:
     """Trim the room that a font leaves for tails, which would push a lone letter off centre."""
     return words.subsurface(words.get_bounding_rect())
 

@@ -28,14 +28,14 @@ class Controls:
     def __init__(self) -> None:
         controller.init()
         self._sources: dict[object, str] = {}  # What is down, and the button that it stands for.
-        self._at_least_until: dict[str, float] = {}
+        self._held_until_ms: dict[str, float] = {}
         self._devices: list[object] = []  # A gamepad sends events only while it is held open.
         self._drag_from: pygame.Vector2 | None = None
         self._plain_sticks: set[int] = set()
         self._sticks: dict[object, Stick] = defaultdict(lambda: Stick(_SHORTEST_MS))
 
     def held(self, now_ms: float) -> set[str]:
-        stretched = {name for name, until in self._at_least_until.items() if now_ms < until}
+        stretched = {name for name, until in self._held_until_ms.items() if now_ms < until}
         pushed = (stick.held(now_ms) for stick in self._sticks.values())
         return stretched.union(self._sources.values(), *pushed)
 
@@ -45,7 +45,7 @@ class Controls:
                 self._sources.pop(source, None)
             elif self._sources.get(source) != name:
                 self._sources[source] = name
-                self._at_least_until[name] = now_ms + _SHORTEST_MS
+                self._held_until_ms[name] = now_ms + _SHORTEST_MS
 
         def tilt(value: float) -> None:
             if event.axis in _AXES:
@@ -65,7 +65,7 @@ class Controls:
             self._drag_from = case.point_at(event.pos) if case.is_on_screen(event.pos) else None
         elif kind == pygame.MOUSEMOTION or (kind == pygame.MOUSEBUTTONUP and event.button == 1):
             if way := self._drag(case, event.pos):
-                self._at_least_until[way] = now_ms + _SHORTEST_MS
+                self._held_until_ms[way] = now_ms + _SHORTEST_MS
             if kind == pygame.MOUSEBUTTONUP:
                 hold("mouse", None)
                 self._drag_from = None

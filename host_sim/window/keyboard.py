@@ -20,12 +20,13 @@ _BY_PLACE = {_PLACES[letter]: name for letter, name in _LETTERS.items()}
 _BY_LETTER = {ord(letter.lower()): name for letter, name in _LETTERS.items()}
 # B and M are their buttons' initials, so they also work wherever the layout has moved them.
 _BY_INITIAL = {pygame.K_b: "b", pygame.K_m: "menu"}
-# So do H, J, K and L, as in vi, unless their places are taken. With no such letters, places count.
+# H, J, K and L move as in vi, wherever the layout has them, unless that place is in `_BY_PLACE`.
+# On a layout without Latin letters, they are found by their places on a US keyboard.
 _VI = {"h": "left", "j": "down", "k": "up", "l": "right"}
 _VI_BY_PLACE = {getattr(pygame, f"KSCAN_{letter.upper()}"): name for letter, name in _VI.items()}
 _VI_BY_LETTER = {ord(letter): name for letter, name in _VI.items()}
-# These go by meaning, for those who have made Caps Lock into Esc.
-_BY_MEANING = {
+# These go by key code and not by place, for those who have made Caps Lock into Esc.
+_BY_CODE = {
     pygame.K_LEFT: "left",
     pygame.K_RIGHT: "right",
     pygame.K_UP: "up",
@@ -47,7 +48,7 @@ _PRINTABLE = (*range(0x21, 0x7F), *range(0xA1, 0x180), *range(0x3B1, 0x3CA), *ra
 
 
 class Key(NamedTuple):
-    """Where a key is, or 0 if that is unknown, and what it means on the present layout."""
+    """`place` is SDL's scancode, or 0 if unknown. `code` is its key code on the present layout."""
 
     place: int
     code: int
@@ -61,8 +62,8 @@ class Key(NamedTuple):
         return self.place == other.place if self.place and other.place else self.code == other.code
 
     def button(self) -> str | None:
-        if self.code in _BY_MEANING:
-            return _BY_MEANING[self.code]
+        if self.code in _BY_CODE:
+            return _BY_CODE[self.code]
         if not self.place:
             return _BY_LETTER.get(self.code) or _VI_BY_LETTER.get(self.code)
         vi = _VI_BY_LETTER.get(self.code) if self.code < 0x80 else _VI_BY_PLACE.get(self.place)
@@ -76,8 +77,8 @@ def is_shortcut(event: pygame.Event) -> bool:
 
 def labels() -> dict[str, str]:
     """Return what is on each letter key for the present layout, by its letter on a US one."""
-    # pygame has no call that gives a key's place. But what `get_pressed` returns is a tuple in
-    # order of place that is indexed by meaning, so a tuple of the places themselves tells.
+    # pygame has no call from a key code to a scancode. A ScancodeWrapper makes that conversion
+    # when it is indexed, so one that is filled with the scancodes themselves returns them.
     place_of = pygame.key.ScancodeWrapper(range(_PLACE_COUNT))  # type: ignore[arg-type]
     keys = [Key(place, code) for code in _PRINTABLE if (place := place_of[code])]
     typed = {key.place: chr(key.code) for key in keys}

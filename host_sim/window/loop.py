@@ -19,7 +19,7 @@ from host_sim.window.controls import Controls
 
 _STEP_MS = 4
 _FRAME_MS = 16
-_LONGEST_LAG_S = 0.05  # After a longer stall, time is lost and not raced through.
+_LONGEST_LAG_S = 0.05  # After a longer stall, the game does not hurry to catch up.
 _SAMPLE_RATE = 44100
 _KEY_GAP_MS = 700
 _STDERR = 2
@@ -94,17 +94,17 @@ class Window:
         self._open = True
 
     def script(
-        self, keys: list[str], bot: Bot | None = None, ended: Sequence[int] = ()
+        self, keys: list[str], bot: Bot | None = None, signals_received: Sequence[int] = ()
     ) -> Iterator[float]:
         """Press `keys`, let any bot play, and then leave the buttons to the player.
 
-        It goes on until the window closes, or a signal appears in `ended`.
+        It goes on until the window closes, or a signal appears in `signals_received`.
         """
         handheld = self._handheld
         steps = opening(handheld, keys, bot, _KEY_GAP_MS) if keys or bot else iter(())
         now_ms, opening_due_ms = 0, 0.0
         epoch = time.monotonic()
-        while self._open and not (ended or (bot and bot.problem)):
+        while self._open and not (signals_received or (bot and bot.problem)):
             if now_ms >= opening_due_ms:
                 if (wait_ms := next(steps, None)) is not None:
                     opening_due_ms += wait_ms
@@ -163,8 +163,8 @@ class Window:
 
 
 def play(handheld: Handheld, keys: list[str], scale: int | None, bot: Bot | None = None) -> None:
-    with signals.deferred() as ended:
+    with signals.deferred() as signals_received:
         try:
-            handheld.run(Window(handheld, scale).script(keys, bot, ended))
+            handheld.run(Window(handheld, scale).script(keys, bot, signals_received))
         finally:
             pygame.quit()

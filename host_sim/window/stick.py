@@ -2,10 +2,10 @@
 
 from pygame import Vector2
 
-_TILT, _LEVEL = 0.6, 0.4  # A push starts beyond the first and ends inside the second.
-_SETTLE_MS = 32  # Axes report one at a time, so a push waits this long to hear from the other,
-_FULL = 0.9  # unless one is so far over that the other could hardly beat it.
-_ACROSS = -0.7  # The cosine of the angle past which the stick is on the opposite side.
+_PRESS_TILT, _RELEASE_TILT = 0.6, 0.4  # They differ, so that a trembling stick presses once.
+_SETTLE_MS = 32  # Axes report one at a time, so a push waits this long for the second axis.
+_FULL_TILT = 0.9  # Past this a push does not wait, since the second axis could hardly be further.
+_OPPOSITE_COSINE = -0.7  # Turned further than this, the stick is on the opposite side.
 
 
 def _direction(point: Vector2) -> str:
@@ -25,15 +25,15 @@ class _Push:
     def follow(self, point: Vector2, now_ms: float) -> None:
         if now_ms < self.settled_ms:
             self.farthest = max(self.farthest, point, key=Vector2.length)
-            if max(abs(point.x), abs(point.y)) >= _FULL:
+            if max(abs(point.x), abs(point.y)) >= _FULL_TILT:
                 self.settled_ms = now_ms
 
     def is_ended_by(self, point: Vector2) -> bool:
         """A flick can jump the middle between two reports, so the far side ends a push too."""
-        if point.length() <= _TILT:
-            return point.length() < _LEVEL
+        if point.length() <= _PRESS_TILT:
+            return point.length() < _RELEASE_TILT
         opposite = _direction(-point) == _direction(self.farthest)
-        return opposite or point.normalize().dot(self.farthest.normalize()) < _ACROSS
+        return opposite or point.normalize().dot(self.farthest.normalize()) < _OPPOSITE_COSINE
 
 
 class Stick:
@@ -43,10 +43,10 @@ class Stick:
         self._shortest_ms = shortest_ms
         self._point = Vector2()
         self._push: _Push | None = None
-        self._at_least_until: dict[str, float] = {}
+        self._held_until_ms: dict[str, float] = {}
 
     def held(self, now_ms: float) -> set[str]:
-        names = {name for name, until in self._at_least_until.items() if now_ms < until}
+        names = {name for name, until in self._held_until_ms.items() if now_ms < until}
         if (push := self._push) and not push.released and now_ms >= push.settled_ms:
             names.add(_direction(push.farthest))
         return names
@@ -66,14 +66,14 @@ class Stick:
         if (push := self._push) and not push.released:
             push.released = True
             pressed_ms = min(push.settled_ms, now_ms)
-            self._at_least_until[_direction(push.farthest)] = pressed_ms + self._shortest_ms
+            self._held_until_ms[_direction(push.farthest)] = pressed_ms + self._shortest_ms
 
     def _move(self, point: Vector2, now_ms: float) -> None:
         self._point = point
         if self._push and self._push.is_ended_by(point):
             self.release(now_ms)
             self._push = None
-        if not self._push and point.length() > _TILT:
+        if not self._push and point.length() > _PRESS_TILT:
             self._push = _Push(point, now_ms)
         if self._push:
             self._push.follow(point, now_ms)

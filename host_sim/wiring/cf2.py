@@ -108,9 +108,9 @@ def faults(port: str, table: Table, suspects: Iterable[int] | None = None) -> It
             if not low <= table[key] <= high:
                 yield f"{name} is {table[key]}, but must be from {low} to {high}"
         number = pin_of(table, key) if name.startswith("PIN_") else None
-        if number is None or (port, name) == ("samd", "PIN_JACK_SND"):  # That one is fixed.
+        if number is None or (port, name) == ("samd", "PIN_JACK_SND"):  # Always PA02.
             continue
-        if name == "PIN_SPEAKER_AMP" and number == speaker:  # As on the PewPew M4: there is none.
+        if name == "PIN_SPEAKER_AMP" and number == speaker:  # No amplifier, as on a PewPew M4.
             continue
         place, pin = _place(port, name, number)
         if key in judged and pin is not None:

@@ -23,7 +23,7 @@ _MAKECODE_PREFIX = re.compile(
     r"_[0-9]|(PINS?|NUM|ACCELEROMETER|ANALOG|BOOTLOADER|CONTROLLER|CPU|DEFAULT|DISPLAY|FLASH|LOW"
     r"|MATRIX|POWER|RAM|SWD|SYSTEM|TIMERS|UF2)_"
 )
-# MakeCode's own keys that the game does not use, and that would pass for slips of ours.
+# MakeCode's own keys that the game does not use, and that look like misspellings of ours.
 _LOOKALIKES = re.compile(
     r"PIN_BTN_SLIDE|PIN_DISPLAY_MISO|DISPLAY_CFG3|PIN_JACK_(\w+EN|SENSE|\w+LED)"
 )
@@ -118,10 +118,10 @@ def _in_header(table: re.Match[str]) -> Iterator[tuple[str, _Line]]:
 
 def _check_is_unused(name: str, line: _Line) -> None:
     """Raise ValueError unless this can be one of MakeCode's keys that the game has no use for."""
-    slips = difflib.get_close_matches(name[:40], cf2.KEYS, 1, cutoff=0.8)
-    if _LOOKALIKES.fullmatch(name) or (_MAKECODE_PREFIX.match(name) and not slips):
+    similar = difflib.get_close_matches(name[:40], cf2.KEYS, 1, cutoff=0.8)
+    if _LOOKALIKES.fullmatch(name) or (_MAKECODE_PREFIX.match(name) and not similar):
         return
-    advice = f"correct it if it is a slip for {slips[0]}, or " if slips else ""
+    advice = f"correct it if it is a slip for {similar[0]}, or " if similar else ""
     raise ValueError(
         f"line {line.number} has the unknown key {name[:40]!r}; {advice}put # before it,"
         " as the game uses only the keys in docs/boards.md"

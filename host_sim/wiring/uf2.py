@@ -114,7 +114,7 @@ def _whole_table(data: bytes) -> cf2.Table:
     (count,) = struct.unpack_from("<I", data, len(_CF2_MAGIC))
     pairs = list(struct.iter_unpack("<2I", data[_CF2_HEADER : len(data) // 8 * 8]))
     entries = list(itertools.takewhile(lambda pair: pair[0], pairs))
-    # Makers who edit a table by hand leave its count wrong, so the end marker is believed first.
+    # Makers who edit a table by hand leave its count wrong, so an end marker is enough.
     is_whole = len(entries) < len(pairs) or len(entries) == count
     # As in MakeCode, the first entry for a key counts.
     return dict(reversed(entries)) if is_whole and count < _CF2_LONGEST // 8 else {}
@@ -152,7 +152,7 @@ def parse(data: bytes, name: str, numbered: bool = True) -> Uf2:
             memory[address] = payload[:size]
         if numbered and (count != len(data) // _BLOCK.size or number >= count or number in numbers):
             if families and families.isdisjoint(FAMILIES.values()):
-                chips.port_of(min(families), name)  # A sound Pico 2 file is numbered in two parts.
+                chips.port_of(min(families), name)  # A Pico 2's file is numbered in two parts.
             raise incomplete
         numbers.add(number)
     if not memory:

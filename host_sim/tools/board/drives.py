@@ -76,7 +76,8 @@ def look(places: list[Path] | None = None) -> tuple[list[Drive], list[str]]:
 
 
 def _fat_mounts() -> list[Path]:
-    # Windows would query every network share for them all. Elsewhere, FAT may be missed without.
+    # Ask for every mount, or a FAT drive may be left out. On Windows that would query every
+    # network share, so there only the local ones are asked for.
     parts = psutil.disk_partitions(sys.platform != "win32")
     mounts = {part.mountpoint for part in parts if _FAT.fullmatch(part.fstype)}
     return [Path(mount) for mount in sorted(mounts) if not _OWN_BOOT_PARTITION.fullmatch(mount)]

@@ -88,8 +88,8 @@ class Link(SerialTransport):  # type: ignore[misc]
         if not self._may_print:
             super().exec_raw_no_follow(command)
             return
-        # A stray character derails mpremote's way of sending. This is its fallback, at its pace,
-        # without the check that "OK" is the very next thing to arrive.
+        # A stray character from the board breaks mpremote's raw-paste mode. So the code is sent as
+        # mpremote does without that mode, but with no check that "OK" is the next thing to arrive.
         if not self.read_until(1, b">"):
             raise TransportError("no prompt")
         code = command.encode() if isinstance(command, str) else command
@@ -106,4 +106,4 @@ class Link(SerialTransport):  # type: ignore[misc]
             time.sleep(0.1)  # The board drops what it has not read when it is interrupted.
             self.serial.write(_RAW_PROMPT + _RESET + _END)
             self.read_until(1, _BANNER + b">OK", _RETRY_S)
-        self.serial.reset_output_buffer()  # Or closing would wait for a board that does not read.
+        self.serial.reset_output_buffer()  # Otherwise `close` waits for the board to read it.

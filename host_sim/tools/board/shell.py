@@ -42,10 +42,11 @@ def pasteable(message: str) -> str:
 
 def program(name: str) -> str:
     """Return how the user's shell can run one of this Python environment's programs."""
-    ours, theirs = shutil.which(name, path=sysconfig.get_path("scripts")), shutil.which(name)
-    if not ours or (theirs and os.path.samefile(ours, theirs)):
+    in_environment = shutil.which(name, path=sysconfig.get_path("scripts"))
+    on_path = shutil.which(name)
+    if not in_environment or (on_path and os.path.samefile(in_environment, on_path)):
         return name
-    path = Path(ours)
+    path = Path(in_environment)
     if path.parent.is_relative_to(Path.cwd()) and path.parent != Path.cwd():
         path = path.relative_to(Path.cwd())
     quoted = quote(path)
@@ -53,7 +54,7 @@ def program(name: str) -> str:
 
 
 def plain(path: str) -> str:
-    """Return a path that no program takes for an option, a home folder or the board's (`:`)."""
+    """Put ./ before a path that could be taken for an option, a home folder or a board's file."""
     return f"./{path}" if path.startswith(("-", "~", ":")) else path
 
 
