@@ -47,6 +47,7 @@ AWKWARD = {
     "PIP_USER": "1",
     **dict.fromkeys(("PIP_TARGET", "PIP_PREFIX", "PIP_ROOT"), "elsewhere"),
     "PIP_NO_INDEX": "1",
+    "PYTHONSAFEPATH": "",  # scripts/test sets it, and it would hide the random.py.
 }
 
 
