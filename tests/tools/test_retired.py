@@ -51,6 +51,13 @@ def test_a_makers_module_and_a_driver_keep_their_parameters(path):
     assert b"some_amount" in compiler.compile_all({path: COUNTER}, "armv6m")[path]
 
 
+def test_a_parameter_stays_if_another_module_passes_it_by_name():
+    compiled = compiler.compile_all(
+        {"game/counter": COUNTER, "mine": b"f(some_amount=1)"}, "armv6m"
+    )
+    assert b"some_amount" in compiled["game/counter"]
+
+
 @pytest.mark.parametrize("other", [b"counter._running_total = 0", b"class Mine(Counter): pass"])
 def test_private_names_stay_if_another_module_may_reach_them(other):
     compiled = compiler.compile_all({"game/counter": COUNTER, "mine": other}, "armv6m")
