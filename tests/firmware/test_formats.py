@@ -116,6 +116,11 @@ def test_a_game_record_is_as_documented():
     assert len(documented) == 48
 
 
+def test_a_record_of_version_0_is_passed_over():
+    sound, unknown = (b"\2" + entry(rng_state=state) for state in (5, 6))
+    assert boot(record(b"G", sound, 2), record(b"G", unknown, 0)).game.rng_state == 5
+
+
 def test_a_profile_is_as_documented():
     pieces = [b"language=zh", b"theme=heat", b"", b"\3" + entry()]
     progress = boot(record(b"P", b"".join(bytes([len(piece)]) + piece for piece in pieces), 3))

@@ -87,6 +87,15 @@ def test_the_case_follows_a_change_of_layout(window, monkeypatch):
     assert window(handheld(), []).tobytes() != window(handheld(), switch()).tobytes()
 
 
+@pytest.mark.parametrize(
+    ("desktop", "scale"), [((200, 100), 1), ((800, 1280), 2), ((1366, 600), 3), ((3840, 2160), 4)]
+)
+def test_the_window_opens_as_large_as_fits_the_desktop(unseen, monkeypatch, desktop, scale):
+    monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [desktop])
+    loop.Window(handheld(), None)
+    assert pygame.display.get_window_size() == (scale * WIDTH, scale * HEIGHT)
+
+
 def test_the_screensaver_may_start(unseen):
     loop.Window(handheld(), 1)
     assert pygame.display.get_allow_screensaver()

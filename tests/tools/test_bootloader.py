@@ -187,6 +187,7 @@ def test_a_port_that_never_appears(cli, drives, tmp_path, monkeypatch):
         (MICROPYTHON[:-512], "cut short"),
         (MICROPYTHON[:-1], "cut short"),
         (MICROPYTHON[:512] * 4, "blocks missing"),
+        (MICROPYTHON[:20] + struct.pack("<I", 4) + MICROPYTHON[24:], "blocks missing"),
         (MICROPYTHON[:-1] + b"?", "damaged at block 3"),
         (uf2(PROGRAM, 0x2000, 0x68ED2B88), "not a program for the SAMD51"),
         (uf2(bytes(512), 0x4000), "not MicroPython"),
@@ -195,7 +196,7 @@ def test_a_port_that_never_appears(cli, drives, tmp_path, monkeypatch):
         (micropython(version="1.30.0"), "copy CURRENT.UF2 off the drive as a backup"),
         (micropython(version=""), "which version"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_wrong_file_never_reaches_the_drive(cli, drives, tmp_path, data, reason):
     drive = drives("A")

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -62,6 +63,17 @@ def test_the_home_of_nobody_gets_a_message(cli, home, command):
 def test_a_data_folder_in_the_home_of_nobody(cli, home, monkeypatch):
     monkeypatch.setenv("ARCADE2048_DATA", NOBODY)
     assert "ARCADE2048_DATA: ~nobody9" in cli("play", status=1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It looks the user up as Unix does")
+def test_a_tilde_and_a_name_is_that_users_home_folder(home, monkeypatch):
+    monkeypatch.setattr("pwd.getpwnam", lambda name: SimpleNamespace(pw_dir=str(home)))
+    assert userdata.expand("~ada/x") == f"{home}/x"
+
+
+def test_a_backup_passes_over_a_folder_with_its_name(data_folder):
+    (data_folder / "backups" / "main.py").mkdir(parents=True)
+    assert userdata.back_up("main.py", b"mine").name == "main-2.py"
 
 
 def test_a_name_may_start_with_a_tilde(cli, home):
@@ -130,3 +142,14 @@ if sys.platform != "win32":
 def test_each_shell_gets_its_own_quotes(monkeypatch, dialect, argument, quoted):
     monkeypatch.setattr(shell, "_dialect", lambda: dialect)
     assert shell.quote(argument) == quoted
+
+
+@pytest.mark.parametrize(
+    ("parents", "quoted"),
+    [(["py.exe", "CMD.EXE"], '"$a b"'), (["pwsh.exe", "cmd.exe"], "'$a b'"), ([], "'$a b'")],
+)
+def test_on_windows_the_nearest_shell_decides_the_quotes(monkeypatch, parents, quoted):
+    processes = [SimpleNamespace(name=lambda name=name: name) for name in parents]
+    monkeypatch.setattr(shell, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("psutil.Process.parents", lambda process: processes)
+    assert shell.quote("$a b") == quoted
