@@ -77,7 +77,7 @@ def wire_buttons(table: dict[int, int], pins: "Pins") -> Dpad:
         clock = pins.output(pin_number(table, "PIN_BTNMX_CLOCK"), 1)
         register = (latch, clock, data, shifted)
     sticks = [(_adc(number, pins), ends) for number, ends in axes.items()]
-    dpad = Dpad(direct, register, sticks, entry(table, "ANALOG_BUTTON_THRESHOLD", 300))
+    dpad = Dpad(direct, register, sticks, entry(table, "ANALOG_BUTTON_THRESHOLD"))
     if sys.platform == "rp2":
         catch_presses(dpad, direct)
     return dpad

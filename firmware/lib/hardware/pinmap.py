@@ -101,9 +101,9 @@ def parse_overrides(data: bytes) -> dict[int, int]:
     return overrides
 
 
-def entry(table: dict[int, int], name: str, default: int = -1) -> int:
+def entry(table: dict[int, int], name: str) -> int:
     """Return the table's entry for one of the names in `KEYS`."""
-    return table.get(KEYS[name], DEFAULTS.get(name, default))
+    return table.get(KEYS[name], DEFAULTS.get(name, -1))
 
 
 def pin_number(table: dict[int, int], name: str) -> int | None:
