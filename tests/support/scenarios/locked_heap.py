@@ -12,6 +12,7 @@ from host_sim.models import StandIn
 from host_sim.models.chip import Adc, Pin, Spi
 from host_sim.models.clock import Clock
 from host_sim.models.handheld import Handheld
+from host_sim.models.seam import Seam
 from host_sim.models.sound import Dac, OldDac, Pwm
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME, NEARLY_BOTH
@@ -74,9 +75,8 @@ def irq(pin, handler, trigger, hard, real_irq=Pin.irq):
 def play(chip, wiring, values, buttons):
     """Press the buttons, wait for the sound to switch off, and return how many notes were heard."""
     handheld = preset(Handheld(wiring, chip), values)
-    handheld.more_modules["micropython"] = StandIn(
-        micropython, heap_lock=heap_lock, heap_unlock=heap_unlock
-    )
+    locking = {"micropython": StandIn(micropython, heap_lock=heap_lock, heap_unlock=heap_unlock)}
+    handheld.make_seam = lambda modules, board_open: Seam(modules | locking, board_open)
 
     def script():
         yield from handheld.boot()
