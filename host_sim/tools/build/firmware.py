@@ -92,7 +92,8 @@ class Firmware:
         is_own_file = self.chip == "rp2" or path == "_pack.py"
         name = f"{FOLDER}/{path}" if is_own_file else path
         line_numbers = path not in _LOADERS_SOURCES and shedding.LINE_NUMBERS not in self.left_out
-        return compiler.compile_module(name, self.sources[path], self.architecture, line_numbers)
+        source = compiler.without_unread_names(self.sources[path])
+        return compiler.compile_module(name, source, self.architecture, line_numbers)
 
     @functools.cached_property
     def contents(self) -> Tree:
