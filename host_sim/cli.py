@@ -85,7 +85,7 @@ def _play(options: argparse.Namespace) -> bool:
     if seed is None:
         seed = 1 if scripted else secrets.randbits(64)
     handheld = simulator.assemble(_chip(options, board), board, seed)
-    languages.check_code(options.language)
+    languages.refuse_crashes()
     for path, data in trees.with_language({}, options.language).items():
         handheld.files.contents[f"/{path}"] = data
     if options.program and (options.bot or options.text):
@@ -129,7 +129,8 @@ def _flash(options: argparse.Namespace) -> bool:
     from host_sim.tools.install import bootloader, install
 
     board, serial_port = _board(options), options.port
-    languages.check_code(options.language)
+    languages.refuse_crashes()  # Both come before the board is touched.
+    languages.resolve(options.language or "en")
     if options.uf2:
         serial_port = bootloader.install_micropython(options.uf2, options.drive, serial_port, board)
     elif options.drive:
@@ -164,9 +165,7 @@ def _parser() -> argparse.ArgumentParser:
     board, chip, port = (argparse.ArgumentParser(add_help=False) for _ in range(3))
     names = ", ".join(boardfile.bundled_names())
     board.add_argument("--board", help=f"a JSON, CF2 or UF2 file, or one of: {names}")
-    board.add_argument(
-        "--language", type=str.lower, metavar="CODE", help="switch the game to this, such as zh"
-    )
+    board.add_argument("--language", metavar="CODE", help="switch the game to this, such as zh")
     chip.add_argument(
         "--for",
         dest="chip",

@@ -7,11 +7,13 @@ import pytest
 from PIL import Image, ImageChops
 
 from host_sim.models.handheld import Handheld
-from host_sim.tools.build import languages
+from host_sim.tools import build
+from host_sim.tools.build import languages, trees
 from support.fake_board import FakeBoard, plug_in
 from support.player import RULES, Player, handheld, start
 from support.scenarios import screens
 from support.scenarios.screens import MIDGAME
+from support.uf2_files import micropython
 
 TEXT = RULES.load("view.text")
 CODES = RULES.load("languages").CODES
@@ -169,15 +171,59 @@ def test_each_command_takes_a_language(cli, tmp_path, monkeypatch):
         ('"resume": "\u03a9"', "has no glyph for '\u03a9'"),
         ('"side_score": "Punkte"', "has no glyph for 'e', 'k'"),
         ('"key_undo": "ZUR\xdcCKNEHMEN"', "pixels wide, where its place has 23"),
-        ('"card_made": "Du hast {zahl}"', "must have {} 1 times"),
-        ('"page_reset": "Sicher?"', "has 1 lines, where its place has 4 to 6"),
+        ('"card_made": "Geschafft"', "must have {} 1 times"),
+        ('"resume": "Wei\\nter"', "has 2 lines, where its place has 1"),
+        ('"resmue": "Weiter"', "is never used. Is it for resume?"),
     ],
 )
-def test_build_names_a_string_that_would_not_show(cli, lib, tmp_path, entry, fault):
+def test_a_string_that_would_not_show_is_named(lib, entry, fault):
     (lib / "languages" / "de.py").write_text(f"WORDS = {{{entry}}}", "utf-8-sig")
-    (line,) = [
-        line
-        for line in cli("build", "--for", "rp2", "--out", tmp_path / "out").splitlines()
-        if "de.py" in line
-    ]
+    (line,) = [line for line in languages.faults() if "de.py" in line]
     assert fault in line
+
+
+@pytest.fixture(params=["build", "bundle", "flash"])
+def install(request, cli, tmp_path, monkeypatch):
+    """Runs each way of installing, on the chip for which that is quickest."""
+    plug_in(monkeypatch, FakeBoard("pico"))
+    (tmp_path / "mp.uf2").write_bytes(micropython("rp2"))
+    monkeypatch.chdir(tmp_path)
+    command = [request.param, *["mp.uf2"] * (request.param == "bundle"), "--board", "pico"]
+    return lambda status: cli(*command, status=status)
+
+
+def test_every_way_of_installing_warns(install, lib):
+    (lib / "languages" / "de.py").write_text('WORDS = {"resmue": "Weiter"}')
+    assert "Warning: languages/de.py: resmue" in install(0)
+
+
+@pytest.mark.parametrize(
+    ("entry", "encoding", "words"),
+    [
+        ('"place": "{Platz} von {}"', "utf-8", "must have {} 2 times"),
+        ('"card_made": "{} {}"', "utf-8", "must have {} 1 times"),
+        ('"page_reset": "Sicher?"', "utf-8", "must have 4 to 6 lines"),
+        ('"cheers": " "', "utf-8", "must have a word"),
+        ('"name": "中文"', "utf-16", "must be saved as UTF-8"),
+        ('"name": "中文"', "gbk", "must be saved as UTF-8"),
+    ],
+)
+def test_every_way_of_installing_refuses_what_would_crash(install, lib, entry, encoding, words):
+    (lib / "languages" / "de.py").write_text(f"WORDS = {{{entry}}}", encoding)
+    assert words in install(1)
+
+
+@pytest.mark.parametrize("file", ["pt_BR", "pt-BR"])
+@pytest.mark.parametrize("typed", ["pt_br", "PT-br", "pt", "pt_BR.UTF-8"])
+def test_a_code_is_found_however_it_is_spelt(lib, file, typed):
+    (lib / "languages" / f"{file}.py").write_text('WORDS = {"name": "Portugues"}')
+    request = trees.with_language({}, typed)["arcade2048.lang"]
+    assert starts_in(start(MIDGAME), request) == "Portugues"
+    assert f"languages/{file}.mpy" in build.Firmware.compile("rp2", language=typed).contents
+
+
+@pytest.mark.parametrize(("typed", "code"), [("zh-CN", "zh"), ("pt-PT", "pt"), ("pt-br", "pt_BR")])
+def test_a_region_falls_back_on_its_language(lib, typed, code):
+    for name in ("pt", "pt_BR"):
+        (lib / "languages" / f"{name}.py").write_text("WORDS = {}")
+    assert languages.resolve(typed) == code

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools.build import image as game_image, shedding, stock, trees
+from host_sim.tools.build import image as game_image, languages, shedding, stock, trees
 from host_sim.tools.build.filesystem import littlefs
 from host_sim.tools.build.firmware import MARK, Firmware, Tree
 from host_sim.wiring import cf2, ports, uf2
@@ -39,6 +39,7 @@ def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None 
     userdata.write_whole(out.resolve(), data)
     print(f"Wrote {out}: the game and {micropython.description}.")
     firmware.say_what_is_left_out()
+    languages.warn()
     if micropython.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     print(f"Copy it onto the bootloader's drive. To get the drive:\n  {ports.HOW_TO_ENTER[port]}")

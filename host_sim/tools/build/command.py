@@ -20,8 +20,7 @@ def build(port: str, board: BoardFile | None, out: Path, language: str | None) -
     copied.say_what_is_left_out()
     if port == "samd":
         _print_room(whole, copied)
-    for fault in languages.faults():
-        print(f"Warning: {fault}")
+    languages.warn()
     if unlisted := [name for name in copied.top_level_names if f"lib/{name}.mpy" not in tree]:
         print(
             f"After this copy, import hardware before {', '.join(unlisted)}: /lib has no room to"

@@ -15,16 +15,19 @@ from host_sim.problem import Problem
 _EDITORS_BACKUPS = ("~", ".swp", ".bak", ".orig", ".pyc")
 
 
+def library() -> Path:
+    return Path(firmware_folder(), "lib")
+
+
 def files() -> dict[str, bytes]:
     """Return main.py, and all that is in firmware/lib by its path there, such as "game/play.py"."""
-    firmware = Path(firmware_folder())
-    found = {}
-    for path in sorted((firmware / "lib").rglob("*")):
-        parts = path.relative_to(firmware / "lib").parts
+    lib, found = library(), {}
+    for path in sorted(lib.rglob("*")):
+        parts = path.relative_to(lib).parts
         hidden = any(part.startswith((".", "#")) or part == "__pycache__" for part in parts)
         if path.is_file() and not hidden and not path.name.endswith(_EDITORS_BACKUPS):
             found["/".join(parts)] = path.read_bytes()
-    return found | {"main.py": (firmware / "main.py").read_bytes()}
+    return found | {"main.py": lib.with_name("main.py").read_bytes()}
 
 
 def sources() -> dict[str, bytes]:
@@ -34,6 +37,8 @@ def sources() -> dict[str, bytes]:
 
 def is_module(path: str) -> bool:
     """Return whether `import` can name a file. Any other is data."""
+    if path.startswith("languages/"):  # One such as pt-BR is imported by a string.
+        path = path.replace("-", "_")
     parts = path.removesuffix(".py").split("/")
     return path.endswith(".py") and all(part.isidentifier() for part in parts)
 

@@ -58,10 +58,12 @@ class Firmware:
         cls, chip: str, architecture: str | None = None, language: str | None = None
     ) -> "Firmware":
         """Return the whole build. Raises `Problem` for a mistake in the source."""
-        languages.check_code(language)
+        languages.refuse_crashes()
         files = compiler.files()
         sources = {path: files[path] for path in files if _ONLY_FOR.get(path, chip) == chip}
-        whole = cls(chip, architecture or _ARCHITECTURES[chip], sources, language or "en")
+        whole = cls(
+            chip, architecture or _ARCHITECTURES[chip], sources, languages.resolve(language or "en")
+        )
         whole._compiled("main.py")  # It goes to the board as source, so this only checks it.
         _ = whole.contents
         return whole

@@ -1,72 +1,51 @@
-"""Checks the firmware's languages: that each string has its glyphs, and fits its place."""
+"""Finds the firmware's languages, and checks that each string can be shown."""
 
+import difflib
+import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 from host_sim.models.seam import Seam
 from host_sim.problem import Problem
 from host_sim.tools.build import compiler
+from host_sim.tools.build.places import Place, place_of, places
 
-
-class _Place(NamedTuple):
-    pixels: int
-    lines: range = range(1, 2)
-    font: str = "TEXT"
-    sample: str = ""  # The widest that each {} can stand for.
-
-
-# By a key's name, or else by the start of it. Any other is a setting's name or one of its choices.
-_PLACES = {
-    "side_score": _Place(28, font="TINY"),  # There may be an asterisk beside it.
-    "side_": _Place(35, font="TINY"),
-    "key_": _Place(23, font="TINY"),
-    "note_": _Place(35, range(1, 3)),
-    "cheers": _Place(32, range(1, 100)),
-    "card_best": _Place(48),
-    "card_": _Place(100, sample="131072"),
-    "score": _Place(40),
-    "best": _Place(40),
-    "moves": _Place(40),
-    "place": _Place(60, sample="88"),
-    "a_": _Place(76),
-    "b_": _Place(64),
-    "down_": _Place(70),
-    "up_": _Place(70),
-    "stat_": _Place(64),
-    "arcade": _Place(35),
-    "classic": _Place(35),
-    "page_end": _Place(152, range(4, 7), sample="88888888"),
-    "page_reset": _Place(152, range(4, 7)),
-    "page_help": _Place(156, range(1, 25), sample="8888"),
-    "page_rules": _Place(156, sample="88"),
-    "page_": _Place(156, sample="8888"),
-    **dict.fromkeys(("resume", "new_game", "demo"), _Place(144)),
-    **dict.fromkeys(("statistics", "programs", "help"), _Place(96)),
-}
-_IN_THE_MENU = _Place(62)
 _TERMINAL_ONLY = "term_"
+_QUESTIONS, _QUESTION_LINES = ("page_end", "page_reset"), range(4, 7)
+
+
+def _files() -> dict[str, Path]:
+    paths = sorted((compiler.library() / "languages").glob("*.py"))
+    return {path.stem: path for path in paths if path.name[0].isalpha()}
 
 
 def codes() -> list[str]:
-    names = (
-        name.partition("languages/")[2]
-        for name in compiler.sources()
-        if name.startswith("languages/")
-    )
-    return sorted(name for name in names if not name.startswith("_"))
+    return list(_files())
 
 
-def check_code(code: str | None) -> None:
-    if code is not None and code not in codes():
-        raise Problem(f"There is no language {code[:40]!r}. There are: {', '.join(codes())}.")
+def resolve(typed: str) -> str:
+    """Return the code of the language that is meant. A region falls back on its language."""
+
+    def parts(code: str) -> list[str]:
+        return re.split(r"[-_.]", code.lower())
+
+    wanted, known = parts(typed), codes()
+    same_language = [code for code in known if parts(code)[0] == wanted[0]]
+    if not same_language:
+        raise Problem(f"There is no language {typed[:40]!r}. There are: {', '.join(known)}.")
+    # The most parts in common win, and then the plainest code.
+    return max(same_language, key=lambda code: (len({*parts(code)} & {*wanted}), -len(parts(code))))
 
 
 def _words(code: str) -> dict[str, str]:
-    source = compiler.sources()[f"languages/{code}"]
     names: dict[str, Any] = {}
     try:
+        source = _files()[code].read_text("utf-8-sig")
         exec(compile(source, f"languages/{code}.py", "exec"), names)
         return {str(key): words + "" for key, words in names["WORDS"].items()}
+    except UnicodeDecodeError:
+        raise Problem(f"languages/{code}.py must be saved as UTF-8.") from None
     except Exception as error:  # noqa: BLE001  (It is the maker's code.)
         raise Problem(
             f"languages/{code}.py must be UTF-8, and set WORDS to a dictionary of strings"
@@ -84,29 +63,73 @@ def unused_with(code: str) -> set[str]:
     return fonts | {f"languages/{other}.py" for other in codes() if other not in kept}
 
 
-def faults() -> Iterator[str]:
-    """Yield what is wrong with each string that would not show as it should."""
-    text, english = Seam({}).load("view.text"), _words("en")
+def _entries() -> Iterator[tuple[str, str, str | None, str]]:
+    """Yield each string's key, its words, any English for it, and how a message names it."""
+    english = _words("en")
     for code in codes():
         for key, words in _words(code).items():
-            for fault in _faults_of(key, words, english.get(key, words), text) if words else ():
-                yield f"languages/{code}.py: {key}, {words!r}, {fault}."
+            if words:  # An empty string falls back on English.
+                yield key, words, english.get(key), f"languages/{code}.py: {key}, {words!r},"
 
 
-def _faults_of(key: str, words: str, english: str, text: Any) -> Iterator[str]:
-    if (words.count("{"), words.count("}"), words.count("{}")) != (english.count("{}"),) * 3:
-        yield f"must have {{}} {english.count('{}')} times, and no other braces"
+def refuse_crashes() -> None:
+    """Raise `Problem` for a language that cannot be read, or a string that would stop the game."""
+    crashes = [
+        f"{name} {crash}."
+        for key, words, english, name in _entries()
+        if (crash := _crash(key, words, (english or "").count("{}")))
+    ]
+    if crashes:
+        raise Problem("\n".join(crashes))
+
+
+def _crash(key: str, words: str, values: int) -> str | None:
+    try:
+        if values:
+            words.format(*[1] * values)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return _needs_braces(values)
+    if key in _QUESTIONS and len(words.split("\n")) not in _QUESTION_LINES:
+        return "must have 4 to 6 lines: a title, some detail, no and yes"
     if key == "term_ways" and len(words.split()) != 4:
-        yield "must be four words"
+        return "must be four words"
+    return "must have a word" if key == "cheers" and not words.split() else None
+
+
+def _needs_braces(count: int) -> str:
+    return f"must have {{}} {count} times, and no other braces"
+
+
+def faults() -> Iterator[str]:
+    """Yield what is wrong with each string that would not show as it should."""
+    text, every, known = Seam({}).load("view.text"), places(), list(_words("en"))
+    sources = compiler.sources()
+    code = b"".join(sources[name] for name in sources if not name.startswith("languages/"))
+    for key, words, english, name in _entries():
+        # The name of a maker's own theme or setting is a key too.
+        if english is None and not re.search(b"[\"']%s[\"']" % re.escape(key.encode()), code):
+            similar = difflib.get_close_matches(key, known, 1)
+            yield f"{name} is never used." + "".join(f" Is it for {each}?" for each in similar)
+        else:
+            for fault in _faults_of(key, words, english or words, place_of(key, every), text):
+                yield f"{name} {fault}."
+
+
+def warn() -> None:
+    for fault in faults():
+        print(f"Warning: {fault}")
+
+
+def _faults_of(key: str, words: str, english: str, place: Place, text: Any) -> Iterator[str]:
+    if (words.count("{"), words.count("}"), words.count("{}")) != (english.count("{}"),) * 3:
+        yield _needs_braces(english.count("{}"))
     if key.startswith(_TERMINAL_ONLY):
         return
-    starts = (start for start in _PLACES if start.endswith("_") and key.startswith(start))
-    place = _PLACES.get(key) or _PLACES.get(next(starts, ""), _IN_THE_MENU)
     font, words = getattr(text, place.font), words.replace("{}", place.sample)
     lines = words.split() if key == "cheers" else words.split("\n")
     if lacking := sorted({char for char in "".join(lines) if not font.find(char.encode())}):
         yield f"has no glyph for {', '.join(map(repr, lacking))}"
-    if len(lines) not in place.lines:
-        yield f"has {len(lines)} lines, where its place has {place.lines[0]} to {place.lines[-1]}"
+    if len(lines) > place.lines:
+        yield f"has {len(lines)} lines, where its place has {place.lines}"
     if (width := max((text.measure(line, font) for line in lines), default=0)) > place.pixels:
         yield f"is {width} pixels wide, where its place has {place.pixels}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from host_sim.problem import Problem
-from host_sim.tools.build import compiler, firmware, image
+from host_sim.tools.build import compiler, firmware, image, languages
 from host_sim.tools.build.firmware import FOLDER, LANGUAGE_FILE, MARK, UPDATE, Firmware, Tree
 from host_sim.wiring import boardfile, cf2
 
@@ -52,7 +52,11 @@ def with_language(tree: Tree, code: str | None) -> Tree:
 
     The game obeys each request once, and tells them apart by a random stamp.
     """
-    request = {LANGUAGE_FILE: f"{code} {secrets.token_hex(2)}".encode()} if code else {}
+    request = (
+        {LANGUAGE_FILE: f"{languages.resolve(code)} {secrets.token_hex(2)}".encode()}
+        if code
+        else {}
+    )
     return firmware.in_copying_order(tree | request)
 
 

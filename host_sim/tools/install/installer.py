@@ -13,7 +13,7 @@ from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity, identify
-from host_sim.tools.build import shedding, trees
+from host_sim.tools.build import languages, shedding, trees
 from host_sim.tools.build.firmware import LANGUAGE_FILE
 from host_sim.tools.install import backup, leftovers, plan
 from host_sim.tools.install.contents import Contents
@@ -49,6 +49,7 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
     print(f"Found {identity}.")
     identity.check()
     firmware = build.Firmware.compile(identity.platform, language=language)
+    languages.warn()
 
     def install_files(tree: build.Tree) -> Survey:
         return _install_files(device, firmware.chip, trees.with_language(tree, language), board)
