@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from app.loop import App
     from hardware import Handheld
 
+# The game's own packages, which no program needs. The build lays them out in this order, in which
+# they compress best.
+PACKAGES = ("game", "saves", "app", "languages", "view", "hint")
+
 # `Lcd.advance` runs before each of these is imported. Any module that is not listed comes in with
 # the first that imports it.
 _BEFORE_THE_LIGHT = const(

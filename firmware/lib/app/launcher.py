@@ -7,6 +7,7 @@ from os import chdir, listdir
 from micropython import const
 
 import hardware
+from app import PACKAGES
 from app.error import WHITE, show_error, show_rows, traceback_of
 from app.input import Input
 from languages import tr
@@ -15,7 +16,6 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
 
-_PACKAGES = ("app", "game", "hint", "languages", "saves", "view")
 _BYTE_ORDER_MARK = const(b"\xef\xbb\xbf")  # Some editors begin a file with it.
 _GUARD_MS = const(600)  # A press this soon after a program's end was meant for the program.
 
@@ -97,7 +97,7 @@ def _misread_neighbour(path: str, traceback: str) -> str:
 
 def _unload() -> None:
     """Free the game's memory, and its modules' names, for a program."""
-    ours = [name for name in sys.modules if name.partition(".")[0] in _PACKAGES]
+    ours = [name for name in sys.modules if name.partition(".")[0] in PACKAGES]
     for name in ours:
         package, _, module = name.rpartition(".")
         if package:

@@ -5,6 +5,8 @@ from time import sleep_ms, ticks_diff, ticks_ms
 
 from micropython import const, heap_lock, heap_unlock
 
+from app import PACKAGES
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -12,10 +14,10 @@ if TYPE_CHECKING:
     from app.input import Input
     from hardware.dpad import Dpad
 
-# The collector's stack holds 64 objects, and `sys.modules` holds more. An overflow makes it scan
-# the heap again, which doubles the 14 ms that it takes. It starts from its caller's globals, so
-# with this list here it meets the modules a package at a time.
-_PACKAGES = [__import__(name) for name in ("app", "view", "saves", "game", "hardware")]
+# Never read. It keeps the collector's mark stack, of 64 objects, from overflowing on `sys.modules`,
+# which would double a collection's time. The collector starts from its caller's globals, so this
+# list has it mark the modules a package at a time.
+_PACKAGES = [__import__(name) for name in PACKAGES + ("hardware",)]
 
 _FRAME_MS = const(16)
 _RELEASE_MS = const(40)

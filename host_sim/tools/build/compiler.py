@@ -9,10 +9,17 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from host_sim.models.seam import firmware_folder
+from host_sim.models import StandIn
+from host_sim.models.seam import Seam, firmware_folder
 from host_sim.problem import Problem
 
 _EDITORS_BACKUPS = ("~", ".swp", ".bak", ".orig", ".pyc")
+
+
+@functools.cache
+def games_packages() -> tuple[str, ...]:
+    """Return the game's own packages, which no program imports."""
+    return tuple(Seam({"hardware": StandIn()}).load("app").PACKAGES)
 
 
 def library() -> Path:

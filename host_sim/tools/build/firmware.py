@@ -26,7 +26,6 @@ FIRST_RELEASE = (
     *("pixels", "progress", "saves", "stage", "view", "weights"),
 )
 _LOADERS_SOURCES = ("_pack.py", "_spare.py", "_unpack.py", "_update.py")
-_INTERNAL = ("app", "game", "hint", "languages", "saves", "view")
 _LAUNCHER = b"# arcade2048\nimport _pack\n_pack.run_main()\n"
 _STUB = b"import _pack\n_pack.stand_in_for(__name__)"
 _ARCHITECTURES = {"samd": "armv7emsp", "rp2": "armv6m"}
@@ -135,7 +134,9 @@ class Firmware:
     def top_level_names(self) -> list[str]:
         """The modules and packages that a program may import. Each has a stub in /lib."""
         names = {path.split("/")[0] for path in self.contents if path.endswith(".mpy")}
-        return sorted({name.removesuffix(".mpy") for name in names} - set(_INTERNAL))
+        return sorted(
+            {name.removesuffix(".mpy") for name in names} - set(compiler.games_packages())
+        )
 
     def _loader_files(self) -> Tree:
         tree = {LOADER: self._compiled("_pack.py"), "main.py": _LAUNCHER}

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import zopfli.zlib
 
+from host_sim.tools.build import compiler
+
 ERASE_BYTES = 8192
 MARGIN_BYTES = 512  # Nothing is written this close to MicroPython's end.
 PART_BYTES = 4092  # Two of littlefs's blocks, less its pointer from one to the other.
@@ -19,7 +21,6 @@ _LAYOUT = struct.Struct("<4sIIHIHIIB")
 _FORMAT = b"A2K2"
 _ROMFS_MARK = b"\xd2\xcd\x31"
 _DATA, _FOLDER, _FILE = b"\2", b"\4", b"\5"  # Kinds of record.
-_ORDER = ("hardware", "board2048", "game", "saves", "app", "languages", "view", "hint")
 _DRIVER = "hardware/nvmctrl.mpy"  # `_unpack` needs it to write the rest, so it comes first.
 
 
@@ -70,7 +71,8 @@ def romfs(files: Mapping[str, bytes]) -> bytes:
 def _place(path: str) -> tuple[int, bool, bool]:
     """Order the files. Those that share names compress better side by side, and data goes last."""
     top = path.partition("/")[0].removesuffix(".mpy")
-    folder = _ORDER.index(top) if top in _ORDER else len(_ORDER)
+    order = ("hardware", "board2048", *compiler.games_packages())
+    folder = order.index(top) if top in order else len(order)
     return folder, not path.endswith(".mpy"), path != _DRIVER
 
 

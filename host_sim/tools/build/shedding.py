@@ -10,7 +10,7 @@ ORDER = (LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS)
 
 _SOURCES = {
     PROGRAMS: {"app/launcher.py", "app/programs.py", "savedata.py", "screen.py"},
-    HINTS: {"app/demo.py", "hint/__init__.py", "hint/search.py", "hint/weights.py"},
+    HINTS: {"app/demo.py", "hint/search.py", "hint/weights.py"},
 }
 
 
