@@ -40,7 +40,7 @@ HOST = {
     "terminal": "simulator models problem",
     "simulator": "wiring models shims userdata problem",
     "wiring": "models userdata problem",
-    "retired": "tools problem",
+    "retired": "tools wiring problem",
     "bot": "models",
     "checkout": "models",
     "models": "shims",

@@ -73,3 +73,13 @@ def test_the_wheel_has_all_the_firmware_and_the_core_at_its_top(tmp_path):
     assert {name for name in packed if "/firmware/" in name} == {f"host_sim/{s}" for s in sources}
     assert {name for name in packed if "/" not in name} == {"board2048.py"}
     assert {"host_sim/wiring/boards/pico.json5", "host_sim/tools/board/onboard/survey.py"} <= packed
+
+
+def test_the_released_wrappers_still_build():
+    from host_sim.build import compile_tree, module_names
+
+    made = build.make("samd", {76: 14})
+    assert made == build.Build(compile_tree("samd", {76: 14}), made.room_left)
+    assert made.room_left == build.Firmware.compile("samd").to_copy().room_to_copy
+    assert "board.json" in made.tree
+    assert {"app", "board2048"} <= set(module_names())

@@ -1,5 +1,8 @@
 """From the firmware's source to files, an image or a bundle. It needs no board."""
 
+from importlib import import_module
+from typing import Any
+
 from host_sim.tools.build.firmware import (
     LOADER as LOADER,
     MARK as MARK,
@@ -7,10 +10,15 @@ from host_sim.tools.build.firmware import (
     Tree as Tree,
 )
 from host_sim.tools.build.trees import (
-    Build as Build,
-    compile_tree as compile_tree,
     is_ours as is_ours,
-    make as make,
-    module_names as module_names,
     write_tree as write_tree,
 )
+
+_RETIRED = ("Build", "compile_tree", "make", "module_names")
+
+
+def __getattr__(name: str) -> Any:
+    """Keep the released names that are now in `host_sim.retired.build`."""
+    if name not in _RETIRED:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("host_sim.retired.build"), name)

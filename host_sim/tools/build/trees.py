@@ -2,43 +2,16 @@
 
 import re
 import secrets
-from dataclasses import dataclass
 from pathlib import Path
 
 from host_sim.problem import Problem
 from host_sim.tools.build import compiler, firmware, image, languages
-from host_sim.tools.build.firmware import FOLDER, LANGUAGE_FILE, MARK, UPDATE, Firmware, Tree
+from host_sim.tools.build.firmware import FOLDER, LANGUAGE_FILE, MARK, UPDATE, Tree
 from host_sim.wiring import boardfile, cf2
 
 DEFAULT_BUNDLE = Path("build", "arcade2048.uf2")
 _EMPTIED = (*firmware.FIRST_RELEASE, "pico", "savefile")
 _LARGEST_OF_OURS = 1 << 20
-
-
-@dataclass(frozen=True)
-class Build:
-    tree: Tree
-    room_left: int | None  # Bytes of compiled code that would still fit; None if there is no limit.
-
-
-def module_names() -> list[str]:
-    """Return the firmware's top-level modules and packages, for all ports."""
-    return sorted({name.split("/")[0] for name in compiler.sources()} - {"main"})
-
-
-def compile_tree(port: str, overrides: cf2.Table | None = None) -> Tree:
-    """Return the files to copy to a board, with a board.json if there are `overrides`."""
-    return make(port, overrides).tree
-
-
-def make(port: str, overrides: cf2.Table | None = None, architecture: str | None = None) -> Build:
-    """Build for `mpremote cp`. The files are in the order in which they must be copied.
-
-    Raises `Problem` if they could not be copied over themselves.
-    """
-    compiled = Firmware.compile(port, architecture).to_copy()
-    tree = with_pins(compiled.files_to_copy(), overrides)
-    return Build(tree, compiled.room_to_copy if port == "samd" else None)
 
 
 def with_pins(tree: Tree, overrides: cf2.Table | None) -> Tree:
