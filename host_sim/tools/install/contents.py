@@ -77,11 +77,11 @@ class Contents:
                 if not _NOT_FOUND.search(error.report):
                     self._note_damage(error)
                     self.unreadable.add(path)
-                elif name in self._list(folder) and not self._can_be_found(path):
+                elif name in self._list(folder):
+                    if self._can_be_found(path):
+                        raise Problem(_CHANGING.format(names.shown(path))) from None
                     self.damaged = True  # Its folder lists it, yet it is not there.
                     self.unreadable.add(path)
-                elif name in self._list(folder):
-                    raise Problem(_CHANGING.format(names.shown(path))) from None
 
     def _can_be_found(self, path: str) -> bool:
         try:
