@@ -162,7 +162,7 @@ def _bench(options: argparse.Namespace) -> bool:
 
 
 def _parser() -> argparse.ArgumentParser:
-    board, chip, port = (argparse.ArgumentParser(add_help=False) for _ in range(3))
+    board, chip, serial_port = (argparse.ArgumentParser(add_help=False) for _ in range(3))
     names = ", ".join(boardfile.bundled_names())
     board.add_argument("--board", help=f"a JSON, CF2 or UF2 file, or one of: {names}")
     board.add_argument("--language", metavar="CODE", help="switch the game to this, such as zh")
@@ -173,7 +173,7 @@ def _parser() -> argparse.ArgumentParser:
         choices=("samd", "rp2"),
         help="the chip (default: the one whose pins --board names, else samd)",
     )
-    port.add_argument(
+    serial_port.add_argument(
         "--port", type=userdata.expand, help="the board's serial port (default: the only board)"
     )
 
@@ -220,17 +220,19 @@ def _parser() -> argparse.ArgumentParser:
     )
     joiner.set_defaults(run=_bundle)
 
-    flash = commands.add_parser("flash", parents=[board, port], help="install on a board")
+    flash = commands.add_parser("flash", parents=[board, serial_port], help="install on a board")
     flash.add_argument("--uf2", type=_path, metavar="FILE", help="install this MicroPython first")
     flash.add_argument("--drive", type=_path, metavar="DIR", help="the bootloader's drive")
     flash.set_defaults(run=_flash)
 
-    examine = commands.add_parser("doctor", parents=[port], help="report on a board")
+    examine = commands.add_parser("doctor", parents=[serial_port], help="report on a board")
     examine.add_argument("uf2", nargs="?", type=_path, metavar="CURRENT.UF2", help="decode this")
     examine.add_argument("--test", action="store_true", help="try each part of the hardware")
     examine.set_defaults(run=_doctor)
 
-    commands.add_parser("bench", parents=[port], help="time a board").set_defaults(run=_bench)
+    commands.add_parser("bench", parents=[serial_port], help="time a board").set_defaults(
+        run=_bench
+    )
     return parser
 
 

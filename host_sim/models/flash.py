@@ -3,8 +3,8 @@
 from struct import pack
 
 from host_sim.models import require
+from host_sim.models.binary import RAM, Binary
 from host_sim.models.clock import Clock
-from host_sim.models.program import RAM, Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,12 +27,12 @@ class Flash:
     """The flash, which outlives the power. `operations` logs (time, kind, offset).
 
     `data` is the partition, and offsets count from its start. The flash below it can be reached
-    only if there is a `program`.
+    only if there is a `binary`.
     """
 
     def __init__(self, image: bytes | None = None) -> None:
         self.data = bytearray(b"\xff" * SIZE if image is None else image)
-        self.program: Program | None = None
+        self.binary: Binary | None = None
         self.operations: list[tuple[int, str, int]] = []
         self.on_change: Callable[[int, bytes], None] = lambda offset, data: None
         self.dead_blocks: set[int] = set()  # These ignore every write.
@@ -56,20 +56,20 @@ class Flash:
         self._page: dict[int, int] | None = None  # The page buffer; None until it is cleared.
 
     def read(self, address: int, size: int) -> bytearray:
-        if self.program and address == RAM:
-            return bytearray(self.program.ram[:size])
+        if self.binary and address == RAM:
+            return bytearray(self.binary.ram[:size])
         memory, start = self._locate(address - BASE)
         require(0 <= start <= len(memory) - size, "a read outside the partition")
         return memory[start : start + size]
 
     def _locate(self, offset: int) -> tuple[bytearray, int]:
         """Return the memory that holds an offset, and the place in it."""
-        if self.program and offset < 0:
-            return self.program.data, BASE + offset
+        if self.binary and offset < 0:
+            return self.binary.data, BASE + offset
         return self.data, offset
 
     def _may_change(self, address: int) -> bool:
-        lowest = self.program.end if self.program else BASE
+        lowest = self.binary.end if self.binary else BASE
         return lowest <= address < BASE + len(self.data)
 
     def load(self, address: int) -> int:

@@ -1,8 +1,8 @@
 """`machine.mem16` and `machine.mem32`, and the CF2 table that a bootloader leaves there."""
 
 from host_sim.models import require
+from host_sim.models.binary import PARTITION, START, VTOR
 from host_sim.models.flash import Flash
-from host_sim.models.program import PARTITION, START, VTOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,9 +51,9 @@ class Memory:
             return self._parts[address].load(address)
         if self._size == 2 and self._flash:
             return self._flash.load(address)
-        program = self._flash and self._flash.program
-        if program and (address == VTOR or START <= address < PARTITION):
-            word = program.word(address)
+        binary = self._flash and self._flash.binary
+        if binary and (address == VTOR or START <= address < PARTITION):
+            word = binary.word(address)
         else:
             require(self._range[0] <= address < self._range[1], f"a read of {address:#x} may fault")
             word = self._words.get(address, 0xFFFFFFFF)

@@ -3,9 +3,9 @@
 import pytest
 
 from host_sim.models import PowerOff, Violation
+from host_sim.models.binary import Binary
 from host_sim.models.clock import Clock
 from host_sim.models.flash import BASE, BLOCK, SIZE, TEARS, Flash
-from host_sim.models.program import Program
 
 # From the SAMD51's datasheet, section 25.8.
 CTRLA, CTRLB, STATUS, ADDR = 0x41004000, 0x41004004, 0x41004012, 0x41004014
@@ -193,7 +193,7 @@ def test_a_write_must_be_one_whole_quad_word(driver, offset, size):
 
 
 def test_the_block_after_micropython_is_out_of_reach(driver):
-    driver.flash.program = Program(end=BASE - 2 * BLOCK)
+    driver.flash.binary = Binary(end=BASE - 2 * BLOCK)
     driver.erase(-BLOCK)
     with pytest.raises(Violation, match="outside the partition"):
         driver.erase(-2 * BLOCK)

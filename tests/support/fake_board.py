@@ -14,7 +14,7 @@ import serial
 from littlefs import LittleFS, LittleFSError, UserContext, lfs
 
 from host_sim.models import StandIn
-from host_sim.models.program import PARTITION, Program
+from host_sim.models.binary import PARTITION, Binary
 from host_sim.models.seam import Seam
 from support.player import handheld
 
@@ -92,7 +92,7 @@ class FakeBoard:
         self.handheld.minor_version = version[1]
         rp2 = self.handheld.port == "rp2"
         if not rp2:
-            self.handheld.flash.program = Program()
+            self.handheld.flash.binary = Binary()
         self._geometry = (4096, 352) if rp2 else (2048, 32)
         self.flash = UserContext(4096 * 352) if rp2 else SamdFlash(2048 * 32)
         self.mount()
@@ -125,7 +125,7 @@ class FakeBoard:
 
     def has_image(self, romfs):
         start = (PARTITION - len(romfs)) // ERASE_BYTES * ERASE_BYTES
-        return self.handheld.flash.program.data.startswith(romfs, start)
+        return self.handheld.flash.binary.data.startswith(romfs, start)
 
     def enter_raw_repl(self):
         self.mount()
@@ -145,7 +145,7 @@ class FakeBoard:
             return self.fs.open(path.decode("latin-1"), mode, buffering=0)
 
         def board_id(modules):
-            return self.handheld.flash.program.modules_address
+            return self.handheld.flash.binary.modules_address
 
         on_board = {"__import__": board_import, "open": board_open, "id": board_id}
         self._globals = {"__builtins__": vars(builtins) | on_board}

@@ -159,7 +159,7 @@ def test_it_says_where_a_copied_game_will_run_and_does_not_unpack_it(cli, monkey
 
 
 def test_an_image_that_was_overwritten_is_a_fault_that_flash_mends(cli, board):
-    board.handheld.flash.program.data[0x58000] ^= 1
+    board.handheld.flash.binary.data[0x58000] ^= 1
     assert "was overwritten" in cli("doctor", status=1)
     cli("flash")
     assert "No faults" in cli("doctor")

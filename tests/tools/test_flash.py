@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 import serial
 
-from host_sim.models.program import Program
+from host_sim.models.binary import Binary
 from host_sim.tools import build
 from host_sim.tools.build import trees
 from host_sim.wiring import boardfile
@@ -173,7 +173,7 @@ def test_a_bad_copy_fails_verification(cli, board):
 @pytest.mark.parametrize("fault", ["too large", "in doubt", "could not be written"])
 def test_where_the_flash_will_not_do_it_installs_the_packed_copy(cli, board, fault):
     flash = board.handheld.flash
-    flash.program = Program(0x5C000 if fault == "too large" else 0x47B00, fault != "in doubt")
+    flash.binary = Binary(0x5C000 if fault == "too large" else 0x47B00, fault != "in doubt")
     flash.dead_blocks.add(-2)
     assert fault in cli("flash")
     assert board.files() == GAME.to_copy().packed_files()

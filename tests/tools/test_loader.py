@@ -107,10 +107,10 @@ def test_a_cut_in_unpacking_heals(board, nth, tear):
 
 
 UNUSABLE = {
-    "too little spare": "h.flash.program = Program(end=ADDRESS - 512)",
-    "too large": "h.flash.program = Program(end=0x5C000)",
-    "in doubt": "h.flash.program = Program(0x40000, has_literal_pool=False)",
-    "or where it ends": "h.flash.program.data[0x30000:0x30010] = h.flash.program.ram[:16]",
+    "too little spare": "h.flash.binary = Binary(end=ADDRESS - 512)",
+    "too large": "h.flash.binary = Binary(end=0x5C000)",
+    "in doubt": "h.flash.binary = Binary(0x40000, has_literal_pool=False)",
+    "or where it ends": "h.flash.binary.data[0x30000:0x30010] = h.flash.binary.ram[:16]",
     "no ROMFS partition": "h.flash = None",
     "could not be written": "h.flash.dead_blocks.add(-2)",
     "not be written": "h.flash.hung = True",

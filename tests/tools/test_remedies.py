@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from littlefs import LittleFSError
 
-from host_sim.models.program import PARTITION, Program
+from host_sim.models.binary import PARTITION, Binary
 from host_sim.tools import build
 from host_sim.tools.build import image
 from support.fake_board import FakeBoard, plug_in
@@ -25,13 +25,13 @@ def board(monkeypatch):
 def leave_room_for(board, firmware):
     """Give the board the largest MicroPython beside which this form of the game still fits."""
     end = image.address(len(firmware.image), PARTITION) - 1024
-    board.handheld.flash.program = Program(end)
+    board.handheld.flash.binary = Binary(end)
 
 
 def put_the_end_in_doubt(board):
     """Plant a decoy, so that the guard cannot tell where MicroPython ends."""
-    program = board.handheld.flash.program
-    program.data[0x30000:0x30010] = program.ram[:16]
+    binary = board.handheld.flash.binary
+    binary.data[0x30000:0x30010] = binary.ram[:16]
 
 
 def test_plain_flash_keeps_the_language_that_was_asked_for(cli, board):
@@ -63,12 +63,12 @@ def test_an_image_that_a_larger_micropython_overwrote_gives_way_to_a_smaller_one
 def test_where_no_image_fits_beside_the_owners_files_both_tools_name_stock_micropython(cli, board):
     board.put(OWNERS)
     cli("flash")
-    board.handheld.flash.program = Program(0x5C000)
+    board.handheld.flash.binary = Binary(0x5C000)
     assert "Stock MicroPython" in cli("doctor", status=1)
     printed = cli("flash", status=1)
     assert "Stock MicroPython" in printed
     assert "will run from RAM" not in printed
-    board.handheld.flash.program = Program()
+    board.handheld.flash.binary = Binary()
     cli("flash")
     assert "No faults" in cli("doctor")
 
@@ -77,7 +77,7 @@ def test_where_no_image_fits_beside_the_owners_files_both_tools_name_stock_micro
 def test_flash_uses_a_whole_image_that_it_could_not_have_written(cli, board, shed):
     romfs = replace(WHOLE, shed=shed).image
     start = image.address(len(romfs), PARTITION)
-    board.handheld.flash.program.data[start : start + len(romfs)] = romfs
+    board.handheld.flash.binary.data[start : start + len(romfs)] = romfs
     put_the_end_in_doubt(board)
     assert "RAM" not in cli("flash")
     assert "where its image is whole" in cli("doctor")

@@ -22,7 +22,7 @@ _NORMAL_SPEED = const(0)
 
 
 def run_demo(
-    buttons: "Input",
+    inputs: "Input",
     screen: "GameScreen",
     search: "HintSearch",
     mode: "Mode",
@@ -31,7 +31,7 @@ def run_demo(
     """Play until a press or for ten minutes, and return whether it was a press."""
     began = ticks_ms()
     game = None
-    while not buttons.presses:
+    while not inputs.presses:
         if ticks_diff(ticks_ms(), began) >= _LONGEST_MS:
             return False
         if game is None:
@@ -41,7 +41,7 @@ def run_demo(
             screen.move(direction, _NORMAL_SPEED, None)
             screen.idle()
         else:
-            buttons.wait(_BETWEEN_GAMES_MS)
+            inputs.wait(_BETWEEN_GAMES_MS)
             game = None
-    buttons.discard(0)
+    inputs.discard(0)
     return True

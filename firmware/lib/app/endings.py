@@ -48,12 +48,12 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
 
 
 def _show_card(
-    buttons: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
+    inputs: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
 ) -> None:
     """Show the card, with a tune unless the game was loaded so, and ignore presses briefly."""
     won, lost = game.phase == WON, game.lost()
     screen.idle()
-    pages = Pages(painter, buttons.poll)
+    pages = Pages(painter, inputs.poll)
     pages.card(_rows(game, won, lost, can_undo), max(game.board.cells) if won else 0)
     if screen.moved:
         if won and lost:
@@ -64,12 +64,12 @@ def _show_card(
     for step in range(1, _LIGHT_STEPS + 1):
         if won:
             pages.draw_lights(step)
-        buttons.discard(_GUARD_MS // _LIGHT_STEPS)
+        inputs.discard(_GUARD_MS // _LIGHT_STEPS)
     screen.clear_notes()
 
 
 def show_ending(
-    buttons: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
+    inputs: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
 ) -> int:
     """Show the card for a win or a loss, and return the button that the player answers with.
 
@@ -79,11 +79,11 @@ def show_ending(
     """
     status, _, _ = screen.captions()
     screen.captions = lambda: (status, "", "")
-    _show_card(buttons, painter, screen, game, can_undo)
+    _show_card(inputs, painter, screen, game, can_undo)
     hidden = False
     while True:
-        button = buttons.next_press()
-        before = buttons.burst_before
+        button = inputs.next_press()
+        before = inputs.burst_before
         still_playing = before in DIRECTIONS or (before is not None and button in DIRECTIONS)
         if still_playing and button != MENU:
             continue
@@ -96,14 +96,14 @@ def show_ending(
             )
 
 
-def celebrate(buttons: "Input", painter: "Painter", screen: "GameScreen", exponent: int) -> None:
+def celebrate(inputs: "Input", painter: "Painter", screen: "GameScreen", exponent: int) -> None:
     """Show a new highest tile for a moment. A press ends that, and then acts as usual."""
     screen.play(tunes.WIN)
     screen.rumble(_RUMBLE_MS)
     screen.idle()
-    pages = Pages(painter, buttons.poll)
+    pages = Pages(painter, inputs.poll)
     pages.card([(TITLE, tr("card_made", shorten(1 << exponent, 7)))], exponent)
     for step in range(1, _CELEBRATION_STEPS + 1):
         pages.draw_lights(step)
-        if buttons.rest(_GUARD_MS // _LIGHT_STEPS):
+        if inputs.rest(_GUARD_MS // _LIGHT_STEPS):
             return

@@ -71,9 +71,9 @@ def show_error(handheld: "Handheld", error: Exception, message: str = "") -> Non
     rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(error)]
     lines = [type(error).__name__] + _wrap(message or " ".join(str(error).split()))
     show_rows(handheld.lcd, rows + [(words, WHITE) for words in lines] + [(tr("a_restart"), _GREY)])
-    buttons = Input(handheld, lambda idle_ms: None)
-    buttons.discard(0)
-    while buttons.next_press() != A:
+    inputs = Input(handheld, lambda idle_ms: None)
+    inputs.discard(0)
+    while inputs.next_press() != A:
         pass
 
 

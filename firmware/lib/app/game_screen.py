@@ -37,14 +37,14 @@ class GameScreen:
     def __init__(
         self,
         handheld: "Handheld",
-        buttons: "Input",
+        inputs: "Input",
         painter: "Painter",
         settings: "Settings",
     ) -> None:
         self._dpad = handheld.dpad
         self._lcd = handheld.lcd
         self._buzzer = handheld.buzzer
-        self._buttons = buttons
+        self._inputs = inputs
         self._painter = painter
         self._settings = settings
         self.view = BoardView(painter, self._between_sprites)
@@ -105,15 +105,15 @@ class GameScreen:
 
         `save` is called as the tiles land. The demo passes None, and gets no rumble.
         """
-        buttons, view, game = self._buttons, self.view, self._game
+        inputs, view, game = self._inputs, self.view, self._game
         board = game.board
         self.new_highest = 0  # Its exponent, if this move makes the game's highest tile yet.
-        if not view.before_move() and not buttons.presses:  # The last move was cut short.
+        if not view.before_move() and not inputs.presses:  # The last move was cut short.
             self.refresh()
         moved = game.slide(direction)
         view.begin_move(direction, moved)
         self.play(tunes.SLIDE if moved else tunes.BLOCKED)
-        took_ms = animate(buttons, view.slide if moved else view.nudge, _SLIDE_MS[speed])
+        took_ms = animate(inputs, view.slide if moved else view.nudge, _SLIDE_MS[speed])
         self.sidebar.clear_notes()
         if moved:
             cells, score = game.before
@@ -121,13 +121,13 @@ class GameScreen:
             self.moved = True
             if save:
                 save()
-            buttons.poll()
+            inputs.poll()
             self.sidebar.gain = board.score - score
             if merged := view.begin_pop(game.newest):
                 self._on_merge(merged, merged > max(cells), save is not None)
             pop_ms = 2 * _SLIDE_MS[speed] - took_ms
             if pop_ms > took_ms // 2:  # A slow panel's slide may have used up the pop's time.
-                animate(buttons, view.pop, pop_ms)
+                animate(inputs, view.pop, pop_ms)
         self._collect_if_due(_COLLECT_AFTER_A_MOVE)
 
     def _on_merge(self, exponent: int, is_highest: bool, may_rumble: bool) -> None:
@@ -149,4 +149,4 @@ class GameScreen:
         self._uncollected += 1
         if self._uncollected >= limit:
             self._uncollected = 0
-            collect(self._dpad, self._buttons.poll)
+            collect(self._dpad, self._inputs.poll)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _ABOUT_HINTS = ("A:", "A：")  # How the line about hints begins, with either colon.
 
 
-def show_help(buttons: "Input", pages: "Pages", goal: int) -> None:
+def show_help(inputs: "Input", pages: "Pages", goal: int) -> None:
     """Turn the pages on any press but B and Menu, which go back."""
     lines = tr("page_help", goal).split("\n")
     rows = [
@@ -30,6 +30,6 @@ def show_help(buttons: "Input", pages: "Pages", goal: int) -> None:
         head = (TITLE, tr("help") + "\t" + tr("place", page + 1, count))
         foot = (FAINT, tr("a_more") + "\t" + tr("b_back"))
         pages.show([head] + rows[page * per_page : (page + 1) * per_page] + [foot])
-        if buttons.next_press() in (B, MENU):
+        if inputs.next_press() in (B, MENU):
             return
         page = (page + 1) % count

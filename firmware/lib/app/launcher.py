@@ -58,9 +58,9 @@ def run_program(path: str) -> None:
         sys.exit()
     if not has_picture:
         show_rows(handheld.lcd, [(tr("page_finished"), WHITE)])
-    buttons = Input(handheld, lambda idle_ms: None)
-    buttons.discard(_GUARD_MS)
-    buttons.next_press()
+    inputs = Input(handheld, lambda idle_ms: None)
+    inputs.discard(_GUARD_MS)
+    inputs.next_press()
 
 
 def _compile(path: str) -> "Any":

@@ -23,14 +23,14 @@ class Listing:
 
     def __init__(
         self,
-        buttons: "Input",
+        inputs: "Input",
         pages: "Pages",
         count: int,
         words: "Callable[[int], str]",
         explanation: "Callable[[int], str]" = lambda place: "",
     ) -> None:
         """`words` gives the row for an item's place. Any `explanation` shows while it is chosen."""
-        self._buttons = buttons
+        self._inputs = inputs
         self._pages = pages
         self._count = count
         self._words = words
@@ -40,13 +40,13 @@ class Listing:
     def next_press(self, style: int, title: str) -> int:
         """Show the list, follow Up and Down, and return the first other button that is pressed."""
         self._show(style, title)
-        while (button := self._buttons.next_press()) in (UP, DOWN):
+        while (button := self._inputs.next_press()) in (UP, DOWN):
             step = 1 if button == DOWN else -1
             self.chosen = (self.chosen + step) % self._count
             self._show(style, title)
             delay_ms = _FIRST_REPEAT_MS
             # A tap wraps round, but holding stops at the end.
-            while 0 <= self.chosen + step < self._count and self._buttons.repeats(button, delay_ms):
+            while 0 <= self.chosen + step < self._count and self._inputs.repeats(button, delay_ms):
                 self.chosen += step
                 self._show(style, title)
                 delay_ms = _REPEAT_MS
@@ -55,7 +55,7 @@ class Listing:
     def _show(self, style: int, title: str) -> None:
         chosen, visible = self.chosen, rows_on_a_page() - 2  # Less the heading and the foot.
         self._top = max(min(self._top, chosen), chosen - visible + 1)
-        if self._buttons.presses:  # The player is already past this page.
+        if self._inputs.presses:  # The player is already past this page.
             return
         rows: list[Row] = [(style, title + "\t" + tr("place", chosen + 1, self._count))]
         for place in range(self._top, self._top + visible):

@@ -37,9 +37,9 @@ class App:
         themes = [theme.name for theme in THEMES]
         self._settings = Settings(handheld.volume, themes, CODES)
         self._program: str | None = None
-        self._buttons = Input(handheld, self._on_idle)
+        self._inputs = Input(handheld, self._on_idle)
         self._painter = Painter(lcd, THEMES[0])
-        self.screen = GameScreen(handheld, self._buttons, self._painter, self._settings)
+        self.screen = GameScreen(handheld, self._inputs, self._painter, self._settings)
         self.search = HintSearch(handheld.poll) if HintSearch is not None else None
         lcd.advance()
         store = open_store(handheld.flash, handheld.before_flash_write)
@@ -64,8 +64,8 @@ class App:
         """Handle the buttons. Returns the path of a program, if the player chooses to run one."""
         progress = self.progress
         if self._programs:  # A was held at power-on, or a program has ended.
-            pages = Pages(self._painter, self._buttons.poll)
-            if program := programs.choose(self._buttons, pages, self._programs):
+            pages = Pages(self._painter, self._inputs.poll)
+            if program := programs.choose(self._inputs, pages, self._programs):
                 return program
             self._show_game()
         if progress.outdated or not progress.resumed:
@@ -82,12 +82,12 @@ class App:
         return self._program
 
     def _next_press(self) -> int:
-        buttons, screen = self._buttons, self.screen
-        if not buttons.presses:
+        inputs, screen = self._inputs, self.screen
+        if not inputs.presses:
             screen.idle()
-            if (screen.sidebar.gain or screen.sidebar.cheer) and not buttons.rest(_NOTE_MS):
+            if (screen.sidebar.gain or screen.sidebar.cheer) and not inputs.rest(_NOTE_MS):
                 screen.clear_notes()
-        return buttons.next_press()
+        return inputs.next_press()
 
     def _handle_button(self, button: int) -> None:
         if button in DIRECTIONS:
@@ -107,7 +107,7 @@ class App:
         self.screen.move(direction, self._settings.animation.value, self.progress.save_game)
         highest = self.screen.new_highest
         if 1 << highest > game.mode.goal and game.phase != WON and not game.lost():
-            celebrate(self._buttons, self._painter, self.screen, highest)
+            celebrate(self._inputs, self._painter, self.screen, highest)
             self._show_game()
 
     def _hint(self) -> None:
@@ -131,7 +131,7 @@ class App:
 
     def _show_game(self) -> None:
         self.screen.open(self.progress.game, self._captions)
-        self._buttons.ignore_repeats()
+        self._inputs.ignore_repeats()
 
     def _captions(self) -> tuple[str, str, str]:
         game = self.progress.game
@@ -152,25 +152,25 @@ class App:
         from app.menu import Menu  # `app.load` loads it just after the first screen is lit.
 
         self._menu_is_known = True
-        menu = Menu(self._buttons, self._painter, self.screen, self.progress)
+        menu = Menu(self._inputs, self._painter, self.screen, self.progress)
         menu.run()
         self._program = menu.program
         player_is_there = True
         if menu.wants_demo and self.search:
             self.progress.store.flush()
             mode, seed = self.progress.game.mode, self._handheld.seed
-            player_is_there = run_demo(self._buttons, self.screen, self.search, mode, seed)
+            player_is_there = run_demo(self._inputs, self.screen, self.search, mode, seed)
         if not self._program:
             self._show_game()
         if not player_is_there:
-            self._buttons.sleep()
+            self._inputs.sleep()
 
     def _handle_ending(self) -> None:
         """Show the win, the loss or both, and do what the player chooses."""
         game = self.progress.game
         won, lost = game.phase == WON, game.lost()
         can_undo = bool(lost and game.undoable and self._settings.undo.value)
-        button = show_ending(self._buttons, self._painter, self.screen, game, can_undo)
+        button = show_ending(self._inputs, self._painter, self.screen, game, can_undo)
         if won:
             game.phase = PLAYING_ON
             self.progress.save_game()
@@ -190,7 +190,7 @@ class App:
     def _on_idle(self, idle_ms: int) -> None:
         store = self.progress.store
         # A write to flash would hold a press up, and would cut a rumble short.
-        if self._buttons.presses or self._handheld.buzzer.motor_off is not None:
+        if self._inputs.presses or self._handheld.buzzer.motor_off is not None:
             store.flush(_OVERDUE_MS)
         else:
             self._guard_supply()

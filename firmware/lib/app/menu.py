@@ -32,10 +32,10 @@ class Menu:
     """
 
     def __init__(
-        self, buttons: "Input", painter: "Painter", screen: "GameScreen", progress: "Progress"
+        self, inputs: "Input", painter: "Painter", screen: "GameScreen", progress: "Progress"
     ) -> None:
-        self._buttons = buttons
-        self._pages = Pages(painter, buttons.poll)
+        self._inputs = inputs
+        self._pages = Pages(painter, inputs.poll)
         self._screen = screen
         self._progress = progress
         mode = progress.game.mode
@@ -53,7 +53,7 @@ class Menu:
         if self._programs:
             self._items.append("programs")
         self._listing = Listing(
-            buttons, self._pages, len(self._items), self._words, self._explanation
+            inputs, self._pages, len(self._items), self._words, self._explanation
         )
         self.wants_demo = False
         self.program: str | None = None
@@ -76,11 +76,11 @@ class Menu:
                 if self._switch() or self._new_game():
                     return
             elif item == "statistics":
-                show_statistics(self._buttons, self._pages, self._progress, SIZES[self._size.value])
+                show_statistics(self._inputs, self._pages, self._progress, SIZES[self._size.value])
             elif item == "help":
-                show_help(self._buttons, self._pages, self._chosen_mode().goal)
+                show_help(self._inputs, self._pages, self._chosen_mode().goal)
             else:
-                self.program = programs.choose(self._buttons, self._pages, self._programs)
+                self.program = programs.choose(self._inputs, self._pages, self._programs)
                 if self.program:
                     return
 
@@ -126,7 +126,7 @@ class Menu:
         """Start a game, asking first if one is in progress, and return whether it was started."""
         game = self._progress.game
         question = tr("page_end", game.board.score)
-        if game.moves and not game.lost() and not confirm(self._buttons, self._pages, question):
+        if game.moves and not game.lost() and not confirm(self._inputs, self._pages, question):
             return False
         self._progress.new_game()
         return True

@@ -36,7 +36,7 @@ def draw_locked(frame: "Callable[[int], None]", progress: int) -> None:
         heap_unlock()
 
 
-def animate(buttons: "Input", frame: "Callable[[int], None]", duration_ms: int) -> int:
+def animate(inputs: "Input", frame: "Callable[[int], None]", duration_ms: int) -> int:
     """Draw frames, with `progress` rising to 256, until the last is drawn or a press is waiting.
 
     Each frame shows the moment at which it will be finished, so the first already shows
@@ -44,7 +44,7 @@ def animate(buttons: "Input", frame: "Callable[[int], None]", duration_ms: int) 
     """
     began = now = ticks_ms()
     frame_ms, shown_ms = _FRAME_MS, 0
-    while duration_ms > 0 and not buttons.presses:
+    while duration_ms > 0 and not inputs.presses:
         shown_ms = max(shown_ms + 1, ticks_diff(now, began) + frame_ms)  # Never backwards.
         # Make this the last frame if it ends nearer to the due time than the next would.
         if shown_ms + frame_ms // 2 > duration_ms:
@@ -52,7 +52,7 @@ def animate(buttons: "Input", frame: "Callable[[int], None]", duration_ms: int) 
             break
         draw_locked(frame, shown_ms * 256 // duration_ms)
         frame_ms = max(_FRAME_MS, ticks_diff(ticks_ms(), now))
-        buttons.wait(_FRAME_MS - ticks_diff(ticks_ms(), now))
+        inputs.wait(_FRAME_MS - ticks_diff(ticks_ms(), now))
         now = ticks_ms()
     return ticks_diff(ticks_ms(), began)
 

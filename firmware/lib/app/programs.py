@@ -36,10 +36,10 @@ def find() -> list[tuple[str, str]]:
     return [(name, path) for name, path in found if not name.startswith(".")]
 
 
-def choose(buttons: "Input", pages: "Pages", programs: list[tuple[str, str]]) -> str | None:
+def choose(inputs: "Input", pages: "Pages", programs: list[tuple[str, str]]) -> str | None:
     """Return the path of the program that the player chooses, or None if they go back."""
     listing = Listing(
-        buttons, pages, len(programs), lambda at: programs[at][0][:_LONGEST_NAME] + "\t"
+        inputs, pages, len(programs), lambda at: programs[at][0][:_LONGEST_NAME] + "\t"
     )
     while (button := listing.next_press(TITLE, tr("programs"))) in DIRECTIONS:
         pass

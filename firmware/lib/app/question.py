@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _MOST_DETAILS = const(3)
 
 
-def confirm(buttons: "Input", pages: "Pages", question: str) -> bool:
+def confirm(inputs: "Input", pages: "Pages", question: str) -> bool:
     """Return whether the player says yes. `question` has lines: a title, details, no and yes.
 
     Down moves to Yes, and any other direction back to No. A Down that follows another direction
@@ -31,7 +31,7 @@ def confirm(buttons: "Input", pages: "Pages", question: str) -> bool:
     while True:
         choices = [(PLAIN if on_yes else CHOSEN, no), (CHOSEN if on_yes else PLAIN, yes)]
         pages.show(head + choices + foot)
-        button = buttons.next_press()
+        button = inputs.next_press()
         if button not in DIRECTIONS:
             return on_yes and button == A
-        on_yes = button == DOWN and buttons.burst_before not in DIRECTIONS
+        on_yes = button == DOWN and inputs.burst_before not in DIRECTIONS

@@ -34,16 +34,16 @@ def _rows(progress: "Progress", size: int, first: int) -> "list[Row]":
     return head + [(PLAIN, line) for line in lines] + foot
 
 
-def show_statistics(buttons: "Input", pages: "Pages", progress: "Progress", size: int) -> None:
+def show_statistics(inputs: "Input", pages: "Pages", progress: "Progress", size: int) -> None:
     """Begin on a size's page, and return when the player goes back."""
     every = [(each, first) for each in SIZES for first in range(0, len(RULES), _COLUMNS)]
     page = every.index((size, 0))
     while True:
         pages.show(_rows(progress, *every[page]))
-        button = buttons.next_press()
+        button = inputs.next_press()
         if button in DIRECTIONS:
             page = (page + (-1 if button in (LEFT, UP) else 1)) % len(every)
         elif button != A:
             return
-        elif confirm(buttons, pages, tr("page_reset")):
+        elif confirm(inputs, pages, tr("page_reset")):
             progress.reset_stats()

@@ -99,7 +99,7 @@ class Game:
         if self.replaced:
             self.replaced.restart_counting(stats)
 
-    def remember(self, cells: bytes, score: int, rng_state: int) -> bool:
+    def restore_undo_step(self, cells: bytes, score: int, rng_state: int) -> bool:
         """Make this position the one that `undo` goes back to, if it came just before.
 
         Dealing a tile takes two random numbers, which is how the position before is known.

@@ -47,17 +47,17 @@ def _double(upper: ptr32, source: ptr16, at: int, start: int, stride: int, width
 class Doubler:
     """A frame may not slice a buffer, as that allocates, and a view for every length costs 5 KB.
 
-    So each chunk is placed across one mark in the buffer, and sent as two views that were made
-    beforehand: whole steps of pixels that end at the mark, and the odd ones that begin there.
+    So each chunk straddles a fixed offset in the buffer, and two ready-made views cover it: whole
+    steps of pixels that end at that offset, and the odd pixels that begin there.
     """
 
     def __init__(self, write: "Callable[[memoryview], object]", poll: "Callable[[], None]") -> None:
         self._poll = poll
         self._write = write
         self._buffer = buffer = memoryview(bytearray(_BYTES * (_CHUNK + _STEP)))
-        mark = _BYTES * _CHUNK
-        self._steps = [buffer[start:mark] for start in range(mark, -1, -_BYTES * _STEP)]
-        self._odd = [buffer[mark : mark + _BYTES * count] for count in range(_STEP)]
+        offset = _BYTES * _CHUNK
+        self._steps = [buffer[start:offset] for start in range(offset, -1, -_BYTES * _STEP)]
+        self._odd = [buffer[offset : offset + _BYTES * count] for count in range(_STEP)]
 
     def send(
         self, pixels: "bytes | memoryview", start: int, stride: int, width: int, height: int

@@ -1,6 +1,6 @@
 """Turns polled buttons into a queue of presses, however they are wired.
 
-Buttons are polled because a SAMD51's pins progress interrupt lines, and the pin map is not known
+Buttons are polled because a SAMD51's pins share interrupt lines, and the pin map is not known
 in advance.
 """
 

@@ -72,7 +72,7 @@ def decode_game(mode: "Mode", data: bytes, stats: Stats) -> Game | None:
     return game
 
 
-def recall(game: Game, data: bytes) -> bool:
+def restore_undo_from(game: Game, data: bytes) -> bool:
     """Let a game undo to the position in an entry of its mode, if that is one move back."""
     size, score_bytes = game.mode.size, _SCORE_BYTES[game.mode.size]
     start = _COUNTS_BYTES + 2 * score_bytes
@@ -82,7 +82,7 @@ def recall(game: Game, data: bytes) -> bool:
         return False
     _, rng_state, moves = unpack_from(_STATE, data, start)
     score = _number(data, start + _STATE_BYTES, score_bytes)
-    return moves == game.moves - 1 and game.remember(cells, score, rng_state)
+    return moves == game.moves - 1 and game.restore_undo_step(cells, score, rng_state)
 
 
 def _could_score(mode: "Mode", score: int) -> bool:

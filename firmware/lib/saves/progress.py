@@ -10,7 +10,7 @@ from micropython import const
 from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
-from saves.entries import decode_game, decode_stats, encode, recall
+from saves.entries import decode_game, decode_stats, encode, restore_undo_from
 from saves.records import GAME, PROFILE, VERSION, join, split
 
 TYPE_CHECKING = const(False)
@@ -199,5 +199,5 @@ class Progress:
         history = self.store.history(GAME) if game.moves else ()
         for _, (version, data) in zip(range(_RECORDS_TO_SEARCH), history):
             same_mode = version > 1 and data[:1] == bytes((game.mode.number,))
-            if not same_mode or recall(game, data[1:]):
+            if not same_mode or restore_undo_from(game, data[1:]):
                 return

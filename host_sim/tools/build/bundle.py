@@ -24,17 +24,17 @@ def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None 
     """Write the bundle of this MicroPython file, and say how to use it."""
     image = uf2.load(file)
     micropython = stock.examine(image)
-    port = micropython.port
-    _check_wiring(port, board)
+    chip = micropython.port
+    _check_wiring(chip, board)
     if out.is_dir():
         out /= DEFAULT_OUT.name
     _check_destination(out, file)
-    firmware = Firmware.compile(port, language=language)
-    if port == "samd":
+    firmware = Firmware.compile(chip, language=language)
+    if chip == "samd":
         firmware = _fit(firmware, image)
     tree = trees.with_pins(firmware.files(), board.table if board else None)
     tree = trees.with_language(tree, language)
-    data = join(image, port, tree, firmware.image if port == "samd" else b"")
+    data = join(image, chip, tree, firmware.image if chip == "samd" else b"")
     out.parent.mkdir(parents=True, exist_ok=True)
     userdata.write_whole(out.resolve(), data)
     print(f"Wrote {out}: the game and {micropython.description}.")
@@ -42,8 +42,8 @@ def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None 
     languages.warn()
     if micropython.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
-    print(f"Copy it onto the bootloader's drive. To get the drive:\n  {ports.HOW_TO_ENTER[port]}")
-    print(f"It replaces all of the board's files, board.json too.\n{_LOSSES[port]}")
+    print(f"Copy it onto the bootloader's drive. To get the drive:\n  {ports.HOW_TO_ENTER[chip]}")
+    print(f"It replaces all of the board's files, board.json too.\n{_LOSSES[chip]}")
 
 
 def join(image: Uf2, port: str, tree: Tree, romfs: bytes = b"") -> bytes:
@@ -105,10 +105,10 @@ def _filesystem(layout: stock.Layout, tree: Tree) -> bytes:
     return bytes(filesystem.context.buffer)
 
 
-def _check_wiring(port: str, board: BoardFile | None) -> None:
+def _check_wiring(chip: str, board: BoardFile | None) -> None:
     if board:
-        board.check(port)
-    if port != "rp2":
+        board.check(chip)
+    if chip != "rp2":
         return
     if not board:
         raise Problem(

@@ -7,18 +7,18 @@ from host_sim.tools.build.firmware import Firmware
 from host_sim.wiring.boardfile import BoardFile
 
 
-def build(port: str, board: BoardFile | None, out: Path, language: str | None) -> list[str]:
+def build(chip: str, board: BoardFile | None, out: Path, language: str | None) -> list[str]:
     """Write the tree in `out`, and return the other things that are there."""
     if board:
-        board.check(port)
-    whole = Firmware.compile(port, language=language)
+        board.check(chip)
+    whole = Firmware.compile(chip, language=language)
     copied = whole.to_copy()
     tree = trees.with_pins(copied.files_to_copy(), board.table if board else None)
     tree = trees.with_language(tree, language)
     others = trees.write_tree(tree, out)
     print(f"Built {len(tree)} files, {sum(map(len, tree.values()))} bytes.")
     copied.say_what_is_left_out()
-    if port == "samd":
+    if chip == "samd":
         _print_room(whole, copied)
     languages.warn()
     if unlisted := [name for name in copied.top_level_names if f"lib/{name}.mpy" not in tree]:

@@ -39,13 +39,18 @@ _MACHINE = re.compile(rb"(?<=\0)(?:; )?([ -~]{1,60} with (?:SAM|RP2)\w{1,12})\0"
 
 
 @dataclass(frozen=True)
-class Firmware:
+class Description:
+    """What a MicroPython file says of itself. `port` is its chip."""
+
     port: str
     description: str
     silent: bool  # Whether its DAC is too old to play the game's sounds.
 
 
-def examine(image: Uf2) -> Firmware:
+Firmware = Description  # It was released under this name.
+
+
+def examine(image: Uf2) -> Description:
     """Raise `Problem` unless this is MicroPython alone, with its chip's layout in `LAYOUTS`."""
     chip = image.port()
     try:
@@ -82,7 +87,7 @@ def _program(image: Uf2) -> bytes:
     return b"".join(data for _, data in sorted(image.memory.items()))
 
 
-def _examine(image: Uf2, chip: str) -> Firmware:
+def _examine(image: Uf2, chip: str) -> Description:
     layout, start = LAYOUTS[chip], uf2.PROGRAM_START[chip]
     if min(image.memory) < start and chip == "samd":
         raise Problem(f"{image.name} is a copy of a board's flash, as CURRENT.UF2 is.")
@@ -94,7 +99,7 @@ def _examine(image: Uf2, chip: str) -> Firmware:
         )
     if max(image.memory) >= layout.program_end:
         raise Problem(f"{image.name} holds files as well as MicroPython, as a bundle does.")
-    return Firmware(chip, description, is_silent(chip, version))
+    return Description(chip, description, is_silent(chip, version))
 
 
 def _declares(program: bytes, layout: Layout) -> bool:

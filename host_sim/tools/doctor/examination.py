@@ -21,12 +21,12 @@ _LEAST_HEAP = 130 * 1024  # The game holds about 110 KiB, and needs more while i
 def examine_backup(path: Path) -> bool:
     """Decode the pin table in a CURRENT.UF2, or in the one on a drive."""
     image = uf2.load(path / "CURRENT.UF2" if path.is_dir() else path)
-    port, table = image.wiring()
-    if port == "samd" and 0 not in image.memory:
+    chip, table = image.wiring()
+    if chip == "samd" and 0 not in image.memory:
         raise Problem(f"{path} holds no bootloader, so no pin table. Give the drive's CURRENT.UF2.")
     report = Report()
     report.fact("File", f"{path.name}, {len(image.memory) // 4} KiB of flash")
-    _wiring(report, port, table, {}, "`arcade2048 flash --board board.json`")
+    _wiring(report, chip, table, {}, "`arcade2048 flash --board board.json`")
     return report.finish()
 
 
@@ -59,18 +59,18 @@ def examine_board(device: Device) -> bool:
 
 
 def _wiring(
-    report: Report, port: str, factory: cf2.Table, overrides: cf2.Table, command: str
+    report: Report, chip: str, factory: cf2.Table, overrides: cf2.Table, command: str
 ) -> None:
     table = factory | overrides
     report.fact(
         "Pin table", f"{len(factory)} entries in the bootloader, {len(overrides)} overrides"
     )
-    for name, meaning in cf2.describe(port, table):
+    for name, meaning in cf2.describe(chip, table):
         source = " (board.json)" if cf2.KEYS[name] in overrides else ""
         print(f"  {name:24}{meaning}{source}")
     if unused := [f"{key}={table[key]:#x}" for key in sorted(table) if key not in cf2.NAMES]:
         print("  Not used by the game:", " ".join(unused))
-    problems = list(cf2.faults(port, table))
+    problems = list(cf2.faults(chip, table))
     if complaint := cf2.missing(table):
         problems.append(complaint)
     elif absent := [name for name, key in BUTTON_KEYS.items() if pin_of(table, key) is None]:

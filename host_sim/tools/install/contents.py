@@ -133,12 +133,12 @@ class Contents:
         return path in self.files and self.files[path].sha256 == hashlib.sha256(data).digest()
 
 
-def _read_table(device: Device, port: str) -> cf2.Table:
-    if port == "samd":
+def _read_table(device: Device, chip: str) -> cf2.Table:
+    if chip == "samd":
         memory = {cf2.SAMD_POINTER: device.call("peek", cf2.SAMD_POINTER, 4)}
         (start,) = struct.unpack("<I", memory[cf2.SAMD_POINTER])
         if 0 < start < cf2.SAMD_BOOTLOADER_END and not start % 4:
             memory[start] = device.call("peek", start, min(2048, cf2.SAMD_BOOTLOADER_END - start))
     else:
         memory = {start: device.call("peek", start, 2048) for start in cf2.RP2_TABLES}
-    return cf2.read(port, memory)
+    return cf2.read(chip, memory)

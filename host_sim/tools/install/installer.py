@@ -119,21 +119,21 @@ def _write_image(device: Device, firmware: build.Firmware) -> bool:
     return written
 
 
-def _install_files(device: Device, chip: str, game: build.Tree, board: BoardFile | None) -> Survey:
+def _install_files(device: Device, chip: str, ours: build.Tree, board: BoardFile | None) -> Survey:
     """Install the game's files and a board.json, and return the board as it then is."""
     before = Survey(device, chip)
-    game = before.without_owners(game)
+    ours = before.without_owners(ours)
     if LANGUAGE_FILE in before.files:  # It stays, even through a format, unless it is replaced.
-        game = {LANGUAGE_FILE: before.read(LANGUAGE_FILE)} | game
+        ours = {LANGUAGE_FILE: before.read(LANGUAGE_FILE)} | ours
     recovery = Recovery.of(before.board_id)
-    losses = recovery.losses(before, game)
+    losses = recovery.losses(before, ours)
     if chip == "rp2":
         before.factory = recovery.factory or before.factory
     if "board.json" in losses.files:
         before.overrides = boardfile.read_plain(losses.files["board.json"])
     overrides = _overrides(before, board)
     pins = {} if overrides is None else {"board.json": boardfile.plain(overrides)}
-    tree = pins | game
+    tree = pins | ours
     if obstacles := before.in_the_way(tree):
         raise Problem(in_the_way(device, obstacles))
     for path in losses.changed:
@@ -141,8 +141,8 @@ def _install_files(device: Device, chip: str, game: build.Tree, board: BoardFile
         backup.keep_one(path, recovery.files[path].data, "the earlier")
     after, copied = before, 0
     lost = losses.files or losses.folders or losses.undeleted
-    if lost or before.damaged or before.changed(tree) or before.stale(game):
-        after, copied = _update(device, before, game, pins, recovery, losses)
+    if lost or before.damaged or before.changed(tree) or before.stale(ours):
+        after, copied = _update(device, before, ours, pins, recovery, losses)
     recovery.finish()
     print(f"Installed and verified: {copied} of {len(tree)} files needed copying.")
     return after
@@ -180,7 +180,7 @@ def _overrides(survey: Survey, board: BoardFile | None) -> cf2.Table | None:
 def _update(
     device: Device,
     before: Survey,
-    game: build.Tree,
+    ours: build.Tree,
     pins: build.Tree,
     recovery: Recovery,
     losses: Losses,
@@ -188,26 +188,26 @@ def _update(
     """Change the board. Returns it as it then is, and how many of the build's files were copied."""
     if before.damaged and not before.image:
         raise Problem(damaged(device, before))
-    found = {path: before.read(path) for path in sorted(before.theirs(game))}
-    to_delete = set(before.stale(game)) | losses.undeleted
-    staying = {path: found[path] for path in found if path not in to_delete and path not in game}
+    found = {path: before.read(path) for path in sorted(before.theirs(ours))}
+    to_delete = set(before.stale(ours)) | losses.undeleted
+    staying = {path: found[path] for path in found if path not in to_delete and path not in ours}
     user_files = pins | staying | losses.files | pins  # The pins are written first, and prevail.
     folders = before.folders - to_delete | losses.folders
     folders |= names.all_parents(user_files)
     must_format = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
-    steps = plan.choose(before, game, user_files, folders, to_delete, must_format)
+    steps = plan.choose(before, ours, user_files, folders, to_delete, must_format)
     if not steps:
         raise _NoRoom(_no_room(device, before, user_files, recovery if losses.files else None))
 
     backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
     for path in sorted(set(found) & set(losses.files)):
         backup.keep_one(path, found.pop(path), "the damaged", ".damaged")
-    _back_up_removals(before, game, found, user_files, to_delete)
+    _back_up_removals(before, ours, found, user_files, to_delete)
     recovery.begin(before, user_files, folders, losses, steps.afresh)
     with _resumable():
         _carry_out(device, steps, recovery)
         after = Survey(device, before.port)
-    if wrong := after.changed(user_files | game):
+    if wrong := after.changed(user_files | ours):
         raise Problem(f"{names.listed(wrong)} did not arrive whole. Run the same command again.")
     if restored := sorted({*losses.files, *losses.folders} - {"lib"}):
         print(f"Restored what the unfinished install lost: {names.listed(restored)}.")
@@ -215,7 +215,7 @@ def _update(
 
 
 def _back_up_removals(
-    before: Survey, game: build.Tree, found: build.Tree, user_files: build.Tree, to_delete: set[str]
+    before: Survey, ours: build.Tree, found: build.Tree, user_files: build.Tree, to_delete: set[str]
 ) -> None:
     """Name all that will leave the board. Files near the top also get a copy outside the zip."""
     junk_files = leftovers.litter(to_delete)
@@ -225,7 +225,7 @@ def _back_up_removals(
     outermost = {path for path in to_delete if not names.parents(path) & to_delete}
     if outermost:
         print(f"Clearing {names.listed(sorted(outermost))}.")
-    if before.image and (unreadable := sorted(before.unreadable - set(user_files) - set(game))):
+    if before.image and (unreadable := sorted(before.unreadable - set(user_files) - set(ours))):
         print(f"Damaged beyond reading: {names.listed(unreadable)}.")
         backup.keep_one("filesystem.bin", before.image)
 

@@ -14,8 +14,8 @@ from binascii import crc32
 import vfs
 
 from host_sim.models import PowerOff, StandIn
+from host_sim.models.binary import Binary
 from host_sim.models.handheld import Handheld
-from host_sim.models.program import Program
 
 KEYS = "left down right up a b menu down down down down right a b".split()  # noqa: SIM905
 
@@ -42,14 +42,14 @@ def script(handheld, report):
 
 
 def main(folder):
-    names = {"Program": Program, "port": "samd", "prepare": lambda handheld: None}
+    names = {"Binary": Binary, "port": "samd", "prepare": lambda handheld: None}
     with open(folder + "/setup.py") as file:
         exec(file.read(), names)
     handheld = Handheld(names["wiring"], names["port"])
     flash, kept = handheld.flash, open(folder + ".flash", "r+b")  # noqa: SIM115
     if flash:
-        flash.program = Program(0x40000)  # This processor's machine code needs more room.
-        kept.readinto(flash.program.data)
+        flash.binary = Binary(0x40000)  # This processor's machine code needs more room.
+        kept.readinto(flash.binary.data)
     names["prepare"](handheld)
     seam = handheld.power_on(script(handheld, print))
     seam.swap = lambda: None
@@ -58,7 +58,7 @@ def main(folder):
     sys.modules["os"] = StandIn(os, urandom=handheld.urandom)
     sys.modules["vfs"] = StandIn(vfs, rom_ioctl=seam.modules["vfs"].rom_ioctl)
     sys.modules["sys"] = Sys(handheld.port)
-    builtins.id = lambda modules: flash.program.modules_address
+    builtins.id = lambda modules: flash.binary.modules_address
     sys.path[:] = ["", "/lib"]
     vfs.umount("/")
     vfs.mount(vfs.VfsPosix(folder), "/")
@@ -73,7 +73,7 @@ def main(folder):
         sys.print_exception(error)
     if flash:
         kept.seek(0)
-        kept.write(flash.program.data)
+        kept.write(flash.binary.data)
     kept.close()
     print(sum(offset < 0 for _, _, offset in flash.operations) if flash else 0)
 

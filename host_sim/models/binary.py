@@ -13,7 +13,7 @@ _HANDLER = 0x9000
 _DATA = bytes(range(1, 97))
 
 
-class Program:
+class Binary:
     """`end` is the first address past MicroPython, and `modules_address` is `id(sys.modules)`."""
 
     def __init__(self, end: int = 0x47B00, has_literal_pool: bool = True) -> None:
