@@ -98,3 +98,34 @@ def test_quick_presses_of_b_go_on_undoing_after_a_loss():
     player.pitches()
     player.tap("b b", then_ms=200)
     assert player.pitches()[-1] == 415  # The second was heard to find nothing more to undo.
+
+
+def test_the_win_card_has_its_tile_at_nearly_twice_the_size():
+    player = start(NEARLY_WON)
+    player.tap("left", then_ms=900)
+    yellow = player.image().getpixel((40, 20))
+    assert [player.image().getpixel((x, 20)) for x in range(36, 88)] == [yellow] * 52
+
+
+@pytest.mark.parametrize(("size", "tile"), [(4, 2048), (4, 4096), (3, 256)])
+def test_each_tile_after_the_win_is_celebrated_without_a_press(size, tile):
+    player = start([tile, tile] + [0] * (size * size - 2), won=True)
+    player.tap("left", then_ms=500)
+    assert player.sees(f"You made {2 * tile}!")
+    player.wait(2000)
+    rested = player.picture()
+    assert not player.sees("You made")
+    player.power_cycle()
+    assert player.picture() == rested
+
+
+def test_a_press_ends_a_celebration_and_moves():
+    player = start([2048, 2048] + [0] * 14, won=True)
+    player.tap("left down", then_ms=400)
+    assert player.tiles()[12] == 4096
+
+
+def test_a_second_2048_is_not_celebrated():
+    player = start([1024, 1024, 0, 2048] + [0] * 12, won=True)
+    player.tap("left", then_ms=500)
+    assert not player.sees("You made")

@@ -133,3 +133,13 @@ def test_the_help_says_how_a_game_is_lost_and_has_hints_only_if_the_build_does(l
     assert player.sees("You lose if nothing can move.")
     player.tap("a")
     assert player.sees("A: show a hint.") != bool(missing)
+
+
+@pytest.mark.parametrize(("held_ms", "place"), [(300, 2), (780, 6), (4000, 14)])
+def test_holding_down_scrolls_the_menu_to_its_end(held_ms, place):
+    player = start(MIDGAME)
+    player.tap("menu")
+    player.tap("down", held_ms)
+    assert player.sees(f"{place} of 14")
+    player.tap("up", 4000)
+    assert player.sees("1 of 14")

@@ -1,50 +1,9 @@
-"""Celebrations, scrolling, and undo after a restart."""
+"""Undo after the power switch, which rebuilds the position from the earlier saves."""
 
 import pytest
 
 from support.player import game_state, start
-from support.scenarios.screens import MIDGAME, NEARLY_LOST, NEARLY_WON
-
-
-def test_the_win_card_has_its_tile_at_nearly_twice_the_size():
-    player = start(NEARLY_WON)
-    player.tap("left", then_ms=900)
-    yellow = player.image().getpixel((40, 20))
-    assert [player.image().getpixel((x, 20)) for x in range(36, 88)] == [yellow] * 52
-
-
-@pytest.mark.parametrize(("size", "tile"), [(4, 2048), (4, 4096), (3, 256)])
-def test_each_tile_after_the_win_is_celebrated_without_a_press(size, tile):
-    player = start([tile, tile] + [0] * (size * size - 2), won=True)
-    player.tap("left", then_ms=500)
-    assert player.sees(f"You made {2 * tile}!")
-    player.wait(2000)
-    rested = player.picture()
-    assert not player.sees("You made")
-    player.power_cycle()
-    assert player.picture() == rested
-
-
-def test_a_press_ends_a_celebration_and_moves():
-    player = start([2048, 2048] + [0] * 14, won=True)
-    player.tap("left down", then_ms=400)
-    assert player.tiles()[12] == 4096
-
-
-def test_a_second_2048_is_not_celebrated():
-    player = start([1024, 1024, 0, 2048] + [0] * 12, won=True)
-    player.tap("left", then_ms=500)
-    assert not player.sees("You made")
-
-
-@pytest.mark.parametrize(("held_ms", "place"), [(300, 2), (780, 6), (4000, 14)])
-def test_holding_down_scrolls_the_menu_to_its_end(held_ms, place):
-    player = start(MIDGAME)
-    player.tap("menu")
-    player.tap("down", held_ms)
-    assert player.sees(f"{place} of 14")
-    player.tap("up", 4000)
-    assert player.sees("1 of 14")
+from support.scenarios.screens import MIDGAME, NEARLY_LOST
 
 
 @pytest.mark.parametrize("board", [None, "pico"])
@@ -99,3 +58,12 @@ def test_another_games_position_is_never_undone_to():
     progress.save_game()
     player.switch_on()
     assert player.scene().captions[2] == ""
+
+
+@pytest.mark.parametrize(("undos", "caption"), [(2, "key_undo"), (3, "")])
+def test_an_rp2040_keeps_it_through_two_undos_as_the_docs_say(undos, caption):
+    player = start(MIDGAME, "pico")
+    player.tap("left right left right left" + " b" * undos)
+    player.wait(5000)
+    player.power_cycle()
+    assert player.scene().captions[2] == caption
