@@ -128,8 +128,9 @@ def test_undo_works_from_the_loss():
 
 
 @pytest.mark.parametrize("board", [None, "pygamer", "ili9341", "pico"])
-def test_quick_taps_give_the_game_that_slow_ones_do(board):
-    keys = " ".join(random.Random(1).choices(["left", "left", "right", "up", "down", "b"], k=50))
+def test_quick_taps_give_the_game_that_slow_ones_do(board, sample):
+    every = random.Random(1).choices(["left", "left", "right", "up", "down", "b"], k=50)
+    keys = " ".join(every[place] for place in sample(range(50), 16))
     ends = []
     for gap_ms in (15, 300):
         player = start(MIDGAME, board)

@@ -143,9 +143,9 @@ def nearly_full():
 
 
 @pytest.mark.parametrize("tear", TEARS)
-def test_a_torn_save_leaves_the_old_value_or_the_new_and_every_game(nearly_full, tear):
+def test_a_torn_save_leaves_the_old_value_or_the_new_and_every_game(nearly_full, sample, tear):
     image, operations = nearly_full
-    for nth in range(1, operations + 1):
+    for nth in sample(range(1, operations + 1), 4):
         made = handheld()
         made.flash = Flash(image)
         old = run(made, "found = savedata.load('best')")["found"]

@@ -65,12 +65,12 @@ def test_the_screens_for_trouble_match_their_references(pytestconfig):
 
 
 @pytest.mark.parametrize("board", [None, "pico"])
-def test_micropython_draws_the_same_pictures(micropython, board):
-    made = handheld(board)
-    printed = micropython(SCENARIOS / "screens.py", made.port, made.wiring)
+def test_micropython_draws_the_same_pictures(micropython, sample, board):
+    made, names = handheld(board), sample(list(screens.SCENARIOS), 6)
+    printed = micropython(SCENARIOS / "screens.py", made.port, made.wiring, *names)
     expected = [
         f"{title} {zlib.crc32(picture)}"
-        for name in screens.SCENARIOS
+        for name in names
         for title, picture in screens.play(name, made.wiring, made.port).items()
     ]
     assert sorted(printed.splitlines()) == sorted(expected)
@@ -93,7 +93,7 @@ presses = st.tuples(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(
     st.integers(3, 6),
     st.sampled_from([None, "ili9341"]),

@@ -192,8 +192,8 @@ def test_a_write_must_be_one_whole_quad_word(driver, offset, size):
         driver.command(WRITE_QUAD_WORD, offset)
 
 
-def test_the_block_after_micropython_is_out_of_reach(driver):
-    driver.flash.binary = Binary(end=BASE - 2 * BLOCK)
+def test_the_block_in_which_micropython_ends_is_out_of_reach(driver):
+    driver.flash.binary = Binary(end=BASE - 2 * BLOCK + 4)
     driver.erase(-BLOCK)
     with pytest.raises(Violation, match="outside the partition"):
         driver.erase(-2 * BLOCK)

@@ -102,7 +102,9 @@ def test_a_screenshot_waits_for_a_large_slow_panel(cli, tmp_path):
     assert shots[0] == shots[1]
 
 
-@pytest.mark.parametrize("command", [["build"], ["play", "--screenshot", "out.png"]])
+@pytest.mark.parametrize(
+    "command", [["build", "--for", "rp2"], ["play", "--screenshot", "out.png"]]
+)
 def test_a_clone_that_the_command_is_not_using_gets_a_warning(cli, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     assert "warning" not in cli(*command)

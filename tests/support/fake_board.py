@@ -92,7 +92,7 @@ class FakeBoard:
         self.handheld.minor_version = version[1]
         rp2 = self.handheld.port == "rp2"
         if not rp2:
-            self.handheld.flash.binary = Binary()
+            self.handheld.flash.binary = Binary(0x40000)  # A maker's larger game fits too.
         self._geometry = (4096, 352) if rp2 else (2048, 32)
         self.flash = UserContext(4096 * 352) if rp2 else SamdFlash(2048 * 32)
         self.mount()

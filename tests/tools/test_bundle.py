@@ -112,7 +112,7 @@ def test_it_refuses_only_when_there_is_no_more_to_shed(bundle):
 def test_it_takes_a_first_language(bundle):
     bundle(micropython(), "--language", "zh")
     flash = Samd51(bytes(0x80000)).copy(OUT.read_bytes()).flash
-    assert mounted("samd", flash).files()["arcade2048.lang"] == b"zh"
+    assert mounted("samd", flash).files()["arcade2048.lang"].startswith(b"zh ")
 
 
 def test_what_is_too_large_to_copy_can_be_bundled(bundle, cli, monkeypatch):

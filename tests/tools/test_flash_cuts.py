@@ -26,8 +26,8 @@ THEIRS = {
 
 @pytest.fixture(autouse=True)
 def small_game(monkeypatch):
-    monkeypatch.setattr(build.Game, "files", lambda game: dict(SMALL))
-    monkeypatch.setattr(build.Game, "image", bytes(600))
+    monkeypatch.setattr(build.Firmware, "files", lambda game: dict(SMALL))
+    monkeypatch.setattr(build.Firmware, "image", bytes(600))
 
 
 @pytest.fixture

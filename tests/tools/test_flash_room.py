@@ -72,6 +72,7 @@ def board(monkeypatch):
 
 def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_path):
     rng, plans, cases = random.Random(1), [], []
+    ours = build.compile_tree("samd") | FULL
     for _ in range(80):
         sizes = [rng.choice([0, 30, 120, 220, 220, 256]) for _ in range(rng.randrange(9))]
         sizes += [rng.randrange(257, 3000)] * rng.randrange(2)
@@ -80,7 +81,7 @@ def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_pa
             for n, size in enumerate(sizes)
         ]
         pins = {"board.json": bytes(rng.randrange(600))} if rng.randrange(2) else {}
-        plans.append(Plan(False, [], [], pins, build.compile_tree("samd") | FULL))
+        plans.append(Plan(False, [], [], pins, ours))
         plans[-1].carry_out(steps := Steps())
         cases.append((history, list(steps)))
     (tmp_path / "cases.py").write_text(f"CASES = {cases!r}\n{ON_MICROPYTHON}")

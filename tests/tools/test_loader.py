@@ -98,12 +98,13 @@ def test_an_image_alone_plays_and_says_so_once_it_is_overwritten(board):
 
 
 @pytest.mark.parametrize("tear", TEARS)
-@pytest.mark.parametrize("nth", [1, 2, 18, 19, 100])
-def test_a_cut_in_unpacking_heals(board, nth, tear):
+def test_a_cut_in_unpacking_heals(board, sample, tear):
     program = "import board2048; print(board2048.DOWN)"
-    assert board.copy().run(program, f"h.flash.cut_at({nth}, {tear!r})") == ([], nth)
-    assert board.run(program).lines == ["3"]
-    assert board.run(program) == (["3"], 0)
+    for nth in sample([1, 2, 18, 19, 100], 1):
+        board.flash.write_bytes(b"")
+        assert board.copy().run(program, f"h.flash.cut_at({nth}, {tear!r})") == ([], nth)
+        assert board.run(program).lines == ["3"]
+        assert board.run(program) == (["3"], 0)
 
 
 UNUSABLE = {

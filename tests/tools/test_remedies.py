@@ -68,7 +68,7 @@ def test_where_no_image_fits_beside_the_owners_files_both_tools_name_stock_micro
     printed = cli("flash", status=1)
     assert "Stock MicroPython" in printed
     assert "will run from RAM" not in printed
-    board.handheld.flash.binary = Binary()
+    board.handheld.flash.binary = Binary(0x40000)
     cli("flash")
     assert "No faults" in cli("doctor")
 

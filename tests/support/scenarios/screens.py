@@ -73,7 +73,7 @@ def play(name, wiring, port):
 
 def main():
     port, wiring = sys.argv[1], eval(sys.argv[2])
-    for name in SCENARIOS:
+    for name in sys.argv[3:]:
         for title, picture in play(name, wiring, port).items():
             print(title, crc32(picture))
 
