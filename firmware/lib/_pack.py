@@ -145,8 +145,8 @@ def _module_names() -> list[str]:
     return [name.split(".")[0] for name in listdir(FOLDER)]
 
 
-def stand_in_for(name: str) -> None:
-    """Turn the stub in /lib that is being imported into the real module of its name."""
+def replace(name: str) -> None:
+    """Replace the stub in /lib that is being imported with the real module of its name."""
     stub = sys.modules.pop(name)
     _mount()
     if name not in _module_names():  # The stub is left from another build.

@@ -187,3 +187,10 @@ def test_a_folder_with_a_name_that_the_game_needs_is_left_to_its_owner(cli, boar
     board.put({"main.py/x": b"mine"})
     assert "`mpremote connect FAKE rm -r :main.py`" in cli("flash", status=1)
     assert board.files() == {"main.py/x": b"mine"}
+
+
+def test_a_stub_of_an_earlier_release_is_replaced(cli, board):
+    stub = b"M\x06\0\x1f\x05\0\x0b\x0f\n_pack\0\x18stand_in_for\0/\x81(\x10\x04\x01&\x80Q"
+    board.put({"lib/lcd.mpy": stub + b"\x1b\x02\x16\x02\x11\x02\x14\x03\x11\x046\x01YQc"})
+    cli("flash")
+    assert board.files() == GAME

@@ -27,7 +27,8 @@ FIRST_RELEASE = (
 )
 _LOADERS_SOURCES = ("_pack.py", "_spare.py", "_unpack.py", "_update.py")
 _LAUNCHER = b"# arcade2048\nimport _pack\n_pack.run_main()\n"
-_STUB = b"import _pack\n_pack.stand_in_for(__name__)"
+# Were a stub a few bytes longer, /lib would need two more blocks for a copy over a bundle.
+_STUB = b"import _pack\n_pack.replace(__name__)"
 _ARCHITECTURES = {"samd": "armv7emsp", "rp2": "armv6m"}
 _ONLY_FOR = {
     "hardware/dac.py": "samd",
@@ -211,7 +212,7 @@ class Firmware:
 
 def stub() -> bytes:
     """Return a module that has the loader import the real one. It is the same for any chip."""
-    return compiler.compile_module("*", _STUB, _ARCHITECTURES["samd"])
+    return compiler.compile_module("*", _STUB, _ARCHITECTURES["samd"], line_numbers=False)
 
 
 def in_copying_order(tree: Tree) -> Tree:

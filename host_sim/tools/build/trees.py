@@ -11,6 +11,7 @@ from host_sim.wiring import boardfile, cf2
 
 DEFAULT_BUNDLE = Path("build", "arcade2048.uf2")
 _EMPTIED = (*firmware.FIRST_RELEASE, "pico", "savefile")
+_RELEASED_STUBS = (b"import _pack", b"import _pack\n_pack.stand_in_for(__name__)")
 _LARGEST_OF_OURS = 1 << 20
 
 
@@ -58,8 +59,8 @@ def is_ours(path: str, data: bytes) -> bool:
 
 
 def _is_stub(data: bytes) -> bool:
-    """Version 1.1's stubs only imported the loader."""
-    return data in (firmware.stub(), compiler.compile_module("*", b"import _pack", "armv6m"))
+    earlier = (compiler.compile_module("*", source, "armv6m") for source in _RELEASED_STUBS)
+    return data == firmware.stub() or data in earlier
 
 
 def write_tree(tree: Tree, out: Path) -> list[str]:
