@@ -42,10 +42,9 @@ class Installed:
         if self.header and self.is_this_build and not self.is_waiting:
             tree[HEADER_FILE] = bytes(self.header)
         # After `mpremote cp`, a module whose name is not a stable one may have no stub.
-        for name in set(self.firmware.top_level_names) - set(STABLE_NAMES):
-            if f"lib/{name}.mpy" not in self._contents.files:
-                del tree[f"lib/{name}.mpy"]
-        return tree
+        optional = set(self.firmware.top_level_names) - set(STABLE_NAMES)
+        absent = {f"lib/{name}.mpy" for name in optional} - set(self._contents.files)
+        return {path: tree[path] for path in tree if path not in absent}
 
     @functools.cached_property
     def has_packed_copy(self) -> bool:
