@@ -33,7 +33,7 @@ def traceback_of(error: Exception) -> str:
     """Return what MicroPython would print for an error."""
     traceback = StringIO()
     sys.print_exception(error, traceback)
-    return traceback.getvalue()
+    return str(traceback.getvalue())
 
 
 def _place(error: Exception) -> list[str]:

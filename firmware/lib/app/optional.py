@@ -4,12 +4,12 @@
 # mypy: disable-error-code="assignment, misc"
 
 try:
-    from app import programs
+    from app import programs as programs
 except ImportError:
     programs = None
 
 try:
-    from app.demo import run_demo
-    from hint.search import HintSearch
+    from app.demo import run_demo as run_demo
+    from hint.search import HintSearch as HintSearch
 except ImportError:
     run_demo = HintSearch = None
