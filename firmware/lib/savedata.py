@@ -13,7 +13,7 @@ import hardware
 
 # A program may have a module of its own called `saves`, so ours borrows that name only briefly.
 _theirs = sys.modules.pop("saves", None)
-from saves.records import GAME, PROFILE, VERSION, join, split
+from saves.records import GAME, PROFILE, VERSION, split, with_lengths
 from saves.store import open_store
 
 del sys.modules["saves"]
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MOST_BYTES = const(240)  # For one program's name and values. A piece's length is one byte.
-_MOST_BYTES_IN_ALL = const(1024)  # The game holds the profile in RAM, and copies it to save it.
+_MOST_BYTES_IN_ALL = const(1024)  # The game holds them all in RAM.
 _MARK = const(b"/")  # It begins each program's piece, and no setting's.
 
 
@@ -77,7 +77,7 @@ class _Profile:
         if set(new) != set(old):
             if self._supply:
                 self._supply.guard()
-            self._store.save(PROFILE, join(new + self._pieces[len(old) :]))
+            self._store.save(PROFILE, *with_lengths(new + self._pieces[len(old) :]))
             self._store.flush()
             if not self._store.ok:
                 raise OSError("saving is off")

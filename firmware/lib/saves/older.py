@@ -7,7 +7,7 @@ from micropython import const
 from game.modes import Stats, mode_numbered
 from game.play import Game
 from saves.entries import check_game, check_stats, encode
-from saves.records import join, split
+from saves.records import split, with_lengths
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def profile(version: int, data: bytes) -> bytes:
         elif version == 1:
             raise ValueError
     numbered = [bytes((number,)) + entry for number, entry in enumerate(entries) if entry]
-    return join(settings + [b""] + numbered)
+    return b"".join(with_lengths(settings + [b""] + numbered))
 
 
 def _format_1_pieces(data: bytes) -> list[bytes]:

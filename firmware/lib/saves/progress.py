@@ -11,7 +11,7 @@ from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
 from saves.entries import decode_game, decode_stats, encode, restore_undo_from
-from saves.records import GAME, PROFILE, VERSION, join, split
+from saves.records import GAME, PROFILE, VERSION, split, with_lengths
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -137,7 +137,7 @@ class Progress:
             settings[setting.name.encode()] = setting.choice().encode()
         pieces = [name + b"=" + settings[name] for name in sorted(settings)] + [b""]
         pieces += [bytes((number,)) + self._stored[number] for number in sorted(self._stored)]
-        self.store.save(PROFILE, join(pieces))
+        self.store.save(PROFILE, *with_lengths(pieces))
 
     def _play(self, game: Game) -> None:
         self.game, game.history = game, self._history

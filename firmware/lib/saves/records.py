@@ -7,7 +7,7 @@ from micropython import const
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterator, Sequence
 
     # Takes a record's version and payload, and raises ValueError if they make no sense.
     Loader = Callable[[int, bytes], None]
@@ -20,16 +20,26 @@ _LONG = const(255)  # In place of a length, this says that the next two bytes gi
 _QUAD_WORD = const(16)
 
 
-def _checksum(data: "bytes | bytearray") -> bytes:
-    return int.to_bytes(crc32(data), 4, "little")
+def record_parts(kind: bytes, payload: "Sequence[bytes]", version: int = VERSION) -> list[bytes]:
+    """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last.
+
+    Both are in parts, since a game that runs from RAM may have no room to join a large one.
+    """
+    size = sum(map(len, payload))
+    head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
+    parts = [_MAGIC + kind + bytes(head)]
+    parts += payload
+    parts.append(bytes((10 - len(head) - size) % _QUAD_WORD))
+    crc = 0
+    for part in parts:
+        crc = crc32(part, crc)
+    parts.append(crc.to_bytes(4, "little"))
+    return parts
 
 
 def encode_record(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
-    """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last."""
-    size = len(payload)
-    head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
-    body = _MAGIC + kind + bytes(head) + payload + bytes((10 - len(head) - size) % _QUAD_WORD)
-    return body + _checksum(body)
+    """Return a small record in one piece."""
+    return b"".join(record_parts(kind, (payload,), version))
 
 
 @micropython.viper
@@ -54,17 +64,17 @@ def find_records(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tupl
         if size == _LONG:
             at, size = at + 2, data[at] | data[at + 1] << 8
         end = at + size + (12 - at - size) % _QUAD_WORD
-        if end < len(data) and _checksum(data[start:end]) == data[end : end + 4]:
+        if end < len(data) and crc32(data[start:end]).to_bytes(4, "little") == data[end : end + 4]:
             yield data[start + 2], bytes(data[at : at + size])
 
 
-def join(pieces: list[bytes]) -> bytes:
+def with_lengths(pieces: list[bytes]) -> list[bytes]:
     """Return the pieces of a profile, each after a byte that gives its length."""
-    return b"".join([bytes((len(piece),)) + piece for piece in pieces])
+    return [bytes((len(piece),)) + piece for piece in pieces]
 
 
 def split(data: bytes) -> list[bytes]:
-    """Undo `join`. Raises ValueError if the lengths do not add up."""
+    """Return the pieces of a profile. Raises ValueError if the lengths do not add up."""
     pieces, at = [], 0
     while at < len(data):
         pieces.append(data[at + 1 : at + 1 + data[at]])
@@ -74,12 +84,12 @@ def split(data: bytes) -> list[bytes]:
     return pieces
 
 
-def try_load(loader: "Loader", kind: bytes, version: int, payload: bytes) -> bytes | None:
-    """Give a payload to `loader`. Returns its record, or None if it could not be loaded."""
+def try_load(loader: "Loader", version: int, payload: bytes) -> bool:
+    """Give a payload to `loader`, and return whether it could be loaded."""
     try:
         if 0 < version <= VERSION:
             loader(version, payload)
-            return encode_record(kind, payload, version)
+            return True
     except ValueError:
         pass
-    return None
+    return False

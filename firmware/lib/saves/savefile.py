@@ -56,7 +56,7 @@ class SaveFile:
         for data in self._files:
             found = list(find_records(data, kind))
             for index, (version, payload) in enumerate(found):
-                if try_load(loader, kind, version, payload):
+                if try_load(loader, version, payload):
                     for old_version, old in reversed(found[index:]):
                         self._keep(kind, encode_record(kind, old, old_version))
                     return True
@@ -71,9 +71,9 @@ class SaveFile:
         kept = _GAMES_KEPT if kind == GAME else 1
         self._latest[kind] = (self._latest.get(kind, []) + [record])[-kept:]
 
-    def save(self, kind: bytes, payload: bytes) -> None:
+    def save(self, kind: bytes, *payload: bytes) -> None:
         """Take a record, to be written within a few seconds."""
-        self._keep(kind, encode_record(kind, payload))
+        self._keep(kind, encode_record(kind, b"".join(payload)))
         if self._unsaved_since is None:
             self._unsaved_since = ticks_ms()
 
