@@ -7,16 +7,13 @@ from host_sim.tools.board.device import Device
 from host_sim.tools.install.survey import survey_installed
 
 _TIMEOUT_S = 300
-_FREE_HEAP = "(lambda: __import__('gc').collect() and 0 or __import__('gc').mem_free())"
 
 
 def bench(device: Device) -> None:
     identity, _ = survey_installed(device)
     print(f"Measuring {identity}. This takes about 20 seconds.")
     device.restart()
-    before = device.call(_FREE_HEAP)
     device.load("bench")
-    own_heap = before - device.call(_FREE_HEAP)  # In play, the game has this too.
     results = device.call("measure", timeout_s=_TIMEOUT_S)
     if not results:
         raise Problem("The game cannot start on this board. `arcade2048 doctor` says why.")
@@ -35,4 +32,4 @@ def bench(device: Device) -> None:
         else:
             print(f"{title:24}{'saving is off' if name == 'save' else 'left out, to fit'}")
     print(f"{'Allocated by frames':24}{results['allocated'][0]:8} B")
-    print(f"{'Free heap':24}{results['heap'][0] + own_heap:8} B")
+    print(f"{'Free heap':24}{results['heap'][0]:8} B, less the bench's own code")
