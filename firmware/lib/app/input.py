@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from hardware import Handheld
 
-_POLL_MS = const(4)
+_POLL_MS = const(3)
 _REPEAT_STEP_MS = const(20)
 _IDLE_STEP_MS = const(500)
 _SLEEP_AFTER_MS = const(120_000)
