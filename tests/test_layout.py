@@ -146,10 +146,12 @@ def test_the_docs_list_every_key_and_the_example_wiring():
 
 def test_links_in_the_docs_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        for target, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+        ):
             found = page.parent / target if target else page
             assert found.exists(), (page.name, target)
             if anchor:
-                headings = re.findall(r"(?m)^#+ (.*)", found.read_text().lower())
+                headings = re.findall(r"(?m)^#+ (.*)", found.read_text("utf-8").lower())
                 anchors = [re.sub(r"[^\w-]", "", words.replace(" ", "-")) for words in headings]
                 assert anchor in anchors, (page.name, anchor)
