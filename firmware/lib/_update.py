@@ -6,7 +6,7 @@ others. The folder is whole when the two agree. A rename is atomic on this chip,
 cut goes on at the next start.
 """
 
-from os import ilistdir, mkdir, rename, rmdir
+from os import listdir, rename, rmdir
 
 from micropython import const
 
@@ -14,7 +14,6 @@ from _pack import CUT_SHORT, FOLDER, HEADER_FILE
 
 _UPDATE = const("/update2048")
 _UPDATES_HEADER_FILE = const("/update2048.hdr")
-_IS_FOLDER = const(0x4000)
 
 
 def _read(path: str) -> bytes:
@@ -25,29 +24,24 @@ def _read(path: str) -> bytes:
         return b""
 
 
-def _move_contents(source: str, target: str) -> None:
-    """Move a folder's files over those of another, whose other files stay."""
+def _move(old: str, new: str) -> None:
+    """Move a file or a folder. Where there is a folder already, its other files stay."""
     try:
-        mkdir(target)
-    except OSError:  # It is there already.
-        pass
-    for entry in list(ilistdir(source)):
-        old, new = f"{source}/{entry[0]}", f"{target}/{entry[0]}"
-        if entry[1] == _IS_FOLDER:
-            _move_contents(old, new)
-            rmdir(old)
-        else:
-            rename(old, new)
+        rename(old, new)
+    except OSError:
+        for name in listdir(old):
+            _move(f"{old}/{name}", f"{new}/{name}")
+        rmdir(old)
 
 
 def make_ready() -> None:
     """Finish any update that has arrived. Raises ImportError unless the game is then whole."""
     header = _read(_UPDATES_HEADER_FILE)
-    # A move that was cut may have taken BUILD already.
+    # A move that was cut may have taken BUILD already, or the whole folder.
     if header and header == (_read(_UPDATE + "/BUILD") or _read(FOLDER + "/BUILD")):
-        _move_contents(_UPDATE, FOLDER)
+        if _UPDATE[1:] in listdir("/"):
+            _move(_UPDATE, FOLDER)
         rename(_UPDATES_HEADER_FILE, HEADER_FILE)
-        rmdir(_UPDATE)
     header = _read(HEADER_FILE)
     if not header or header != _read(FOLDER + "/BUILD"):
         raise ImportError(CUT_SHORT)

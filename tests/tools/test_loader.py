@@ -10,6 +10,7 @@ import pytest
 
 from host_sim.models.flash import TEARS
 from host_sim.tools import build
+from host_sim.tools.board import names
 from host_sim.tools.build import image, shedding
 from support.paths import ROOT
 from support.player import handheld
@@ -69,10 +70,10 @@ def board(micropython, lib, tmp_path, monkeypatch):
 
 def simulated(board=None):
     """Return what the scenario prints when the simulator runs the source."""
-    names = {}
-    exec(SCENARIO.read_text().replace("import vfs", ""), names)
+    scenario = {}
+    exec(SCENARIO.read_text().replace("import vfs", ""), scenario)
     made, sums = handheld(board), []
-    made.run(names["script"](made, sums.append))
+    made.run(scenario["script"](made, sums.append))
     assert len(set(sums)) > 8
     return [str(checksum) for checksum in sums]
 
@@ -166,7 +167,8 @@ def test_the_game_that_was_there_starts_until_the_last_file_of_a_copy(board, lib
 @pytest.mark.parametrize("renames", [0, 1, 2, 30, -1])
 def test_an_rp2040_that_is_cut_while_it_moves_a_copy_goes_on(board, lib, renames):
     newer = two_builds(board, lib, "rp2")
-    renames %= len([path for path in newer if path.startswith("update2048")])
+    moved = {path for path in newer if path.startswith("update2048")}
+    renames %= len(moved | names.all_parents(moved))  # It first tries each folder as a whole.
     cut = (
         f"import os\nplain, turns = os.rename, list(range({renames}))\n"
         "os.rename = lambda old, new: (turns.pop(), plain(old, new))\nimport dpad"
