@@ -1,7 +1,5 @@
 """Starts the game on whichever handheld this is. Ctrl-C stops it, with everything switched off."""
 
 import app
-import hardware
 
-if handheld := hardware.build():
-    app.run(handheld)
+app.run()

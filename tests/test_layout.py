@@ -125,7 +125,7 @@ def test_firmware_imports_are_at_the_top_of_their_files(path):
         if isinstance(node, ast.Import | ast.ImportFrom)
         for alias in node.names
     }
-    assert path.match("app/__init__.py") or inside <= IMPORTED_LATE
+    assert path.match("app/__init__.py") or path.match("app/launcher.py") or inside <= IMPORTED_LATE
 
 
 def test_no_test_imports_another():

@@ -1,5 +1,8 @@
 """The owner's programs on a handheld, and the drivers that they use."""
 
+import gc
+import weakref
+
 import pytest
 
 from support.player import Player, handheld, start
@@ -14,8 +17,8 @@ NOISY = DRIVERS + (
 )
 
 
-def with_programs(programs, board=None, held=("a",)):
-    made = preset(handheld(board), MIDGAME)
+def with_programs(programs, board=None, held=("a",), **settings):
+    made = preset(handheld(board), MIDGAME, **settings)
     made.files.contents |= {f"/programs/{name}": text.encode() for name, text in programs.items()}
     made.held.update(held)
     player = Player(made, 700)
@@ -119,6 +122,25 @@ def test_the_game_leaves_no_module_behind_but_the_drivers(capsys):
     assert capsys.readouterr().out == "hardware\n"
 
 
+def test_nothing_of_the_games_is_left_to_split_the_heap_while_it_runs():
+    player = with_programs({"mine.py": "import time\ntime.sleep(9)"})
+    modules = player.handheld.seam.modules
+    held = [
+        weakref.ref(each)
+        for each in (modules["languages"].tr, modules["view.text"].text, modules["hardware"].latest)
+    ]
+    player.tap("a", then_ms=1200)
+    gc.collect()
+    assert [each() for each in held] == [None] * 3
+
+
+def test_its_end_is_told_in_the_players_language():
+    player = with_programs({"mine.py": "pass"}, language="zh")
+    player.tap("a", then_ms=1200)
+    assert player.image().getbbox()
+    assert not player.sees("Finished")
+
+
 def test_a_package_inside_one_of_the_games_is_unloaded_too(lib, capsys):
     (lib / "view" / "extras").mkdir()
     (lib / "view" / "extras" / "__init__.py").touch()
@@ -168,11 +190,13 @@ def test_a_folder_is_listed_by_its_name_and_runs_inside_itself(capsys):
         ("print('中文')", "utf-8", False),
     ],
 )
-def test_a_program_in_another_encoding_is_told_to_be_utf_8(source, encoding, is_refused):
+def test_a_program_in_another_encoding_is_told_to_be_utf_8(source, encoding, is_refused, capsys):
     player = with_programs({"mine.py": ""})
     player.handheld.files.contents["/programs/mine.py"] = source.encode(encoding)
     player.tap("a", then_ms=1200)
-    assert player.sees("UTF-8") == is_refused
+    assert player.sees("UTF-8") == player.sees("mine.py") == is_refused
+    assert not player.sees("launcher")
+    assert ("mine.py must be saved as UTF-8" in capsys.readouterr().out) == is_refused
 
 
 @pytest.mark.parametrize("board", [None, "ili9341"])

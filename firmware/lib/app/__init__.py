@@ -50,24 +50,32 @@ def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
     from app.loop import App
 
     app = App(handheld, to_the_list)
+    gc.collect()  # What comes next then fills gaps, and leaves the top of the heap in one piece.
     _import_each(_AFTER_THE_LIGHT, handheld.poll)
     return app
 
 
-def run(handheld: "Handheld | None", to_the_list: bool = False) -> None:
+def run(to_the_list: bool = False) -> None:
     """Play, and run each program that the player chooses, until Ctrl-C."""
-    while handheld:
-        try:
-            program = load(handheld, to_the_list).play()
-        except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
-            _report(handheld, error)
-            return
-        finally:
-            handheld.buzzer.close()
+    while program := _play(to_the_list):
+        gc.collect()  # As in `load`.
         from app.launcher import run_program
 
         run_program(program)
-        handheld, to_the_list = hardware.build(), True
+        gc.collect()
+        to_the_list = True
+
+
+def _play(to_the_list: bool) -> str | None:
+    """Return the path of a program when the player chooses one, or None if the game cannot run."""
+    if handheld := hardware.build():
+        try:
+            return load(handheld, to_the_list).play()
+        except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
+            _report(handheld, error)
+        finally:
+            handheld.buzzer.close()
+    return None
 
 
 def _report(handheld: "Handheld", error: Exception) -> None:

@@ -66,10 +66,10 @@ def _wrap(message: str) -> list[str]:
     return rows
 
 
-def show_error(handheld: "Handheld", error: Exception, message: str = "") -> None:
-    """Show the error, with its own message unless one is given, and wait for A."""
+def show_error(handheld: "Handheld", error: Exception) -> None:
+    """Show the error, and wait for A."""
     rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(error)]
-    lines = [type(error).__name__] + _wrap(message or " ".join(str(error).split()))
+    lines = [type(error).__name__] + _wrap(" ".join(str(error).split()))
     show_rows(handheld.lcd, rows + [(words, WHITE) for words in lines] + [(tr("a_restart"), _GREY)])
     inputs = Input(handheld, lambda idle_ms: None)
     inputs.discard(0)

@@ -52,8 +52,8 @@ class App:
         lcd.configure()
         self._guard_supply()
         to_the_list = to_the_list or handheld.dpad.is_held(A)
-        self._programs = programs.find() if programs and to_the_list else []
-        if self._programs:
+        self._starts_at_the_list = bool(to_the_list and programs and programs.find())
+        if self._starts_at_the_list:
             Pages(self._painter, handheld.poll).begin()
         else:
             self._show_game()
@@ -63,9 +63,9 @@ class App:
     def play(self) -> str:
         """Handle the buttons. Returns the path of a program, if the player chooses to run one."""
         progress = self.progress
-        if self._programs:  # A was held at power-on, or a program has ended.
+        if self._starts_at_the_list:  # A was held at power-on, or a program has ended.
             pages = Pages(self._painter, self._inputs.poll)
-            if program := programs.choose(self._inputs, pages, self._programs):
+            if program := programs.choose(self._inputs, pages, programs.find()):
                 return program
             self._show_game()
         if progress.outdated or not progress.resumed:

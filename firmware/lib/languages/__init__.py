@@ -8,7 +8,7 @@ _files = [name.split(".")[0] for name in listdir(__file__[: __file__.rfind("__in
 _codes = {name for name in _files if name and name[0] != "_"}
 # English is first, unless it had to make way for the one language that a small copy holds.
 CODES = sorted(_codes, key=lambda code: (code != "en", code))
-_chosen = CODES[0]
+chosen = CODES[0]
 _loaded: dict[str, dict[str, str]] = {}
 
 
@@ -21,9 +21,9 @@ def _words(code: str) -> dict[str, str]:
 
 def use(code: str) -> None:
     """Choose the language that `tr` gives, and load it."""
-    global _chosen
+    global chosen
     _words(code)
-    _chosen = code
+    chosen = code
 
 
 def tr(key: str, *values: object) -> str:
@@ -31,7 +31,7 @@ def tr(key: str, *values: object) -> str:
 
     A missing entry falls back on English, and then on the key itself.
     """
-    words = _words(_chosen).get(key) or _words(CODES[0]).get(key, key)
+    words = _words(chosen).get(key) or _words(CODES[0]).get(key, key)
     return words.format(*values) if values else words
 
 

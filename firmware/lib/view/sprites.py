@@ -11,11 +11,15 @@ if TYPE_CHECKING:
     from view.themes import Theme
 
 # A board shows at most a different tile in each cell, and the empty cell too. These buffers hold
-# that many sprites on any size: 10, 17, 27 and 40. They are taken at import, before the heap is
-# fragmented. One buffer for them all would not be found even then, when the game runs from RAM.
+# that many sprites on any size: 10, 17, 27 and 40. One buffer for them all would not be found
+# when the game runs from RAM.
 _THREE_OF_3X3 = const(3 * 2 * 41 * 41)
 _TWO_OF_4X4 = const(2 * 2 * 31 * 31)
-_BUFFERS = [memoryview(bytearray(size)) for size in (_THREE_OF_3X3,) * 3 + (_TWO_OF_4X4,)]
+_BUFFER_BYTES = (_THREE_OF_3X3, _THREE_OF_3X3, _THREE_OF_3X3, _TWO_OF_4X4)
+
+# They are taken for the first board: before play can fragment the heap, and after the imports,
+# whose names stay in it for good. So a program finds their room joined to the free heap above.
+_buffers: list[memoryview] = []
 
 
 class Sprites:
@@ -28,10 +32,12 @@ class Sprites:
         self._grey = grey
         self.drawn: dict[int, memoryview] = {}
         self._poll = poll
+        if not _buffers:
+            _buffers.extend(memoryview(bytearray(size)) for size in _BUFFER_BYTES)
         length = 2 * pitch * pitch
         self._unused = (
             buffer[end - length : end]
-            for buffer in _BUFFERS
+            for buffer in _buffers
             for end in range(length, len(buffer) + 1, length)
         )
 
