@@ -111,7 +111,7 @@ def test_the_menu_changes_language_at_once_and_it_is_saved():
     player.choose("language", "")
     assert player.sees("English")
     player.tap("right " * CODES.index("zh"))
-    assert "语言\t< 中文 >" in [words for _, words in player.scene().page]
+    assert "语言 / Language\t< 中文 >" in [words for _, words in player.scene().page]
     assert not player.sees("Theme")
     player.tap("b")
     chinese = player.picture()
@@ -119,10 +119,12 @@ def test_the_menu_changes_language_at_once_and_it_is_saved():
     assert player.picture() == chinese != start(MIDGAME).picture()
 
 
-def test_the_language_item_names_another_language_too():
-    player = start(MIDGAME, language=CODES[-1])
-    player.tap("menu up")
-    assert player.sees("English")
+def test_the_language_item_is_named_in_english_too_whether_it_is_chosen_or_not():
+    player = start(MIDGAME, language="zh")
+    player.choose("language", "")
+    assert player.sees("Language")
+    player.tap("down")
+    assert player.sees("Language")
 
 
 def starts_in(player, request):

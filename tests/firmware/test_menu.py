@@ -95,7 +95,11 @@ def test_a_volume_or_theme_takes_effect_at_once():
 
 @pytest.mark.parametrize(
     ("part", "items"),
-    [("hints", ["Hints", "Demo"]), ("other languages", ["Language"]), ("programs", ["Programs"])],
+    [
+        ("hints", ["Hints", "Demo"]),
+        ("other languages", ["Language / 语言"]),
+        ("programs", ["Programs"]),
+    ],
 )
 def test_it_offers_nothing_that_the_build_left_out(lib, part, items):
     def offered():

@@ -11,7 +11,7 @@ from app.statistics import show_statistics
 from game.modes import RULES, SIZES, mode_of
 from game.settings import Setting
 from hardware.dpad import LEFT, RIGHT, A
-from languages import name_of, tr
+from languages import in_two_languages, name_of, tr
 from view.pages import LOGO, Pages
 
 TYPE_CHECKING = const(False)
@@ -88,13 +88,10 @@ class Menu:
         item = self._items[place]
         if not isinstance(item, Setting):
             return tr(item) + "\t"
-        is_chosen = place == self._listing.chosen
-        choice = tr(item.choice())
-        if item is self._progress.settings.language:
-            choice = name_of(item.choice())
-            if not is_chosen:  # Someone who cannot read this language may know the next one's name.
-                choice += " / " + name_of(item.choices[(item.value + 1) % len(item.choices)])
-        return tr(item.name) + (f"\t< {choice} >" if is_chosen else f"\t{choice}")
+        name, choice = tr(item.name), tr(item.choice())
+        if item is self._progress.settings.language:  # Whoever looks for it may not read this one.
+            name, choice = in_two_languages(item.name), name_of(item.choice())
+        return name + (f"\t< {choice} >" if place == self._listing.chosen else f"\t{choice}")
 
     def _explanation(self, place: int) -> str:
         if self._items[place] is not self._rules:

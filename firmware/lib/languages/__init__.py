@@ -40,6 +40,13 @@ def name_of(code: str) -> str:
     return _words(code).get("name", code)
 
 
+def in_two_languages(key: str) -> str:
+    """Return a key's words, and the same in English, or else in the last language."""
+    words = tr(key)
+    others = _words(CODES[-1 if chosen == CODES[0] else 0]).get(key) or words
+    return words if others == words else words + " / " + others
+
+
 def is_tall() -> bool:
     """Return whether the chosen language is written beyond Latin-1, in glyphs that may be tall."""
     return max(tr("name")) > "\xff"

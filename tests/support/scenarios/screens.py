@@ -38,7 +38,7 @@ SCENARIOS["night-best"] = (NEARLY_BEST, {"score": 7000, "moves": 480}, "left 900
 SCENARIOS["night-rules"] = (
     MIDGAME,
     {"classic": True},
-    "=board menu down down down =menu" + " down" * 8 + " =language",
+    "=board menu down down down =menu" + " down" * 7 + " =language",
 )
 SCENARIOS["higher"] = ([2048, 2048] + NEARLY_WON[2:], {"won": True}, "left 300 =card 1500 =board")
 for _name in ("move", "win", "loss", "both", "menu", "best", "rules"):
