@@ -111,7 +111,7 @@ def test_another_build_has_another_identity(forms, lib):
 )
 def test_a_copy_sheds_no_more_than_it_must(cli, forms, tmp_path, monkeypatch, shed, words):
     monkeypatch.setattr(image, "PART_BYTES", -(-len(forms[shed].packed) // len(image.PARTS)))
-    assert f"To fit, this leaves out {words}" in cli("build", "--out", tmp_path)
+    assert f"To fit, a copy by mpremote leaves out {words}" in cli("build", "--out", tmp_path)
     assert image.Header.read((tmp_path / image.HEADER_FILE).read_bytes()).shed == shed
 
 

@@ -15,7 +15,7 @@ DEFAULT_OUT = trees.DEFAULT_BUNDLE
 _RP2_SECTOR = 4096
 _BLANK = b"\xff" * uf2.PAYLOAD
 _LOSSES = {
-    "samd": "The saved game stays. To keep the files, first copy CURRENT.UF2 off the drive.",
+    "samd": "The saved game stays. To keep the files too, use `arcade2048 flash --uf2` instead.",
     "rp2": "On an RP2040 the saved game is one of them, and MakeCode's pin table goes too.",
 }
 

@@ -17,7 +17,7 @@ def build(chip: str, board: BoardFile | None, out: Path, language: str | None) -
     tree = trees.with_language(tree, language)
     others = trees.write_tree(tree, out)
     print(f"Built {len(tree)} files, {sum(map(len, tree.values()))} bytes.")
-    copied.say_what_is_left_out()
+    copied.say_what_is_left_out("a copy by mpremote")
     if chip == "samd":
         _print_room(whole, copied)
     languages.warn()

@@ -81,11 +81,11 @@ class Firmware:
     def smallest(self) -> "Firmware":
         return replace(self, shed=len(shedding.ORDER))
 
-    def say_what_is_left_out(self) -> None:
+    def say_what_is_left_out(self, subject: str = "this") -> None:
         if self.left_out:
             choice = f" --language chooses the one that stays, now {self.language}."
             print(
-                f"To fit, this leaves out {shedding.listed(self.left_out)}."
+                f"To fit, {subject} leaves out {shedding.listed(self.left_out)}."
                 + (choice if shedding.LANGUAGES in self.left_out else "")
             )
 
