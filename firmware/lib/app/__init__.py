@@ -24,10 +24,13 @@ PACKAGES = ("game", "saves", "app", "languages", "view", "hint")
 
 # `Lcd.advance` runs before each of these is imported. Any module that is not listed comes in with
 # the first that imports it.
+_FIRST = const(
+    "view.font view.text view.themes view.tiles languages game.modes view.sprites view.pages"
+    " board2048 game.play app.optional"
+)
 _BEFORE_THE_LIGHT = const(
-    "view.font view.text view.themes view.tiles languages game.modes view.sprites view.board"
-    " view.sidebar app.pacing app.game_screen board2048 game.play saves.entries saves.records"
-    " saves.store saves.progress view.pages app.endings app.input app.optional app.loop"
+    "view.board view.sidebar app.pacing app.game_screen saves.entries saves.records saves.store"
+    " saves.progress app.endings app.input app.loop"
 )
 # The first screen does not need these. They are not left until later, when a game that runs from
 # RAM might find the heap too fragmented.
@@ -46,6 +49,14 @@ def _import_each(names: str, between: "Callable[[], None]") -> None:
 
 def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
     """Import the game while the panel starts, and return it lit: on the board, or the programs."""
+    _import_each(_FIRST, handheld.lcd.advance)
+    from app.optional import programs
+    from view.sprites import take_memory
+
+    # A game that runs from RAM must take the sprites' memory while there is some in one piece. One
+    # that has programs waits, or the names that its imports leave behind would hem that room in.
+    if not programs:
+        take_memory()
     _import_each(_BEFORE_THE_LIGHT, handheld.lcd.advance)
     from app.loop import App
 

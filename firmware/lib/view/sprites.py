@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 _THREE_OF_3X3 = const(3 * 2 * 41 * 41)
 _TWO_OF_4X4 = const(2 * 2 * 31 * 31)
 _BUFFER_BYTES = (_THREE_OF_3X3, _THREE_OF_3X3, _THREE_OF_3X3, _TWO_OF_4X4)
-
-# They are taken for the first board: before play can fragment the heap, and after the imports,
-# whose names stay in it for good. So a program finds their room joined to the free heap above.
 _buffers: list[memoryview] = []
+
+
+def take_memory() -> None:
+    """Take the buffers, unless that has been done. They are kept for as long as the game runs."""
+    if not _buffers:
+        _buffers.extend(memoryview(bytearray(size)) for size in _BUFFER_BYTES)
 
 
 class Sprites:
@@ -32,8 +35,7 @@ class Sprites:
         self._grey = grey
         self.drawn: dict[int, memoryview] = {}
         self._poll = poll
-        if not _buffers:
-            _buffers.extend(memoryview(bytearray(size)) for size in _BUFFER_BYTES)
+        take_memory()
         length = 2 * pitch * pitch
         self._unused = (
             buffer[end - length : end]
