@@ -54,7 +54,8 @@ def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
     from view.sprites import take_memory
 
     # A game that runs from RAM must take the sprites' memory while there is some in one piece. One
-    # that has programs waits, or the names that its imports leave behind would hem that room in.
+    # with programs leaves that until after the imports, whose names stay in the heap for good. A
+    # program then finds that memory free, in one piece with what lies above it.
     if not programs:
         take_memory()
     _import_each(_BEFORE_THE_LIGHT, handheld.lcd.advance)

@@ -8,7 +8,7 @@ in a frame, so nothing flickers, and no frame allocates.
 from micropython import const
 
 from view.pixels import crop, warp
-from view.sprites import Sprites
+from view.sprites import Sprites, take_memory
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class BoardView:
         self._doubled = painter.doubled
         self._poll = poll
         self._sprites_for: object = None
+        take_memory()
 
     def attach(self, board: "Board", grey: bool = False) -> None:
         """Get ready to show a board in the painter's theme, whatever is on the panel now."""

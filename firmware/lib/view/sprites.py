@@ -26,7 +26,7 @@ def take_memory() -> None:
 
 
 class Sprites:
-    """`drawn` has each sprite by its exponent. Only the latest of these objects may be used."""
+    """`drawn` has each sprite by its exponent. It needs `take_memory`. Use only the latest."""
 
     def __init__(self, pitch: int, theme: "Theme", grey: bool, poll: "Callable[[], None]") -> None:
         """`poll` is called after each sprite is drawn."""
@@ -35,7 +35,6 @@ class Sprites:
         self._grey = grey
         self.drawn: dict[int, memoryview] = {}
         self._poll = poll
-        take_memory()
         length = 2 * pitch * pitch
         self._unused = (
             buffer[end - length : end]
