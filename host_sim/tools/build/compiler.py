@@ -66,6 +66,7 @@ def _mpy_cross() -> Path:
     )
 
 
+@functools.cache
 def without_unread_names(source: bytes) -> bytes:
     """Return a module without the names `const` and `TYPE_CHECKING`, which a board never reads.
 
