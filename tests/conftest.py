@@ -10,6 +10,7 @@ from pathlib import Path
 import json5
 import pytest
 from hypothesis import HealthCheck, settings
+from littlefs import UserContext
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -27,6 +28,14 @@ settings.load_profile("seeded")
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 json5.loads = functools.cache(json5.loads)
+
+
+def read_block(context, config, block, offset, size):
+    start = block * config.block_size + offset
+    return context.buffer[start : start + size]
+
+
+UserContext.read = read_block  # Its own logs each of millions of reads, which takes half a minute.
 
 
 def pytest_addoption(parser):

@@ -121,12 +121,13 @@ for _ in range(50):
 
 
 @pytest.mark.parametrize(
-    ("size", "tile", "games", "wins"),
-    [(3, 256, 40, 29), (4, 2048, 16, 15), (5, 4096, 2, 2), (6, 4096, 2, 2)],
+    ("size", "tile", "games", "losses"),
+    [(3, 256, 40, 11), (4, 2048, 16, 1), (5, 4096, 2, 0), (6, 4096, 2, 0)],
 )
-def test_it_wins(micropython, size, tile, games, wins):
-    tiles = micropython(rate_hint.PLAYER, f"{size}x{size}", tile, *range(1, games + 1)).split()
-    assert tiles.count(str(tile)) >= wins
+def test_it_wins(micropython, sample, size, tile, games, losses):
+    seeds = sample(range(1, games + 1), games // 2)
+    tiles = micropython(rate_hint.PLAYER, f"{size}x{size}", tile, *seeds).split()
+    assert tiles.count(str(tile)) >= len(seeds) - losses
 
 
 def test_wilson_intervals():

@@ -73,16 +73,15 @@ def irq(pin, handler, trigger, hard, real_irq=Pin.irq):
 
 
 def play(chip, wiring, values, buttons):
-    """Press the buttons, wait for the sound to switch off, and return how many notes were heard."""
+    """Press the buttons, wait at a number of ms, and return how many notes were heard."""
     handheld = preset(Handheld(wiring, chip), values)
     locking = {"micropython": StandIn(micropython, heap_lock=heap_lock, heap_unlock=heap_unlock)}
     handheld.make_seam = lambda modules, board_open: Seam(modules | locking, board_open)
 
     def script():
         yield from handheld.boot()
-        for button in buttons.split():
-            yield from handheld.tap(button, then_ms=900)
-        yield 11_000
+        for step in buttons.split():
+            yield from [int(step)] if step.isdigit() else handheld.tap(step, then_ms=900)
 
     handheld.run(script())
     assert not handheld.errors
@@ -97,7 +96,7 @@ def main():
     chip, wiring = sys.argv[1], eval(sys.argv[2])
     games = [([2] * size * size, "left up right down a b") for size in (3, 4, 5, 6)]
     games.append(([2] + [0] * 15, "left up"))  # Neither move is possible.
-    games.append((NEARLY_BOTH, "left up a"))
+    games.append((NEARLY_BOTH, "left up a 11000"))  # The sound switches off in that time.
     games.append((MIDGAME, "menu down up b"))
     notes = sum(play(chip, wiring, values, buttons) for values, buttons in games)
     print(locks, notes)
