@@ -81,6 +81,13 @@ def test_large_tiles_are_rated_as_the_smaller_ones_that_play_the_same():
     assert search.rate_moves(Board(large)) == search.rate_moves(Board(small))
 
 
+def test_the_highest_tile_that_the_tables_know_is_rated_as_itself():
+    board = Board([2048, 4, 8, 16, 2, 8, 4, 2] + [0] * 8)  # Only down is possible.
+    ratings = search.rate_moves(board)
+    board.move(3)
+    assert ratings == [(rating(board), 3)]
+
+
 def test_the_tables_deflate_to_7_kb():
     weights = dict.fromkeys(table[-1] for table in TABLES.values())
     assert len(zlib.compress(b"".join(weights), 9)) <= 7 * 1024

@@ -88,6 +88,7 @@ def test_running_from_ram_is_a_fault_that_flash_alone_does_not_mend(cli, board):
     put_the_end_in_doubt(board)
     report = cli("doctor", status=1)
     assert "FAULT: The game runs from RAM" in report
+    assert "without programs, other languages and hints" in " ".join(report.split())
     assert "Run `arcade2048 flash`" not in report
     assert "bundle" in report
 
