@@ -127,6 +127,10 @@ def test_the_language_item_is_named_in_english_too_whether_it_is_chosen_or_not()
     assert player.sees("Language")
 
 
+def test_a_start_in_chinese_does_not_spend_time_on_loading_english():
+    assert not start(MIDGAME, language="zh").handheld.seam.modules["languages.en"]
+
+
 def starts_in(player, request):
     player.handheld.files.contents["/arcade2048.lang"] = request
     player.power_cycle()

@@ -115,7 +115,7 @@ class Sidebar:
             elif status:
                 for line, words in enumerate(tr(status).split("\n")):
                     text(canvas, words, _CENTRE, 2 + 12 * line, theme.accent)
-            else:
+            elif gain or rules:
                 text(canvas, gain or tr(rules), _CENTRE, 8, theme.gain if gain else theme.ink)
             self._send(y)
 
