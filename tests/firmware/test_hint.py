@@ -39,10 +39,10 @@ def rating(board):
 
 
 @settings(max_examples=60)
-@given(boards([0, 1, 2, 3, 14, 15, 16, 17, 128]))
-def test_every_legal_move_is_rated_on_any_board_and_the_board_is_unchanged(board):
+@given(boards([0, 1, 2, 3, 14, 15, 16, 17, 128]), st.sampled_from([0, 1]))
+def test_every_legal_move_is_rated_on_any_board_and_the_board_is_unchanged(board, budget):
     before = board.values()
-    moves = search.rate_moves(board)
+    moves = search.rate_moves(board, budget)
     assert sorted(way for _, way in moves) == list(filter(board.can_move, range(4)))
     assert [rating for rating, _ in moves] == sorted((rating for rating, _ in moves), reverse=True)
     assert (board.values(), board.score) == (before, 0)
