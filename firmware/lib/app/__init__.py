@@ -42,14 +42,18 @@ def _import_each(names: str, between: "Callable[[], None]") -> None:
     for name in names.split():
         between()
         __import__(name)
-        if sys.platform == "rp2":
-            gc.collect()  # There code loads into the heap, and its garbage would fragment that.
     between()
 
 
 def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
     """Import the game while the panel starts, and return it lit: on the board, or the programs."""
-    _import_each(_FIRST, handheld.lcd.advance)
+
+    def advance() -> None:
+        handheld.lcd.advance()
+        if sys.platform == "rp2":
+            gc.collect()  # There code loads into the heap, and its garbage would fragment that.
+
+    _import_each(_FIRST, advance)
     from app.optional import programs
     from view.sprites import take_memory
 
@@ -58,7 +62,7 @@ def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
     # program then finds that memory free, in one piece with what lies above it.
     if not programs:
         take_memory()
-    _import_each(_BEFORE_THE_LIGHT, handheld.lcd.advance)
+    _import_each(_BEFORE_THE_LIGHT, advance)
     from app.loop import App
 
     app = App(handheld, to_the_list)
