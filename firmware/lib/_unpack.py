@@ -23,9 +23,11 @@ if TYPE_CHECKING:
 _BLOCK = const(8192)
 _PART_BYTES = const(4092)
 _SLACK_BYTES = const(1024)  # Deflated data is never longer than its contents by this much.
+_KIB_FOR_FILES = const(76)  # What the files take in RAM, with the gaps between them.
 _DIRECTORY = const(4)  # A kind of ROMFS record (extmod/vfs_rom.c).
 _DRIVER = const("/hardware/nvmctrl.mpy")  # It comes first in the image.
 _WINDOW_BITS = const(15)
+_FINISHED_WITH = const("unpack _write _import_writers _parts _check _Inflater _files")
 
 
 class _RamFolder(RamFiles):
@@ -52,20 +54,30 @@ def unpack(
     `files` is mounted where `import` looks. `skip` is the length of this module in the stream.
     """
     _check(packed_size, packed_crc)
-    obstacle = _write(files, address, size, packed_size, skip)
-    if not obstacle:
-        return None
-    print("arcade2048: running from RAM:", obstacle)
+    # The inflater's buffers should lie above the files. Once freed, they then join the top of the
+    # heap, where the game's own large buffers must find room. So a filler keeps the files' place.
+    gc.collect()
+    filler = [bytearray(1024) for _ in range(_KIB_FOR_FILES)]
     folder, image = _RamFolder(), _Inflater(packed_size, skip)
+    filler.clear()
     for path, data in _files(image):
+        if path == _DRIVER:
+            writers = _import_writers(files, image.spare, data)
+            obstacle = _write(writers, address, size, packed_size, skip)
+            if not obstacle:
+                return None
+            print("arcade2048: running from RAM:", obstacle)
+            writers.clear()
         if path not in image.not_for_ram:
             folder.files[path] = data
+    for name in _FINISHED_WITH.split():  # The folder keeps this module alive, and RAM is short.
+        del globals()[name]
     return folder
 
 
-def _write(files: dict[str, bytes], address: int, size: int, packed_size: int, skip: int) -> "Any":
+def _write(writers: "list[Any]", address: int, size: int, packed_size: int, skip: int) -> "Any":
     """Write the image, or return why that was not done."""
-    spare, nvmctrl = _import_writers(files, _Inflater(packed_size, skip))
+    spare, nvmctrl = writers
     if obstacle := spare.obstacle(address):
         return obstacle
     image = _Inflater(packed_size, skip)
@@ -75,9 +87,8 @@ def _write(files: dict[str, bytes], address: int, size: int, packed_size: int, s
     return None
 
 
-def _import_writers(files: dict[str, bytes], image: "_Inflater") -> "list[Any]":
-    files["/_spare.mpy"] = image.spare
-    files["/nvmctrl.mpy"] = next(data for path, data in _files(image) if path == _DRIVER)
+def _import_writers(files: dict[str, bytes], spare: bytes, nvmctrl: bytes) -> "list[Any]":
+    files["/_spare.mpy"], files["/nvmctrl.mpy"] = spare, nvmctrl
     modules = [import_from([FOLDER], name) for name in ("_spare", "nvmctrl")]
     for name in ("_unpack", "_spare", "nvmctrl"):
         del sys.modules[name]  # They are not needed again, and RAM may be short.
