@@ -24,13 +24,10 @@ PACKAGES = ("game", "saves", "app", "languages", "view", "hint")
 
 # `Lcd.advance` runs before each of these is imported. Any module that is not listed comes in with
 # the first that imports it.
-_FIRST = const(
-    "view.font view.text view.themes view.tiles languages game.modes view.sprites view.pages"
-    " board2048 game.play app.optional"
-)
 _BEFORE_THE_LIGHT = const(
-    "view.board view.sidebar app.pacing app.game_screen saves.entries saves.records saves.store"
-    " saves.progress app.endings app.input app.loop"
+    "view.font view.text view.themes view.tiles languages game.modes view.board view.sidebar"
+    " app.pacing app.game_screen board2048 game.play saves.entries saves.store saves.progress"
+    " view.pages app.endings app.optional app.loop"
 )
 # The first screen does not need these. They are not left until later, when a game that runs from
 # RAM might find the heap too fragmented.
@@ -53,15 +50,6 @@ def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
         if sys.platform == "rp2":
             gc.collect()  # There code loads into the heap, and its garbage would fragment that.
 
-    _import_each(_FIRST, advance)
-    from app.optional import programs
-    from view.sprites import take_memory
-
-    # A game that runs from RAM must take the sprites' memory while there is some in one piece. One
-    # with programs leaves that until after the imports, whose names stay in the heap for good. A
-    # program then finds that memory free, in one piece with what lies above it.
-    if not programs:
-        take_memory()
     _import_each(_BEFORE_THE_LIGHT, advance)
     from app.loop import App
 

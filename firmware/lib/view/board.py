@@ -34,7 +34,8 @@ class BoardView:
         self._doubled = painter.doubled
         self._poll = poll
         self._sprites_for: object = None
-        take_memory()
+        self._area = min(_AREA, painter.height)
+        self._buffers = take_memory(self._area)
 
     def attach(self, board: "Board", grey: bool = False) -> None:
         """Get ready to show a board in the painter's theme, whatever is on the panel now."""
@@ -43,11 +44,11 @@ class BoardView:
         painter = self._painter
         if self._sprites_for != (size, painter.theme, grey):
             self._sprites_for = (size, painter.theme, grey)
-            self._pitch = pitch = min(_AREA, painter.height) // size
+            self._pitch = pitch = self._area // size
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
             self._top = (painter.height - self._span) // 2
-            sprites = Sprites(pitch, painter.theme, grey, self._poll)
+            sprites = Sprites(self._buffers, pitch, painter.theme, grey, self._poll)
             self._sprites, self._draw_missing_sprites = sprites.drawn, sprites.draw_missing
             # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]

@@ -10,25 +10,28 @@ if TYPE_CHECKING:
 
     from view.themes import Theme
 
-# A board shows at most a different tile in each cell, and the empty cell too. These buffers hold
-# that many sprites on any size: 10, 17, 27 and 40. One buffer for them all would not be found
-# when the game runs from RAM.
-_THREE_OF_3X3 = const(3 * 2 * 41 * 41)
-_TWO_OF_4X4 = const(2 * 2 * 31 * 31)
-_BUFFER_BYTES = (_THREE_OF_3X3, _THREE_OF_3X3, _THREE_OF_3X3, _TWO_OF_4X4)
-_buffers: list[memoryview] = []
 
+def take_memory(span: int) -> list[memoryview]:
+    """Return buffers for the sprites of a board of any size, which is `span` pixels wide.
 
-def take_memory() -> None:
-    """Take the buffers, unless that has been done. They are kept for as long as the game runs."""
-    if not _buffers:
-        _buffers.extend(memoryview(bytearray(size)) for size in _BUFFER_BYTES)
+    A board shows at most a different tile in each cell, and the empty cell too. These hold that
+    many sprites: 10, 17, 27 and 40. From RAM, one buffer for them all might not be found.
+    """
+    three_of_3x3, two_of_4x4 = 3 * 2 * (span // 3) ** 2, 2 * 2 * (span // 4) ** 2
+    return [memoryview(bytearray(size)) for size in (three_of_3x3,) * 3 + (two_of_4x4,)]
 
 
 class Sprites:
-    """`drawn` has each sprite by its exponent. It needs `take_memory`. Use only the latest."""
+    """`drawn` has each sprite by its exponent. It takes `buffers` over from any earlier one."""
 
-    def __init__(self, pitch: int, theme: "Theme", grey: bool, poll: "Callable[[], None]") -> None:
+    def __init__(
+        self,
+        buffers: list[memoryview],
+        pitch: int,
+        theme: "Theme",
+        grey: bool,
+        poll: "Callable[[], None]",
+    ) -> None:
         """`poll` is called after each sprite is drawn."""
         self._pitch = pitch
         self._theme = theme
@@ -38,7 +41,7 @@ class Sprites:
         length = 2 * pitch * pitch
         self._unused = (
             buffer[end - length : end]
-            for buffer in _buffers
+            for buffer in buffers
             for end in range(length, len(buffer) + 1, length)
         )
 
