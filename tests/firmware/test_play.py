@@ -257,6 +257,17 @@ def test_an_error_is_reported_and_a_restarts_the_saved_game(capsys):
     assert player.handheld.resets == ["soft"]
 
 
+def test_the_screen_is_plain_red_if_the_error_screen_fails_too(capsys):
+    player = start(MIDGAME)
+    player.tap("left")
+    modules = player.handheld.seam.modules
+    modules["game.play"].Game.undo = lambda game: 1 // 0
+    modules["view.text"].measure = lambda *words: bytearray(1 << 62)
+    player.tap("b", then_ms=600)
+    assert "ZeroDivisionError" in capsys.readouterr().err
+    assert player.image().getcolors() == [(160 * 128, (131, 0, 0))]
+
+
 def test_micropython_1_28_plays_in_silence():
     made = preset(handheld(), MIDGAME)
     made.minor_version = 28

@@ -83,14 +83,15 @@ def _play(to_the_list: bool) -> str | None:
 
 
 def _report(handheld: "Handheld", error: Exception) -> None:
-    """Show an error, and restart on A. If the error screen cannot load, show plain red."""
+    """Show an error, and restart on A. If the error screen fails too, show plain red."""
     handheld.buzzer.close()
     sys.print_exception(error)
     handheld.lcd.sleep(False)
     try:
         from app.error import show_error
+
+        show_error(handheld, error)
     except Exception:  # noqa: BLE001
         handheld.lcd.fill(_RED)
         return
-    show_error(handheld, error)
     sys.exit()  # MicroPython answers this with a soft reset, which runs main.py again.
