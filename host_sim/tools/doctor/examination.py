@@ -108,6 +108,6 @@ def _saves(report: Report, device: Device, survey: Survey) -> None:
         report.fault(
             "There is no room to save: the ROMFS partition is missing, or an image fills it."
             " Use stock MicroPython 1.29, with no ROMFS image of over 40 KiB. To replace one, first"
-            " copy your files off, since `mpremote romfs deploy` erases them and can erase the"
+            " copy your files off, since `mpremote romfs deploy` can erase them and the"
             f" saved games. Then run {device.command('flash')} again."
         )
