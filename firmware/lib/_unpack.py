@@ -54,6 +54,10 @@ def unpack(
     `files` is mounted where `import` looks. `skip` is the length of this module in the stream.
     """
     _check(packed_size, packed_crc)
+    obstacle = _write(files, address, size, packed_size, skip)
+    if not obstacle:
+        return None
+    print("arcade2048: running from RAM:", obstacle)
     # The inflater's buffers should lie above the files. Once freed, they then join the top of the
     # heap, where the game's own large buffers must find room. So a filler keeps the files' place.
     gc.collect()
@@ -61,13 +65,6 @@ def unpack(
     folder, image = _RamFolder(), _Inflater(packed_size, skip)
     filler.clear()
     for path, data in _files(image):
-        if path == _DRIVER:
-            writers = _import_writers(files, image.spare, data)
-            obstacle = _write(writers, address, size, packed_size, skip)
-            if not obstacle:
-                return None
-            print("arcade2048: running from RAM:", obstacle)
-            writers.clear()
         if path not in image.not_for_ram:
             folder.files[path] = data
     for name in _FINISHED_WITH.split():  # The folder keeps this module alive, and RAM is short.
@@ -75,9 +72,9 @@ def unpack(
     return folder
 
 
-def _write(writers: "list[Any]", address: int, size: int, packed_size: int, skip: int) -> "Any":
+def _write(files: dict[str, bytes], address: int, size: int, packed_size: int, skip: int) -> "Any":
     """Write the image, or return why that was not done."""
-    spare, nvmctrl = writers
+    spare, nvmctrl = _import_writers(files, _Inflater(packed_size, skip))
     if obstacle := spare.obstacle(address):
         return obstacle
     image = _Inflater(packed_size, skip)
@@ -87,8 +84,9 @@ def _write(writers: "list[Any]", address: int, size: int, packed_size: int, skip
     return None
 
 
-def _import_writers(files: dict[str, bytes], spare: bytes, nvmctrl: bytes) -> "list[Any]":
-    files["/_spare.mpy"], files["/nvmctrl.mpy"] = spare, nvmctrl
+def _import_writers(files: dict[str, bytes], image: "_Inflater") -> "list[Any]":
+    files["/_spare.mpy"] = image.spare
+    files["/nvmctrl.mpy"] = next(data for path, data in _files(image) if path == _DRIVER)
     modules = [import_from([FOLDER], name) for name in ("_spare", "nvmctrl")]
     for name in ("_unpack", "_spare", "nvmctrl"):
         del sys.modules[name]  # They are not needed again, and RAM may be short.
