@@ -40,7 +40,7 @@ _ONLY_FOR = {
     "saves/savefile.py": "rp2",
 }
 _OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has room beside these.
-_RAM_BYTES = 66_000  # The most that is known to play from RAM, by docs/performance.md.
+_RAM_BYTES = 66_000  # About the most that plays from RAM, by docs/performance.md.
 
 
 @dataclass(frozen=True)
