@@ -126,7 +126,7 @@ def _bundle(options: argparse.Namespace) -> bool:
 
 
 def _flash(options: argparse.Namespace) -> bool:
-    from host_sim.tools.install import bootloader, install
+    from host_sim.tools.install import bootloader, installer
 
     board, serial_port = _board(options), options.port
     languages.refuse_crashes()  # Both come before the board is touched.
@@ -136,21 +136,20 @@ def _flash(options: argparse.Namespace) -> bool:
     elif options.drive:
         raise Problem("--drive is for installing MicroPython, so it needs --uf2 FILE too.")
     with device.connect(serial_port) as connected:
-        install(connected, board, options.language)
+        installer.install(connected, board, options.language)
     print("The board is restarting into the game.")
     return True
 
 
 def _doctor(options: argparse.Namespace) -> bool:
-    from host_sim.tools import doctor
-    from host_sim.tools.doctor import walkthrough
+    from host_sim.tools.doctor import examination, walkthrough
 
     if options.uf2:
         if options.test or options.port:
             raise Problem("Give either a CURRENT.UF2, or --port and --test for a live board.")
-        return doctor.examine_backup(options.uf2)
+        return examination.examine_backup(options.uf2)
     with device.connect(options.port) as connected:
-        return (walkthrough.walk_through if options.test else doctor.examine_board)(connected)
+        return (walkthrough.walk_through if options.test else examination.examine_board)(connected)
 
 
 def _bench(options: argparse.Namespace) -> bool:

@@ -32,7 +32,6 @@ FIRMWARE = {
     "screen": "hardware",
 }
 HOST = {
-    "__init__": "retired",
     "__main__": "cli",
     "cli": "tools window terminal simulator wiring models checkout userdata problem",
     "tools": "wiring models userdata problem",
@@ -40,7 +39,6 @@ HOST = {
     "terminal": "simulator models problem",
     "simulator": "wiring models shims userdata problem",
     "wiring": "models userdata problem",
-    "retired": "tools wiring problem",
     "bot": "models",
     "checkout": "models",
     "models": "shims",

@@ -15,8 +15,6 @@ if sys.implementation.name != "micropython":
     from host_sim.shims import framebuf, micropython
 
     _MISSING.update(framebuf=framebuf, micropython=micropython)
-    for _name in ("array", "binascii", "collections", "json", "struct"):
-        _MISSING["u" + _name] = __import__(_name)
 
 micropython_module = _MISSING.get("micropython") or __import__("micropython")
 

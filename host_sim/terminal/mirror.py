@@ -16,8 +16,6 @@ class Mirror:
 
     def __init__(self, seam: Seam) -> None:
         self.scene = seam.load("view.scene").scene
-        # Released code reads `painter.theme`, `sidebar.gain` and `sidebar.hint`.
-        self.painter = self.sidebar = self.scene
         self.pages, self.themes = seam.load("view.pages"), seam.load("view.themes")
         self._seam, self._languages = seam, seam.load("languages")
         self.shorten: Callable[[int, int], str] = seam.load("view.text").shorten

@@ -10,7 +10,6 @@ from pathlib import Path
 from host_sim.problem import Problem
 from host_sim.wiring import cf2, chips
 
-FAMILIES = chips.FAMILIES
 LARGEST_FILE = 32 * 1024 * 1024  # 16 MiB of flash, which is the most that an RP2040 can have.
 PAYLOAD = 256
 PROGRAM_START = {"samd": 0x4000, "rp2": 0x10000000}
@@ -34,7 +33,7 @@ class Uf2:
 
     def port(self) -> str:
         """Return the chip that this file is for. Raises `Problem` if it is not supported."""
-        if ours := [chip for chip, family in FAMILIES.items() if family in self.families]:
+        if ours := [chip for chip, family in chips.FAMILIES.items() if family in self.families]:
             return ours[-1]
         if self.families:
             return chips.port_of(min(self.families), self.name)
@@ -98,7 +97,11 @@ class Uf2:
     def check_is_micropython(self, port: str, large_chip: bool = False) -> None:
         """Raise `Problem` unless this is MicroPython for the chip. A large SAMD51 is an x20."""
         start = PROGRAM_START[port]
-        if self.families - {FAMILIES[port]} or min(self.memory) > start or start not in self.memory:
+        if (
+            self.families - {chips.FAMILIES[port]}
+            or min(self.memory) > start
+            or start not in self.memory
+        ):
             raise Problem(f"{self.name} is not a program for the {cf2.CHIPS[port]}.")
         if b"MicroPython" not in b"".join(data for _, data in sorted(self.memory.items())):
             raise Problem(f"{self.name} is not MicroPython.")
@@ -151,7 +154,7 @@ def parse(data: bytes, name: str, numbered: bool = True) -> Uf2:
         if not flags & _NOT_FOR_FLASH:
             memory[address] = payload[:size]
         if numbered and (count != len(data) // _BLOCK.size or number >= count or number in numbers):
-            if families and families.isdisjoint(FAMILIES.values()):
+            if families and families.isdisjoint(chips.FAMILIES.values()):
                 chips.port_of(min(families), name)  # A Pico 2's file is numbered in two parts.
             raise incomplete
         numbers.add(number)
@@ -163,7 +166,7 @@ def parse(data: bytes, name: str, numbered: bool = True) -> Uf2:
 def encode(memory: Mapping[int, bytes], port: str) -> bytes:
     """Return these payloads as one file, numbered in the order of their addresses."""
     first, second, last = _MAGICS
-    count, family = len(memory), FAMILIES[port]
+    count, family = len(memory), chips.FAMILIES[port]
     return b"".join(
         _BLOCK.pack(first, second, _HAS_FAMILY, address, PAYLOAD, number, count, family, data, last)
         for number, (address, data) in enumerate(sorted(memory.items()))

@@ -7,6 +7,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from host_sim.tools import build
 from host_sim.tools.build import room
+from support.builds import files_to_copy
 from support.fake_board import copy, littlefs
 from support.paths import ROOT
 
@@ -29,7 +30,7 @@ def test_a_rebuild_removes_its_own_leftovers_and_nothing_else(cli, tmp_path):
     (out / "notes.txt").write_text("mine")
     (out / "lib" / "sensor.mpy").write_bytes(b"M\x06mine")
     printed = cli("build", "--out", out)
-    assert names(out) == {*build.compile_tree("samd"), "notes.txt", "lib/sensor.mpy"}
+    assert names(out) == {*files_to_copy("samd"), "notes.txt", "lib/sensor.mpy"}
     assert not (out / "update2048").exists()
     assert "notes.txt" in printed
     assert f'"{out.as_posix()}/." : + reset' in printed
@@ -73,13 +74,3 @@ def test_the_wheel_has_all_the_firmware_and_the_core_at_its_top(tmp_path):
     assert {name for name in packed if "/firmware/" in name} == {f"host_sim/{s}" for s in sources}
     assert {name for name in packed if "/" not in name} == {"board2048.py"}
     assert {"host_sim/wiring/boards/pico.json5", "host_sim/tools/board/onboard/survey.py"} <= packed
-
-
-def test_the_released_wrappers_still_build():
-    from host_sim.build import compile_tree, module_names
-
-    made = build.make("samd", {76: 14})
-    assert made == build.Build(compile_tree("samd", {76: 14}), made.room_left)
-    assert made.room_left == build.Firmware.compile("samd").to_copy().room_to_copy
-    assert "board.json" in made.tree
-    assert {"app", "board2048"} <= set(module_names())

@@ -11,6 +11,7 @@ from host_sim.problem import Problem
 from host_sim.tools import build
 from host_sim.tools.build import stock, trees
 from host_sim.wiring import boardfile, uf2 as uf2_reader
+from support.builds import files_to_copy
 from support.fake_board import FakeBoard, copy, plug_in, uf2
 from support.uf2_bootloaders import Rp2040, Samd51
 from support.uf2_files import micropython
@@ -77,7 +78,7 @@ def test_a_samd51_keeps_its_bootloader_and_its_saves(bundle):
 def test_the_board_then_takes_mpremote_and_flash(bundle, cli, monkeypatch, port):
     board = plug_in(monkeypatch, mounted(port, dragged(bundle, port)[1]))
     cli("flash")
-    copied = {"board.json": b"{}".ljust(600)} | tree(port) | build.compile_tree(port)
+    copied = {"board.json": b"{}".ljust(600)} | tree(port) | files_to_copy(port)
     for path, data in 2 * list(copied.items()):
         board.put({path: data})
     copy(board.fs, "main.py", b"changed")

@@ -15,6 +15,7 @@ from host_sim.tools import build
 from host_sim.tools.build import image
 from host_sim.tools.doctor import walkthrough
 from host_sim.wiring import boardfile
+from support.builds import files_to_copy
 from support.fake_board import FakeBoard, copy, plug_in, uf2
 from support.journal import block, record, romfs
 from support.paths import ROOT
@@ -149,7 +150,7 @@ def test_a_packed_copy_is_known_whatever_compressed_it(cli, board):
 
 def test_it_says_where_a_copied_game_will_run_and_does_not_unpack_it(cli, monkeypatch):
     board = plug_in(monkeypatch, FakeBoard())
-    board.put(build.compile_tree("samd"))
+    board.put(files_to_copy("samd"))
     report = cli("doctor")
     assert "flash, once a start has unpacked it" in report
     assert "not tried" in report

@@ -13,6 +13,7 @@ from host_sim.models.binary import Binary
 from host_sim.tools import build
 from host_sim.tools.build import trees
 from host_sim.wiring import boardfile
+from support.builds import files_to_copy
 from support.fake_board import FakeBoard, copy, plug_in
 
 GAME = build.Firmware.compile("samd")
@@ -202,7 +203,7 @@ def test_an_owners_file_with_the_loaders_name_is_left_to_them(cli, board, name):
 
 def test_a_board_that_mpremote_filled_takes_an_update_beside_the_owners_files(cli, board):
     theirs = {f"note{number}.txt": bytes(250) for number in range(3)}
-    board.put(build.compile_tree("samd") | theirs)
+    board.put(files_to_copy("samd") | theirs)
     cli("flash")
     assert board.files() == GAME.files() | theirs
     assert (32 - board.fs.used_block_count) * 2048 >= 44_000

@@ -15,6 +15,7 @@ from host_sim.tools.build import trees
 from host_sim.tools.build.image import PART_BYTES, PARTS
 from host_sim.tools.install.plan import Plan
 from host_sim.tools.install.rehearsal import Rehearsal
+from support.builds import files_to_copy
 from support.fake_board import FakeBoard, plug_in
 from support.paths import ROOT
 
@@ -72,7 +73,7 @@ def board(monkeypatch):
 
 def test_the_rehearsal_agrees_with_micropythons_own_littlefs(micropython, tmp_path):
     rng, plans, cases = random.Random(1), [], []
-    ours = build.compile_tree("samd") | FULL
+    ours = files_to_copy("samd") | FULL
     for _ in range(80):
         sizes = [rng.choice([0, 30, 120, 220, 220, 256]) for _ in range(rng.randrange(9))]
         sizes += [rng.randrange(257, 3000)] * rng.randrange(2)

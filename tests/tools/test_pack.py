@@ -10,6 +10,7 @@ from mpremote.romfs import VfsRomWriter
 
 from host_sim.tools import build
 from host_sim.tools.build import firmware, image, room, shedding
+from support.builds import files_to_copy
 from support.fake_board import copy, littlefs
 
 # The files of release 90d4f22.
@@ -69,14 +70,14 @@ def install(*trees):
     ids=["blank", "first", "second", "both", "third", "bundle"],
 )
 def test_the_build_copies_over_any_release_and_then_over_itself(earlier):
-    tree = build.compile_tree("samd")
+    tree = files_to_copy("samd")
     assert list(tree) == sorted(tree, key=lambda path: path.split("/"))
     # Twelve times is enough for littlefs to compact its folders again and again.
     assert install(*earlier, *[tree] * 12).used_block_count <= 30
 
 
 def test_the_loader_takes_one_block():
-    assert room.blocks(len(build.Firmware.compile("samd").files()[build.LOADER]), 2048) == 1
+    assert room.blocks(len(build.Firmware.compile("samd").files()[firmware.LOADER]), 2048) == 1
 
 
 def test_a_bundle_or_flash_leaves_44_kb():
@@ -118,7 +119,7 @@ def test_a_copy_sheds_no_more_than_it_must(cli, forms, tmp_path, monkeypatch, sh
 def test_the_room_that_is_printed_is_what_the_parts_could_still_hold(cli, tmp_path):
     room_left = int(re.search(r"(\d+) bytes, compressed", cli("build", "--out", tmp_path))[1])
     assert room_left == sum(4092 - (tmp_path / path).stat().st_size for path in image.PARTS)
-    full = build.compile_tree("samd") | dict.fromkeys(image.PARTS, bytes(4092))
+    full = files_to_copy("samd") | dict.fromkeys(image.PARTS, bytes(4092))
     install(THIRD_RELEASE, full, full, full)
 
 
@@ -150,7 +151,7 @@ def test_many_modules_of_a_makers_still_copy(cli, lib, tmp_path):
     for number in range(12):
         (lib / f"extra{number}.py").touch()
     assert "import hardware before extra" in cli("build", "--out", tmp_path / "out")
-    tree = build.compile_tree("samd")
+    tree = files_to_copy("samd")
     install(SECOND_RELEASE, tree, tree, tree)
 
 

@@ -9,12 +9,7 @@ import psutil
 
 from host_sim.problem import Problem
 from host_sim.wiring import chips, uf2
-from host_sim.wiring.ports import (
-    DOWNLOADS as DOWNLOADS,
-    HOW_TO_ENTER as HOW_TO_ENTER,
-    INFO as INFO,
-    SUPPORTED_NAME,
-)
+from host_sim.wiring.ports import DOWNLOADS, INFO, SUPPORTED_NAME
 
 _NOT_ALLOWED = (
     "mount it as your own user, or on macOS allow this terminal to use removable volumes"
@@ -45,7 +40,7 @@ class Drive:
             named = {*current.families, current.wiring()[1].get(chips.FAMILY_KEY)}
         except Problem:
             return None
-        return "samd" if uf2.FAMILIES["samd"] in named else None
+        return "samd" if chips.FAMILIES["samd"] in named else None
 
 
 def at(path: Path) -> Drive | None:

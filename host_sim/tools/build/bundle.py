@@ -11,7 +11,6 @@ from host_sim.wiring import cf2, ports, uf2
 from host_sim.wiring.boardfile import BoardFile
 from host_sim.wiring.uf2 import Uf2
 
-DEFAULT_OUT = trees.DEFAULT_BUNDLE
 _RP2_SECTOR = 4096
 _BLANK = b"\xff" * uf2.PAYLOAD
 _LOSSES = {
@@ -27,7 +26,7 @@ def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None 
     chip = micropython.port
     _check_wiring(chip, board)
     if out.is_dir():
-        out /= DEFAULT_OUT.name
+        out /= trees.DEFAULT_BUNDLE.name
     _check_destination(out, file)
     firmware = Firmware.compile(chip, language=language)
     if chip == "samd":

@@ -47,9 +47,6 @@ class Description:
     silent: bool  # Whether its DAC is too old to play the game's sounds.
 
 
-Firmware = Description  # It was released under this name.
-
-
 def examine(image: Uf2) -> Description:
     """Raise `Problem` unless this is MicroPython alone, with its chip's layout in `LAYOUTS`."""
     chip = image.port()

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from host_sim.models.buttons import KEYS as BUTTON_KEYS, pin_of
 from host_sim.problem import Problem
-from host_sim.tools import build, install
+from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import identify
 from host_sim.tools.doctor import installation, power, startup
 from host_sim.tools.doctor.report import Report
+from host_sim.tools.install import installer
 from host_sim.tools.install.installed import Installed, read_progress
 from host_sim.tools.install.recovery import Recovery
 from host_sim.tools.install.survey import Survey
@@ -47,7 +48,7 @@ def examine_board(device: Device) -> bool:
         report.fault("The heap is too small. Remove what boot.py loads, or use stock MicroPython.")
     survey = Survey(device, identity.platform)
     if survey.overrides is None:
-        report.fault(install.not_plain(device))
+        report.fault(installer.not_plain(device))
     with_pins = device.command("flash", "--board", "board.json")
     _wiring(report, survey.port, survey.factory, survey.overrides or {}, with_pins)
     installed = Installed(device, survey)
@@ -84,7 +85,7 @@ def _wiring(
 
 def _losses(report: Report, device: Device, survey: Survey, tree: build.Tree) -> None:
     if survey.damaged:
-        report.fault(install.damaged(device, survey))
+        report.fault(installer.damaged(device, survey))
     try:
         lost = Recovery.of(survey.board_id).losses(survey, tree).files
     except Problem as problem:

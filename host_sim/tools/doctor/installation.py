@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from host_sim.tools import install
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity
@@ -10,7 +9,7 @@ from host_sim.tools.build import shedding
 from host_sim.tools.build.firmware import FIRST_RELEASE
 from host_sim.tools.build.image import PARTS, Header
 from host_sim.tools.doctor.report import Report
-from host_sim.tools.install import leftovers
+from host_sim.tools.install import installer, leftovers
 from host_sim.tools.install.installed import Installed, language_in_use
 from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
@@ -51,7 +50,7 @@ def _files(report: Report, device: Device, survey: Survey, installed: Installed)
         if paths:
             report.fault(f"{kind}: {names.listed(paths)}. Run {flash}.")
     if obstacles := survey.in_the_way(tree):
-        report.fault(install.in_the_way(device, obstacles))
+        report.fault(installer.in_the_way(device, obstacles))
     if faulty and used > survey.block_count:
         report.fault(
             f"There may be no room for the game. {flash} says so before it changes anything."
@@ -98,7 +97,7 @@ def _image(
             " could not be written, and it runs from RAM",
         )
         return True
-    remedy = install.way_to_flash(identity)
+    remedy = installer.way_to_flash(identity)
     firmware = replace(installed.firmware, language=language_in_use(device, survey))
     if form := firmware.fitted(spare.can_hold):
         without = f", which fits it in by leaving out {shedding.listed(form.left_out)}"

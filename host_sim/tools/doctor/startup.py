@@ -4,6 +4,7 @@ import re
 
 from host_sim.tools import build
 from host_sim.tools.board.device import BoardError, Device
+from host_sim.tools.build.firmware import LOADER
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install.survey import Survey
 from host_sim.wiring import cf2
@@ -25,7 +26,7 @@ def examine(
             "boot.py ends in this error, after which MicroPython does not run main.py."
             f" {_boot_remedy(device)}\n{error[1]}"
         )
-    if not survey.holds(build.LOADER, tree[build.LOADER]):
+    if not survey.holds(LOADER, tree[LOADER]):
         report.fact("Start", "not tried, since this version is not installed")
     elif would_write:
         report.fact("Start", "not tried, since the game would first unpack itself")

@@ -7,7 +7,7 @@ from host_sim.models.buttons import KEYS as BUTTON_KEYS, pin_of
 from host_sim.problem import Problem
 from host_sim.tools.board.device import Device
 from host_sim.tools.doctor.report import Report
-from host_sim.tools.install import not_plain
+from host_sim.tools.install.installer import not_plain
 from host_sim.tools.install.survey import survey_installed
 from host_sim.wiring import cf2
 

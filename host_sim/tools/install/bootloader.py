@@ -15,15 +15,15 @@ from host_sim.tools.board.drives import Drive
 from host_sim.tools.build import bundle, stock
 from host_sim.wiring import uf2
 from host_sim.wiring.boardfile import BoardFile
-from host_sim.wiring.ports import SUPPORTED_NAME
+from host_sim.wiring.ports import DOWNLOADS, HOW_TO_ENTER, INFO, SUPPORTED_NAME
 
 _POLLS, _POLL_S = 240, 0.25  # A minute.
 _SETTLE_S = 2  # A new serial port can be listed before its permissions are set.
 _TO_PROMPT = b"\x03\x02\r"  # Ctrl-C stops a program, and Ctrl-B leaves the raw prompt.
 _MEANWHILE = (
     "Waiting up to a minute for the bootloader's drive. Ctrl-C stops.\n"
-    f"  {drives.HOW_TO_ENTER['samd']}\n"
-    f"  {drives.HOW_TO_ENTER['rp2']}\n"
+    f"  {HOW_TO_ENTER['samd']}\n"
+    f"  {HOW_TO_ENTER['rp2']}\n"
     "  Use a cable that carries data. If the drive shows up unmounted, open it."
 )
 
@@ -52,7 +52,7 @@ def _wait_for_drives(path: Path | None) -> list[Drive]:
         if found:
             return found
         if path and not complaints and _is_occupied(path):
-            raise Problem(f"{path} is not a bootloader's drive: it has no {drives.INFO}.")
+            raise Problem(f"{path} is not a bootloader's drive: it has no {INFO}.")
         for message in (_MEANWHILE, *complaints):
             if message not in told:
                 told.add(message)
@@ -61,7 +61,7 @@ def _wait_for_drives(path: Path | None) -> list[Drive]:
         raise Problem(f"{' '.join(complaints)} Nothing was changed.")
     raise Problem(
         f"No bootloader drive found{f' at {path}' if path else ''}, so nothing was changed."
-        f" Try another cable. If a drive with an {drives.INFO} does not mount by itself,"
+        f" Try another cable. If a drive with an {INFO} does not mount by itself,"
         " mount it and give its folder as --drive."
     )
 
@@ -72,7 +72,7 @@ def _is_occupied(path: Path) -> bool:
         names = [name.upper() for name in os.listdir(path)]
     except OSError:
         return os.path.isfile(path)
-    return bool(names) and drives.INFO not in names
+    return bool(names) and INFO not in names
 
 
 def install_micropython(
@@ -88,7 +88,7 @@ def install_micropython(
         image.check_is_micropython(chip, bool(re.search(r"SAMD51[JNP]20", drive.info)))
         stock.check_version(image)
     except Problem as problem:
-        remedy = f"Use version {SUPPORTED_NAME} from {drives.DOWNLOADS[chip]}"
+        remedy = f"Use version {SUPPORTED_NAME} from {DOWNLOADS[chip]}"
         raise Problem(f"{problem} Nothing was changed. {remedy}") from None
     if board:
         board.check(chip)
@@ -120,7 +120,7 @@ def _back_up(drive: Drive, image: uf2.Uf2, chip: str) -> None:
         raise Problem(
             f"{image.name} is a bundle, which replaces the board's files, and this bootloader"
             " offers no backup. Copy it onto the drive yourself, or give MicroPython's own file,"
-            f" from {drives.DOWNLOADS[chip]}"
+            f" from {DOWNLOADS[chip]}"
         )
     else:
         print("This bootloader offers no CURRENT.UF2, so there is no backup.")

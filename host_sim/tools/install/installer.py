@@ -24,20 +24,18 @@ from host_sim.tools.install.survey import Survey
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 
-_NOT_PLAIN = "The board cannot read its board.json. Fetch it with {}, then install it with {}."
-NOT_PLAIN = _NOT_PLAIN.format(
-    "`mpremote cp :board.json .`", "`arcade2048 flash --board board.json`"
-)
-
 
 class _NoRoom(Problem):
     """The filesystem cannot hold both the game's files and the owner's."""
 
 
 def not_plain(device: Device) -> str:
-    """Return `NOT_PLAIN`, with commands that reach this board."""
-    fetch = device.mpremote("cp", ":board.json", ".")
-    return _NOT_PLAIN.format(fetch, device.command("flash", "--board", "board.json"))
+    """Return the remedy for a board.json that the board refuses."""
+    return (
+        "The board cannot read its board.json."
+        f" Fetch it with {device.mpremote('cp', ':board.json', '.')},"
+        f" then install it with {device.command('flash', '--board', 'board.json')}."
+    )
 
 
 def install(device: Device, board: BoardFile | None, language: str | None = None) -> None:

@@ -4,15 +4,12 @@ from host_sim.problem import Problem
 from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
-from host_sim.tools.board.identity import Identity as Identity, identify as identify
-from host_sim.tools.build import room, trees
-from host_sim.tools.build.firmware import LANGUAGE_FILE
+from host_sim.tools.board.identity import Identity, identify
+from host_sim.tools.build import trees
+from host_sim.tools.build.firmware import LANGUAGE_FILE, LOADER
 from host_sim.tools.install import leftovers, rehearsal
-from host_sim.tools.install.contents import Contents, File as File
+from host_sim.tools.install.contents import Contents, File
 from host_sim.tools.install.installed import Installed
-from host_sim.wiring.ports import OLDEST as OLDEST, SUPPORTED as SUPPORTED
-
-blocks = room.blocks  # Released under this name too.
 
 
 class Survey(Contents):
@@ -34,7 +31,7 @@ class Survey(Contents):
         return {
             path: data
             for path, data in tree.items()
-            if not (path.startswith("lib/") and path != build.LOADER and path in self.files)
+            if not (path.startswith("lib/") and path != LOADER and path in self.files)
             or _is_ours(path, self.files[path])
         }
 
@@ -61,9 +58,9 @@ class Survey(Contents):
     def in_the_way(self, tree: build.Tree) -> list[str]:
         """Return the owner's files and folders whose names the game cannot do without."""
         folders = names.all_parents(tree)
-        hiding = leftovers.sources({*self.files, *self.folders}, {build.LOADER: b"M"})
-        if build.LOADER in self.theirs(tree) and self.files[build.LOADER].size:
-            hiding.add(build.LOADER)
+        hiding = leftovers.sources({*self.files, *self.folders}, {LOADER: b"M"})
+        if LOADER in self.theirs(tree) and self.files[LOADER].size:
+            hiding.add(LOADER)
         found = self.folders & set(tree) | folders & set(self.files) | hiding
         return sorted(found - set(self.stale(tree)))
 
@@ -77,7 +74,7 @@ class Survey(Contents):
 
 
 def _is_ours(path: str, file: File) -> bool:
-    return path != "board.json" and path.isascii() and build.is_ours(path, file.head)
+    return path != "board.json" and path.isascii() and trees.is_ours(path, file.head)
 
 
 def survey_installed(device: Device) -> tuple[Identity, Survey]:

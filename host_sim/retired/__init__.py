@@ -1,1 +1,0 @@
-"""Released names that the product no longer uses, and the table of old import paths."""
