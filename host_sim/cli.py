@@ -53,7 +53,7 @@ def _board(options: argparse.Namespace) -> BoardFile | None:
 
 
 def _chip(options: argparse.Namespace, board: BoardFile | None) -> str:
-    return options.chip or (board.port if board else None) or "samd"
+    return options.chip or (board.chip if board else None) or "samd"
 
 
 def _played_in_a_window(

@@ -1,6 +1,6 @@
 """Buttons, wired as a CF2 table says: to a pin, to a 74HC165, or to an analog stick."""
 
-from host_sim.models.chip import Chip
+from host_sim.models.mcu import Mcu
 
 KEYS = {"left": 47, "right": 48, "up": 49, "down": 50, "a": 4, "b": 5, "menu": 51}
 _OTHER_KEYS = {"start": 69, "menu2": 74}
@@ -16,9 +16,9 @@ def pin_of(wiring: dict[int, int], key: int) -> int | None:
 class Buttons:
     """Wires up the names in `held`. `tilt` is how far a held direction pushes a stick, up to 1."""
 
-    def __init__(self, chip: Chip, wiring: dict[int, int], held: set[str]) -> None:
+    def __init__(self, mcu: Mcu, wiring: dict[int, int], held: set[str]) -> None:
         self.tilt = 1.0
-        self._chip = chip
+        self._mcu = mcu
         self._held = held
         self._shifted: list[tuple[str, int, bool]] = []
         self._axes: dict[int, list[tuple[str, int]]] = {}
@@ -35,19 +35,19 @@ class Buttons:
                 self._wire_stick(name, number % 100, 1 if number < 1200 else -1)
         if self._shifted:
             self._latch = wiring[_LATCH]
-            chip.watchers[self._latch] = self._load
-            chip.watchers[wiring[_CLOCK]] = self._shift
-            chip.sources[wiring[_DATA]] = lambda: self._bits >> 7 & 1
+            mcu.watchers[self._latch] = self._load
+            mcu.watchers[wiring[_CLOCK]] = self._shift
+            mcu.sources[wiring[_DATA]] = lambda: self._bits >> 7 & 1
 
     def _wire_pin(self, name: str, number: int, flags: int) -> None:
         active = flags & 1
         resting = 1 - active if flags >> 4 == 3 else None  # "No pull" means a resistor outside.
-        self._chip.sources[number] = lambda: active if name in self._held else resting
+        self._mcu.sources[number] = lambda: active if name in self._held else resting
 
     def _wire_stick(self, name: str, number: int, sign: int) -> None:
         ends = self._axes.setdefault(number, [])
         ends.append((name, sign))
-        self._chip.voltages[number] = lambda: (
+        self._mcu.voltages[number] = lambda: (
             0.5 + self.tilt * sum(way for end, way in ends if end in self._held) / 2
         )
 
@@ -57,5 +57,5 @@ class Buttons:
             self._bits |= ((name in self._held) == high) << place
 
     def _shift(self, level: int) -> None:
-        if level and self._chip.outputs.get(self._latch):
+        if level and self._mcu.outputs.get(self._latch):
             self._bits = self._bits << 1 & 0xFF

@@ -5,10 +5,10 @@ import sys
 from host_sim.models import PowerOff, require
 from host_sim.models.buttons import Buttons, pin_of
 from host_sim.models.cache import Cache
-from host_sim.models.chip import Chip
 from host_sim.models.clock import Clock
 from host_sim.models.files import Files
 from host_sim.models.flash import Flash
+from host_sim.models.mcu import Mcu
 from host_sim.models.modules import open_file, stand_ins
 from host_sim.models.panel import Panel
 from host_sim.models.seam import Seam, firmware_folder
@@ -39,11 +39,11 @@ class Handheld:
     nothing). It may set up `supply` and `cache` too. `minor_version` is MicroPython's, as in 1.29.
     """
 
-    def __init__(self, wiring: dict[int, int], port: str = "samd", seed: int = 1) -> None:
+    def __init__(self, wiring: dict[int, int], chip: str = "samd", seed: int = 1) -> None:
         self.wiring = wiring
-        self.port = port
+        self.chip = chip
         self.table: dict[int, int] | None = wiring
-        self.flash: Flash | None = Flash() if port == "samd" else None
+        self.flash: Flash | None = Flash() if chip == "samd" else None
         self.files = Files()
         self.supply = Supply()
         self.cache = Cache()
@@ -105,20 +105,20 @@ class Handheld:
             self.supply.power_on(BROWN_OUT if reset else POWER_ON, lambda: self._reset("brown-out"))
             self.cache.power_on(clock)
         self.at_prompt = self._interrupt_sent = False
-        self.chip = chip = Chip(self.port, clock)
-        self.panel = Panel(chip, wiring, strict=not self.own_program)
-        self.buttons = Buttons(chip, wiring, self.held)
+        self.mcu = mcu = Mcu(self.chip, clock)
+        self.panel = Panel(mcu, wiring, strict=not self.own_program)
+        self.buttons = Buttons(mcu, wiring, self.held)
         amplifier = pin_of(wiring, _AMPLIFIER)
         switch = None if amplifier is None else (amplifier, 1 - (wiring[_AMPLIFIER] >> 16 & 1))
-        self.speaker = Speaker(chip, pin_of(wiring, _SOUND), switch)
+        self.speaker = Speaker(mcu, pin_of(wiring, _SOUND), switch)
         self.motor_edges: list[tuple[int, int]] = []  # Time in microseconds, and level.
         if (motor := pin_of(wiring, _MOTOR)) is not None:
-            chip.watchers[motor] = lambda level: self.motor_edges.append((clock.now_us, level))
+            mcu.watchers[motor] = lambda level: self.motor_edges.append((clock.now_us, level))
         # Only the game must keep to the safe ways of writing.
         if self.own_program:
             self.files.power_on(clock, True)
         else:
-            self.files.power_on(clock, self.port == "rp2", self._on_write)
+            self.files.power_on(clock, self.chip == "rp2", self._on_write)
         if self.flash:
             self.flash.power_on(clock, self._on_write)
         self.seam = seam = self.make_seam(
@@ -133,7 +133,7 @@ class Handheld:
                 wait_ms = next(script, None)
             finally:
                 seam.swap()
-            for sense in chip.interrupts.values():
+            for sense in mcu.interrupts.values():
                 sense()
             return wait_ms
 
@@ -146,7 +146,7 @@ class Handheld:
         `dice` is the seed for any game that has to be dealt.
         """
         load = self.power_on().load
-        samd = self.port == "samd"
+        samd = self.chip == "samd"
         flash = load("hardware.flash").Flash(lambda: None, lambda: None) if samd else None
         themes = [theme.name for theme in load("view.themes").THEMES]
         settings = load("game.settings").Settings(2, themes, load("languages").CODES)

@@ -14,14 +14,14 @@ _SAMD_POINTER, _SAMD_TABLE, _SAMD_BOOTLOADER_END = 0x3FF0, 0x3400, 0x4000
 _RP2_FLASH, _RP2_FLASH_END, _RP2_TABLE = 0x10000000, 0x11000000, 0x101FF000
 
 
-def table_words(port: str, table: dict[int, int] | None) -> dict[int, int]:
+def table_words(chip: str, table: dict[int, int] | None) -> dict[int, int]:
     """Return the words, by address, that publish a table."""
     if table is None:
         return {_SAMD_POINTER: 0}
     words = _MAGIC + [len(table), 100]
     for key in sorted(table):
         words += [key, table[key] & 0xFFFFFFFF]
-    start = _SAMD_TABLE if port == "samd" else _RP2_TABLE
+    start = _SAMD_TABLE if chip == "samd" else _RP2_TABLE
     placed = {start + 4 * index: word for index, word in enumerate(words + [0, 0])}
     placed[_SAMD_POINTER] = start
     return placed
@@ -32,7 +32,7 @@ class Memory:
 
     def __init__(
         self,
-        port: str,
+        chip: str,
         size: int,
         words: dict[int, int],
         flash: Flash | None,
@@ -41,7 +41,7 @@ class Memory:
         """`parts` are peripherals with 32-bit registers."""
         self._parts = {at: part for part in parts for at in part.addresses}
         self._size, self._words, self._flash = size, words, flash
-        samd = port == "samd"
+        samd = chip == "samd"
         self._range = (0, _SAMD_BOOTLOADER_END) if samd else (_RP2_FLASH, _RP2_FLASH_END)
 
     def __getitem__(self, address: int) -> int:

@@ -6,9 +6,9 @@ import sys
 import time
 
 from host_sim.models import BoardModule, StandIn, require
-from host_sim.models.chip import Adc, PinClass, Spi
 from host_sim.models.clock import ticks_add, ticks_diff
 from host_sim.models.flash import BASE
+from host_sim.models.mcu import Adc, PinClass, Spi
 from host_sim.models.memory import Memory, table_words
 from host_sim.models.seam import firmware_folder, micropython_module
 from host_sim.models.sound import Dac, OldDac, Pwm
@@ -60,7 +60,7 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
             sys,
             argv=[],
             path=[],
-            platform=handheld.port,
+            platform=handheld.chip,
             print_exception=handheld.print_exception,
         ),
         # The models allocate where the hardware would not, so the heap cannot be locked.
@@ -81,9 +81,9 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
 
 
 def _machine(handheld: "Any") -> StandIn:
-    chip, clock, flash, port = handheld.chip, handheld.clock, handheld.flash, handheld.port
-    words = table_words(port, handheld.table)
-    parts = (handheld.supply, handheld.cache) if port == "samd" else ()
+    mcu, clock, flash, chip = handheld.mcu, handheld.clock, handheld.flash, handheld.chip
+    words = table_words(chip, handheld.table)
+    parts = (handheld.supply, handheld.cache) if chip == "samd" else ()
 
     def mask_interrupts(masked: bool = True) -> bool:
         require(flash, "interrupts were masked with no flash to write")
@@ -91,21 +91,21 @@ def _machine(handheld: "Any") -> StandIn:
         return bool(was_masked)
 
     names: dict[str, Any] = {
-        "Pin": PinClass(chip),
-        "SPI": lambda unit, baudrate, **pins: Spi(chip, unit, baudrate, **pins),
-        "ADC": lambda pin, **options: Adc(chip, pin, **options),
-        "mem16": Memory(port, 2, words, flash),
-        "mem32": Memory(port, 4, words, flash, parts),
+        "Pin": PinClass(mcu),
+        "SPI": lambda unit, baudrate, **pins: Spi(mcu, unit, baudrate, **pins),
+        "ADC": lambda pin, **options: Adc(mcu, pin, **options),
+        "mem16": Memory(chip, 2, words, flash),
+        "mem32": Memory(chip, 4, words, flash, parts),
         "reset_cause": lambda: handheld.supply.cause,
         "disable_irq": mask_interrupts,
         "enable_irq": mask_interrupts,
-        "freq": lambda: 120_000_000 if port == "samd" else 125_000_000,
+        "freq": lambda: 120_000_000 if chip == "samd" else 125_000_000,
         "idle": lambda: clock.sleep_ms(1),
         "lightsleep": lambda duration_ms=1 << 29: clock.sleep_ms(duration_ms),
         "reset": handheld.reset,
         "soft_reset": sys.exit,
     }
-    if port == "rp2":
+    if chip == "rp2":
         names["PWM"] = lambda pin: Pwm(handheld.speaker, pin)
     else:
         names["DAC"] = (Dac if handheld.minor_version >= 29 else OldDac)(handheld.speaker)

@@ -9,7 +9,7 @@ from struct import unpack
 
 from host_sim.models import Violation, require
 from host_sim.models.buttons import pin_of
-from host_sim.models.chip import Chip
+from host_sim.models.mcu import Mcu
 
 _SWRESET, _SLPIN, _SLPOUT, _NORON, _INVOFF, _INVON, _DISPON = 1, 0x10, 0x11, 0x13, 0x20, 0x21, 0x29
 _CASET, _RASET, _RAMWR, _MADCTL, _COLMOD = 0x2A, 0x2B, 0x2C, 0x36, 0x3A
@@ -31,8 +31,8 @@ class Panel:
     Pixels that do not fit stop the game, but not a board. Unless `strict`, they get one warning.
     """
 
-    def __init__(self, chip: Chip, wiring: dict[int, int], strict: bool = True) -> None:
-        self._chip = chip
+    def __init__(self, mcu: Mcu, wiring: dict[int, int], strict: bool = True) -> None:
+        self._mcu = mcu
         self._strict, self._has_warned = strict, False
         self.width, self.height = wiring.get(37, 160), wiring.get(38, 128)
         self._glass = wiring.get(39, 0x40)
@@ -47,13 +47,13 @@ class Panel:
         self.windows: list[tuple[int, int, int, int, int]] = []
         self._held_in_reset = False
         self._reset()
-        self._changed_us = chip.clock.now_us - _SLEEP_US
-        chip.on_spi = self._receive
+        self._changed_us = mcu.clock.now_us - _SLEEP_US
+        mcu.on_spi = self._receive
         if reset is not None:
-            chip.watchers[reset] = self._on_reset
+            mcu.watchers[reset] = self._on_reset
 
     def backlit(self) -> bool:
-        return self._backlight is None or self._chip.outputs.get(self._backlight) == 1
+        return self._backlight is None or self._mcu.outputs.get(self._backlight) == 1
 
     def lit(self) -> bool:
         return self.awake and self._on and self.backlit()
@@ -79,7 +79,7 @@ class Panel:
         self._madctl = 0
         self._command = self._cursor = 0
         self.registers: dict[int, bytes] = {}
-        self._changed_us = self._chip.clock.now_us
+        self._changed_us = self._mcu.clock.now_us
 
     def _on_reset(self, level: int) -> None:
         if self._held_in_reset or not level:
@@ -87,7 +87,7 @@ class Panel:
         self._held_in_reset = not level
 
     def _receive(self, sck: int, mosi: int, data: bytes) -> None:
-        outputs = self._chip.outputs
+        outputs = self._mcu.outputs
         selected = self._cs is None or outputs.get(self._cs) == 0
         if (sck, mosi) != (self._sck, self._mosi) or self._held_in_reset or not selected:
             return
@@ -112,7 +112,7 @@ class Panel:
                 self._madctl = data[0]
 
     def _begin(self, code: int) -> None:
-        since_us = self._chip.clock.now_us - self._changed_us
+        since_us = self._mcu.clock.now_us - self._changed_us
         require(not code or code in _BARE or code in _ARGUMENTS, f"unknown command {code}")
         require(since_us >= _SETTLE_US, "a command came within 5 ms of a reset or sleep change")
         self._command, self._cursor = code, 0
@@ -121,7 +121,7 @@ class Panel:
             self._reset()
         elif code in (_SLPIN, _SLPOUT):
             require(since_us >= _SLEEP_US - 1000, "sleep changed within 120 ms of the last change")
-            self.awake, self._changed_us = code == _SLPOUT, self._chip.clock.now_us
+            self.awake, self._changed_us = code == _SLPOUT, self._mcu.clock.now_us
         elif code in (_INVOFF, _INVON):
             self._inverted = code == _INVON
         elif code == _DISPON:
@@ -149,7 +149,7 @@ class Panel:
         x, y = self._place(left, top)
         upright = self._place(right, bottom) == (x + width - 1, y + height - 1)
         if not first:
-            now_us = self._chip.clock.now_us
+            now_us = self._mcu.clock.now_us
             self.windows.append((now_us, x - self._left, y - self._top, width, height))
         memory = memoryview(self._memory)
         if (

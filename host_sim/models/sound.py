@@ -1,7 +1,7 @@
 """The speaker, and the two things that can drive it: the samd port's DAC and the rp2 port's PWM."""
 
 from host_sim.models import require
-from host_sim.models.chip import Chip, Pin
+from host_sim.models.mcu import Mcu, Pin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,46 +31,44 @@ class Speaker:
     A tone that goes on until it is stopped is `held` meanwhile, and joins `sounds` as it ends.
     """
 
-    def __init__(self, chip: Chip, pin: int | None, amplifier: tuple[int, int] | None) -> None:
-        self.chip = chip
+    def __init__(self, mcu: Mcu, pin: int | None, amplifier: tuple[int, int] | None) -> None:
+        self.mcu = mcu
         self.sounds: list[Sound] = []
         self.held: Sound | None = None  # One cycle of it.
         self.silent_from_us: float = 0
-        self._pin = _DAC_PIN if chip.port == "samd" else pin
+        self._pin = _DAC_PIN if mcu.chip == "samd" else pin
         self._amplifier = None if amplifier and amplifier[0] == self._pin else amplifier
         self.dac_on = False
         self.clicks = 0  # How often the DAC stopped in mid-note, or left an amplified pin floating.
         self._awake_from_us = 0
-        if self._amplifier and self._amplifier[0] not in chip.watchers:
-            chip.watchers[self._amplifier[0]] = self._on_amplifier
+        if self._amplifier and self._amplifier[0] not in mcu.watchers:
+            mcu.watchers[self._amplifier[0]] = self._on_amplifier
 
     def _on_amplifier(self, level: int) -> None:
-        self._awake_from_us = self.chip.clock.now_us + _WAKE_US
+        self._awake_from_us = self.mcu.clock.now_us + _WAKE_US
 
     def amplified(self) -> bool:
         """Whether the amplifier is on, or there is none to switch."""
-        return (
-            not self._amplifier or self.chip.outputs.get(self._amplifier[0]) == self._amplifier[1]
-        )
+        return not self._amplifier or self.mcu.outputs.get(self._amplifier[0]) == self._amplifier[1]
 
     def at_rest(self) -> bool:
         """Whether nothing is left that could hiss: no DAC, no amplifier, and the pin low."""
-        chip = self.chip
-        low = chip.port == "rp2" or (chip.outputs.get(_DAC_PIN) == 0 and _DAC_PIN not in chip.muxed)
+        mcu = self.mcu
+        low = mcu.chip == "rp2" or (mcu.outputs.get(_DAC_PIN) == 0 and _DAC_PIN not in mcu.muxed)
         powered = self.dac_on or (self._amplifier is not None and self.amplified())
         return low and not (powered or self.sounding())
 
     def switch_dac(self, on: bool) -> None:
-        floating = self.chip.outputs.get(_DAC_PIN) != 0 or _DAC_PIN in self.chip.muxed
+        floating = self.mcu.outputs.get(_DAC_PIN) != 0 or _DAC_PIN in self.mcu.muxed
         self.clicks += self.sounding() or (floating and self.amplified())
         self.dac_on = on
 
     def sounding(self) -> bool:
-        return self.chip.clock.now_us < self.silent_from_us
+        return self.mcu.clock.now_us < self.silent_from_us
 
     def _reaches(self, pin: int, sound: Sound) -> bool:
         awake = self.amplified() and sound.at_us >= self._awake_from_us
-        return pin == self._pin and pin in self.chip.muxed and awake
+        return pin == self._pin and pin in self.mcu.muxed and awake
 
     def hear(self, pin: int, sound: Sound) -> None:
         if self._reaches(pin, sound):
@@ -85,7 +83,7 @@ class Speaker:
         """Fall silent."""
         cycle, self.held, self.silent_from_us = self.held, None, 0
         if cycle:
-            samples = (self.chip.clock.now_us - cycle.at_us) * cycle.rate // 1_000_000
+            samples = (self.mcu.clock.now_us - cycle.at_us) * cycle.rate // 1_000_000
             if cycles := samples // len(cycle.samples):
                 self.sounds.append(Sound(cycle.at_us, cycle.samples * cycles, cycle.rate))
                 self.sounds[-1].was_held = True
@@ -103,7 +101,7 @@ class OldDac:
         require(not self._open, "a second DAC(0) loses the first one's DMA channel")
         self._open = True
         self._speaker.switch_dac(True)
-        self._speaker.chip.muxed[_DAC_PIN] = "dac"
+        self._speaker.mcu.muxed[_DAC_PIN] = "dac"
         return self
 
 
@@ -119,7 +117,7 @@ class Dac(OldDac):
         require(isinstance(rate, int) and rate > 0, "the rate is a whole number above 0")
         require(min(samples) >= 0 and max(samples) <= _FULL_SCALE, "a sample is out of range")
         require(samples[-1] == 0, "the last sample stays on the pin, so it must be the rest level")
-        sound = Sound(self._speaker.chip.clock.now_us, list(samples) * max(1, count), rate)
+        sound = Sound(self._speaker.mcu.clock.now_us, list(samples) * max(1, count), rate)
         if count:
             self._speaker.silent_from_us = sound.at_us + sound.duration_us
             self._speaker.hear(_DAC_PIN, sound)
@@ -142,7 +140,7 @@ class Pwm:
         self._speaker = speaker
         self._pin = pin.number
         self._hertz = 0
-        speaker.chip.muxed[pin.number] = "pwm"
+        speaker.mcu.muxed[pin.number] = "pwm"
 
     def freq(self, hertz: int) -> None:
         if hertz < 8:
@@ -155,4 +153,4 @@ class Pwm:
         speaker.release()
         if duty:
             level = min(_FULL_SCALE, duty >> 3)
-            speaker.hold(self._pin, Sound(speaker.chip.clock.now_us, [level, 0], 2 * self._hertz))
+            speaker.hold(self._pin, Sound(speaker.mcu.clock.now_us, [level, 0], 2 * self._hertz))

@@ -10,9 +10,9 @@ _YEARS = {"samd": (2000, 2000), "rp2": (1970, 2021)}
 _SECOND = timedelta(seconds=1)
 
 
-def functions(clock: Any, port: str) -> dict[str, Any]:
+def functions(clock: Any, chip: str) -> dict[str, Any]:
     """Return the module's functions by name. Only `sleep` takes a float."""
-    epoch, start = (datetime(year, 1, 1) for year in _YEARS[port])
+    epoch, start = (datetime(year, 1, 1) for year in _YEARS[chip])
 
     def time_ns() -> int:
         return int((start - epoch) // _SECOND * 10**9 + clock.now_us * 1000)

@@ -22,22 +22,22 @@ _MOTOR = {cf2.KEYS["PIN_VIBRATION"]: 54}
 _AFTER_KEY_MS = 900  # Long enough for a card to start listening.
 
 
-def assemble(port: str = "samd", board: BoardFile | None = None, seed: int = 1) -> Handheld:
+def assemble(chip: str = "samd", board: BoardFile | None = None, seed: int = 1) -> Handheld:
     """Return a handheld that is wired as `board` says, and has it as its board.json.
 
     A file that lacks the display's pins overrides the stand-in's wiring, as on a real board.
     """
-    factory = boardfile.load(str(boardfile.BUNDLED / f"{_STAND_IN[port]}.json5")).table
-    if port == "samd":
+    factory = boardfile.load(str(boardfile.BUNDLED / f"{_STAND_IN[chip]}.json5")).table
+    if chip == "samd":
         factory |= _MOTOR
     overrides = board.table if board else {}
     if not cf2.missing(overrides):
         factory = {}
     if board:
-        board.check(port, factory)
+        board.check(chip, factory)
         if complaint := cf2.missing(factory | overrides):
             raise Problem(f"{board.source}: {complaint}.")
-    handheld = Handheld(factory | overrides, port, seed)
+    handheld = Handheld(factory | overrides, chip, seed)
     handheld.table = factory or None
     if board:
         handheld.files.contents["/board.json"] = boardfile.plain(overrides)

@@ -36,7 +36,7 @@ def modules(
     clock = handheld.clock
     generator = random.Random(handheld.urandom(8))  # So that --seed repeats a run.
     tasks = asyncio.additions(clock, handheld.print_exception)
-    timekeeping = _names(stand_ins["time"], _TIME) | time.functions(clock, handheld.port)
+    timekeeping = _names(stand_ins["time"], _TIME) | time.functions(clock, handheld.chip)
     found.update(
         asyncio=BoardModule("asyncio", _ASYNCIO_LACKS, importlib.import_module("asyncio"), **tasks),
         framebuf=StandIn(None, **framebuf.timed(spend)),

@@ -26,8 +26,8 @@ def attached(handheld: Handheld) -> Iterator[None]:
         folder = userdata.folder()
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / f"{handheld.port}.lock", timeout=0))
-            if handheld.port == "samd":
+            stack.enter_context(FileLock(folder / f"{handheld.chip}.lock", timeout=0))
+            if handheld.chip == "samd":
                 stack.enter_context(_flash_image(handheld, folder / "flash.bin"))
             else:
                 _attach_files(handheld, folder)

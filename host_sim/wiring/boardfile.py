@@ -24,20 +24,20 @@ _COMMENT = re.compile(r"(?://|#)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 @dataclass(frozen=True)
 class BoardFile:
-    """Entries by CF2 key. `port` is the chip, if the pins' names tell which it is."""
+    """Entries by CF2 key. `chip` is None unless the pins' names tell which it is."""
 
     source: str
     table: cf2.Table
-    port: str | None
+    chip: str | None
 
-    def check(self, port: str, factory: cf2.Table | None = None) -> None:
+    def check(self, chip: str, factory: cf2.Table | None = None) -> None:
         """Raise `Problem` unless the entries can work on this chip, over the `factory` table."""
-        if self.port not in (None, port):
+        if self.chip not in (None, chip):
             raise Problem(
-                f"{self.source} names {cf2.CHIPS[self.port or port]} pins,"
-                f" but this is for the {cf2.CHIPS[port]}."
+                f"{self.source} names {cf2.CHIPS[self.chip or chip]} pins,"
+                f" but this is for the {cf2.CHIPS[chip]}."
             )
-        if faults := list(cf2.faults(port, (factory or {}) | self.table, self.table)):
+        if faults := list(cf2.faults(chip, (factory or {}) | self.table, self.table)):
             raise Problem(f"{self.source}: {'; '.join(faults)}.")
 
 
@@ -82,7 +82,7 @@ def _from_uf2(image: uf2.Uf2) -> BoardFile:
             f"{image.name} holds no whole pin table. Give a board's CURRENT.UF2,"
             " its bootloader update, or its maker's configuration file."
         )
-    return BoardFile(image.name, table, image.port())
+    return BoardFile(image.name, table, image.chip())
 
 
 def _from_json(text: str) -> tuple[cf2.Table, str | None]:

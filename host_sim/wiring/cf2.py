@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from host_sim.models import StandIn
 from host_sim.models.buttons import pin_of
-from host_sim.models.chip import ANALOG_PINS, PINS, spi_unit
+from host_sim.models.mcu import ANALOG_PINS, PINS, spi_unit
 from host_sim.models.seam import Seam, firmware_folder
 
 Table = dict[int, int]
@@ -37,7 +37,7 @@ _RANGES = {
 }
 
 
-def read(port: str, memory: Mapping[int, bytes]) -> Table:
+def read(chip: str, memory: Mapping[int, bytes]) -> Table:
     """Return the table in a chip's flash, of which `memory` has some pieces, by address."""
 
     def word(address: int) -> int:
@@ -46,14 +46,14 @@ def read(port: str, memory: Mapping[int, bytes]) -> Table:
                 return int(struct.unpack_from("<I", data, address - start)[0])
         return 0
 
-    if port == "samd":
+    if chip == "samd":
         return dict(pinmap.read_table(word, word(SAMD_POINTER), SAMD_BOOTLOADER_END))
     tables = (pinmap.read_table(word, start, start + 4096) for start in RP2_TABLES)
     return next(filter(None, tables), {})
 
 
-def pin_name(port: str, number: int) -> str:
-    if port == "rp2":
+def pin_name(chip: str, number: int) -> str:
+    if chip == "rp2":
         return f"GP{number}"
     return f"P{'ABCD'[number // 32]}{number % 32:02}" if number < 128 else f"pin {number}"
 
@@ -82,7 +82,7 @@ def _place(chip: str, name: str, number: int) -> tuple[str, int | None]:
     return pin_name(chip, number), number
 
 
-def describe(port: str, table: Table) -> Iterator[tuple[str, str]]:
+def describe(chip: str, table: Table) -> Iterator[tuple[str, str]]:
     """Yield the name and meaning of each entry that the game uses."""
     for name, key in KEYS.items():
         if key not in table:
@@ -94,13 +94,13 @@ def describe(port: str, table: Table) -> Iterator[tuple[str, str]]:
             yield name, "none"
         else:
             flags = f", flags {value >> 16:#x}" if value >> 16 else ""
-            yield name, _place(port, name, number)[0] + flags
+            yield name, _place(chip, name, number)[0] + flags
 
 
-def faults(port: str, table: Table, suspects: Iterable[int] | None = None) -> Iterator[str]:
+def faults(chip: str, table: Table, suspects: Iterable[int] | None = None) -> Iterator[str]:
     """Yield what is impossible in a table, or in those of its entries that are `suspects`."""
     judged = set(table if suspects is None else suspects)
-    speaker = 2 if port == "samd" else pin_of(table, KEYS["PIN_JACK_SND"])
+    speaker = 2 if chip == "samd" else pin_of(table, KEYS["PIN_JACK_SND"])
     users: dict[object, tuple[str, str]] = {}
     for name, key in KEYS.items():
         if key in judged and name in _RANGES:
@@ -108,17 +108,17 @@ def faults(port: str, table: Table, suspects: Iterable[int] | None = None) -> It
             if not low <= table[key] <= high:
                 yield f"{name} is {table[key]}, but must be from {low} to {high}"
         number = pin_of(table, key) if name.startswith("PIN_") else None
-        if number is None or (port, name) == ("samd", "PIN_JACK_SND"):  # Always PA02.
+        if number is None or (chip, name) == ("samd", "PIN_JACK_SND"):  # Always PA02.
             continue
         if name == "PIN_SPEAKER_AMP" and number == speaker:  # No amplifier, as on a PewPew M4.
             continue
-        place, pin = _place(port, name, number)
+        place, pin = _place(chip, name, number)
         if key in judged and pin is not None:
-            if pin not in PINS[port]:
-                yield f"{name} is {place}, which the {CHIPS[port]} does not have"
-            elif port == "samd" and pin in _RESERVED:
+            if pin not in PINS[chip]:
+                yield f"{name} is {place}, which the {CHIPS[chip]} does not have"
+            elif chip == "samd" and pin in _RESERVED:
                 yield f"{name} is {place}, which belongs to {_RESERVED[pin]}"
-            elif place.startswith("stick") and pin not in ANALOG_PINS[port]:
+            elif place.startswith("stick") and pin not in ANALOG_PINS[chip]:
                 yield f"{name} is {place}, which is not an analog pin"
         for spot in {place, place if pin is None else pin}:
             other, other_place = users.setdefault(spot, (name, place))
@@ -131,10 +131,10 @@ def faults(port: str, table: Table, suspects: Iterable[int] | None = None) -> It
     sck, mosi = (pin_of(table, key) for key in bus)
     if sck is None or mosi is None or not judged & set(bus):
         return
-    if spi_unit(port, sck, mosi) is None:
+    if spi_unit(chip, sck, mosi) is None:
         yield (
-            f"no SPI unit has {pin_name(port, sck)} as PIN_DISPLAY_SCK"
-            f" and {pin_name(port, mosi)} as PIN_DISPLAY_MOSI"
+            f"no SPI unit has {pin_name(chip, sck)} as PIN_DISPLAY_SCK"
+            f" and {pin_name(chip, mosi)} as PIN_DISPLAY_MOSI"
         )
 
 

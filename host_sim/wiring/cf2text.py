@@ -209,7 +209,7 @@ def _stated_chip(values: _Values, source: str) -> str | None:
         if re.fullmatch(r"[A-Z]\w{1,30}", typed) and typed not in (*_FAMILY_NAMES, *_NULLS):
             raise chips.unsupported(source, f"the {typed}")
         if family := _FAMILY_NAMES.get(typed) or values.of(_FAMILY):
-            return chips.port_of(family, source)
+            return chips.of_family(family, source)
     if (values.of(_PORT_SIZE) or 0) & 0xFFF == 16:
         raise chips.unsupported(source, "a chip with 16 pins to a port, such as an STM32F4")
     return None

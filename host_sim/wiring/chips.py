@@ -1,6 +1,6 @@
 """Tells chips apart by their UF2 family ids (microsoft/uf2, utils/uf2families.json).
 
-A chip is "samd" or "rp2", after MicroPython's port for it. So some released names call it `port`.
+A chip is "samd" or "rp2", after MicroPython's port for it.
 """
 
 from host_sim.problem import Problem
@@ -16,7 +16,7 @@ _OTHERS = {
 }
 
 
-def port_of(family: int, source: str) -> str:
+def of_family(family: int, source: str) -> str:
     """Return "samd" or "rp2". Raises `Problem`, about the file `source`, for any other chip."""
     for chip, ours in FAMILIES.items():
         if family == ours:

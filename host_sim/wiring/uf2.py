@@ -31,14 +31,14 @@ class Uf2:
     families: frozenset[int]  # Empty if no block names one.
     memory: dict[int, bytes]  # Payloads by address.
 
-    def port(self) -> str:
+    def chip(self) -> str:
         """Return the chip that this file is for. Raises `Problem` if it is not supported."""
         if ours := [chip for chip, family in chips.FAMILIES.items() if family in self.families]:
             return ours[-1]
         if self.families:
-            return chips.port_of(min(self.families), self.name)
+            return chips.of_family(min(self.families), self.name)
         if family := self._embedded_table().get(chips.FAMILY_KEY):
-            return chips.port_of(family, self.name)
+            return chips.of_family(family, self.name)
         start = min(self.memory)
         if start >> 24 == PROGRAM_START["rp2"] >> 24:
             return "rp2"
@@ -61,7 +61,7 @@ class Uf2:
 
     def wiring(self) -> tuple[str, cf2.Table]:
         """Return the chip, and the CF2 table that a board with this flash would find, if any."""
-        chip = self.port()
+        chip = self.chip()
         places = cf2.RP2_TABLES if chip == "rp2" else [0]
         near = {
             address: data
@@ -75,7 +75,7 @@ class Uf2:
 
         A bootloader's updater carries the table at an address of its own.
         """
-        if self.port() == "rp2":
+        if self.chip() == "rp2":
             return self._table_among(cf2.RP2_TABLES)
         if pointer := self.read(cf2.SAMD_POINTER, 4):
             return self._table_among(struct.unpack("<I", pointer))
@@ -94,19 +94,19 @@ class Uf2:
         known = {*cf2.NAMES, chips.FAMILY_KEY}
         return next((table for table in tables if not known.isdisjoint(table)), {})
 
-    def check_is_micropython(self, port: str, large_chip: bool = False) -> None:
+    def check_is_micropython(self, chip: str, large_chip: bool = False) -> None:
         """Raise `Problem` unless this is MicroPython for the chip. A large SAMD51 is an x20."""
-        start = PROGRAM_START[port]
+        start = PROGRAM_START[chip]
         if (
-            self.families - {chips.FAMILIES[port]}
+            self.families - {chips.FAMILIES[chip]}
             or min(self.memory) > start
             or start not in self.memory
         ):
-            raise Problem(f"{self.name} is not a program for the {cf2.CHIPS[port]}.")
+            raise Problem(f"{self.name} is not a program for the {cf2.CHIPS[chip]}.")
         if b"MicroPython" not in b"".join(data for _, data in sorted(self.memory.items())):
             raise Problem(f"{self.name} is not MicroPython.")
         stack_top = int.from_bytes(self.memory[start][:4], "little")
-        if port == "samd" and stack_top > _SAMD51X19_RAM_END and not large_chip:
+        if chip == "samd" and stack_top > _SAMD51X19_RAM_END and not large_chip:
             raise Problem(f"{self.name} is for a SAMD51 with more memory than this one.")
 
 
@@ -155,7 +155,7 @@ def parse(data: bytes, name: str, numbered: bool = True) -> Uf2:
             memory[address] = payload[:size]
         if numbered and (count != len(data) // _BLOCK.size or number >= count or number in numbers):
             if families and families.isdisjoint(chips.FAMILIES.values()):
-                chips.port_of(min(families), name)  # A Pico 2's file is numbered in two parts.
+                chips.of_family(min(families), name)  # A Pico 2's file is numbered in two parts.
             raise incomplete
         numbers.add(number)
     if not memory:
@@ -163,10 +163,10 @@ def parse(data: bytes, name: str, numbered: bool = True) -> Uf2:
     return Uf2(name, data, frozenset(families), memory)
 
 
-def encode(memory: Mapping[int, bytes], port: str) -> bytes:
+def encode(memory: Mapping[int, bytes], chip: str) -> bytes:
     """Return these payloads as one file, numbered in the order of their addresses."""
     first, second, last = _MAGICS
-    count, family = len(memory), chips.FAMILIES[port]
+    count, family = len(memory), chips.FAMILIES[chip]
     return b"".join(
         _BLOCK.pack(first, second, _HAS_FAMILY, address, PAYLOAD, number, count, family, data, last)
         for number, (address, data) in enumerate(sorted(memory.items()))

@@ -15,9 +15,9 @@ FORMAT_1 = ast.literal_eval((FIXTURES / "format1.txt").read_text())
 CHANGE_OVER_MS = 7000  # Long enough to erase the old blocks too.
 
 
-def with_fixture(number, port):
-    made = handheld("pico" if port == "rp2" else None)
-    if port == "rp2":
+def with_fixture(number, chip):
+    made = handheld("pico" if chip == "rp2" else None)
+    if chip == "rp2":
         made.files.contents["/2048.sav"] = (FIXTURES / f"format{number}-rp2.bin").read_bytes()
     else:
         made.flash = Flash((FIXTURES / f"format{number}-flash.bin").read_bytes())
@@ -33,9 +33,9 @@ def change_over_operations(number):
     return range(1, count + 1)
 
 
-@pytest.mark.parametrize("port", ["samd", "rp2"])
-def test_format_1_opens_whole_and_is_changed_over(port):
-    player = Player(with_fixture(1, port), boot_ms=5000)
+@pytest.mark.parametrize("chip", ["samd", "rp2"])
+def test_format_1_opens_whole_and_is_changed_over(chip):
+    player = Player(with_fixture(1, chip), boot_ms=5000)
     saved = player.saved()
     assert whole_state(saved) == FORMAT_1
     assert not saved.outdated
@@ -78,10 +78,10 @@ def described(progress, modes):
     return found
 
 
-@pytest.mark.parametrize("port", ["samd", "rp2"])
+@pytest.mark.parametrize("chip", ["samd", "rp2"])
 @pytest.mark.parametrize(("number", "changed_over"), [(2, False), (2, True), (3, False)])
-def test_formats_2_and_3_open_whole(port, number, changed_over):
-    made = with_fixture(number, port)
+def test_formats_2_and_3_open_whole(chip, number, changed_over):
+    made = with_fixture(number, chip)
     if changed_over:
         Player(made, boot_ms=5000).switch_off()
         assert not made.load_progress().outdated

@@ -11,6 +11,6 @@ from support.player import handheld
 def test_the_game_plays_with_the_heap_really_locked(micropython, board):
     made = handheld(board)
     scenario = ROOT / "tests" / "support" / "scenarios" / "locked_heap.py"
-    locks, notes = map(int, micropython(scenario, made.port, made.wiring).split())
+    locks, notes = map(int, micropython(scenario, made.chip, made.wiring).split())
     assert locks > 0
     assert notes > 0

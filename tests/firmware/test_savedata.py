@@ -30,7 +30,7 @@ def run(made, source, name="mine"):
 
 
 def entries(made):
-    return every_entry(saved.read(made.flash, made.files, made.port))
+    return every_entry(saved.read(made.flash, made.files, made.chip))
 
 
 @pytest.mark.parametrize("board", BOARDS)

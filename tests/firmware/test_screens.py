@@ -67,11 +67,11 @@ def test_the_screens_for_trouble_match_their_references(pytestconfig):
 @pytest.mark.parametrize("board", [None, "pico"])
 def test_micropython_draws_the_same_pictures(micropython, sample, board):
     made, names = handheld(board), sample(list(screens.SCENARIOS), 6)
-    printed = micropython(SCENARIOS / "screens.py", made.port, made.wiring, *names)
+    printed = micropython(SCENARIOS / "screens.py", made.chip, made.wiring, *names)
     expected = [
         f"{title} {zlib.crc32(picture)}"
         for name in names
-        for title, picture in screens.play(name, made.wiring, made.port).items()
+        for title, picture in screens.play(name, made.wiring, made.chip).items()
     ]
     assert sorted(printed.splitlines()) == sorted(expected)
 

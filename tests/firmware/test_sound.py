@@ -85,10 +85,10 @@ def test_no_sound_is_below_400_hz():
     ],
 )
 def test_a_table_may_give_a_pin_two_roles(board, role, other):
-    wiring, port = handheld(board).wiring, handheld(board).port
+    wiring, chip = handheld(board).wiring, handheld(board).chip
     wiring[cf2.KEYS[role]] = wiring[cf2.KEYS[other]] if other else 2
-    assert not list(cf2.faults(port, wiring))
-    player = Player(preset(Handheld(wiring, port), MIDGAME))
+    assert not list(cf2.faults(chip, wiring))
+    player = Player(preset(Handheld(wiring, chip), MIDGAME))
     for _ in range(2):
         player.tap("left b", then_ms=2000)
         assert player.pitches()

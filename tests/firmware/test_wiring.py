@@ -57,7 +57,7 @@ def test_any_orientation_offset_and_inversion_gives_the_same_picture(config):
     ("megahertz", "hertz"), [(None, 12e6), (10, 8e6), (12, 12e6), (24, 24e6), (50, 24e6)]
 )
 def test_the_clock_is_never_faster_than_the_table_asks(megahertz, hertz):
-    assert Player(rewired(DISPLAY_CFG2=megahertz)).handheld.chip.spi_hz == hertz
+    assert Player(rewired(DISPLAY_CFG2=megahertz)).handheld.mcu.spi_hz == hertz
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_optional_pins_may_be_absent(absent):
 
 def test_an_active_low_amplifier_and_a_power_enable():
     player = Player(rewired(PIN_SPEAKER_AMP=0x10007, PIN_PWREN=15))
-    assert player.handheld.chip.outputs[7] == player.handheld.chip.outputs[15] == 1
+    assert player.handheld.mcu.outputs[7] == player.handheld.mcu.outputs[15] == 1
     player.tap("left")
     assert player.pitches()
 
@@ -136,7 +136,7 @@ def test_with_neither_table_nor_file_no_pin_is_driven(board, capsys):
     made.table, made.files.contents = None, {}
     Player(made)
     assert made.at_prompt
-    assert not (made.chip.outputs or made.chip.pulls or made.chip.muxed)
+    assert not (made.mcu.outputs or made.mcu.pulls or made.mcu.muxed)
     assert "arcade2048 flash --board board.json" in capsys.readouterr().out
 
 
@@ -161,7 +161,7 @@ def test_a_board_json_that_is_not_plain_gets_the_remedy(text, capsys):
     printed = capsys.readouterr().out
     assert "not in plain form" in printed
     assert "--board" in printed
-    assert not made.chip.outputs
+    assert not made.mcu.outputs
 
 
 def test_micropython_refuses_the_same_files(micropython):

@@ -7,7 +7,7 @@ import pytest
 
 from host_sim import simulator
 from host_sim.models import PowerOff, Violation
-from host_sim.models.chip import spi_unit
+from host_sim.models.mcu import spi_unit
 from host_sim.wiring import cf2
 
 FREE_PIN = 3  # On a SAMD51 it is an analog pin too.

@@ -164,7 +164,7 @@ def test_closing_the_window_keeps_the_game(window, board):
         assert sum(resumed.tiles()) > 4
         assert not resumed.sees("Menu")  # It is no first start.
         assert (
-            resumed.tiles() == saved.read(first.flash, first.files, first.port).game.board.values()
+            resumed.tiles() == saved.read(first.flash, first.files, first.chip).game.board.values()
         )
 
 

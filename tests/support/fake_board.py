@@ -90,7 +90,7 @@ class FakeBoard:
     def __init__(self, board=None, version=(1, 29, 0)):
         self.handheld = handheld(board)
         self.handheld.minor_version = version[1]
-        rp2 = self.handheld.port == "rp2"
+        rp2 = self.handheld.chip == "rp2"
         if not rp2:
             self.handheld.flash.binary = Binary(0x40000)  # A maker's larger game fits too.
         self._geometry = (4096, 352) if rp2 else (2048, 32)
@@ -182,7 +182,7 @@ class FakeBoard:
         return {
             "_pack": StandIn(put_game_first_on_path=lambda: None),  # It runs from source.
             "sys": StandIn(
-                platform=self.handheld.port,
+                platform=self.handheld.chip,
                 path=[],
                 implementation=self.implementation,
                 modules=sys.modules,
@@ -204,7 +204,7 @@ class FakeBoard:
                 umount=lambda path: self.fs.unmount(),
                 mount=lambda fs, path: None,
             ),
-            self.handheld.port: StandIn(Flash=lambda: flash),
+            self.handheld.chip: StandIn(Flash=lambda: flash),
         }
 
     def exec_raw(self, code, timeout=10):
@@ -238,8 +238,8 @@ class FakeBoard:
 
 
 def plug_in(monkeypatch, board):
-    port = SimpleNamespace(device="FAKE", vid=0xF055, pid=0x9802)
-    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: [port])
+    serial_port = SimpleNamespace(device="FAKE", vid=0xF055, pid=0x9802)
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: [serial_port])
     monkeypatch.setattr("host_sim.tools.board.device.open_transport", lambda name: board)
     return board
 

@@ -43,8 +43,8 @@ FAILING_BOT = """def choose(board):
 def handheld(board=None, seed=1):
     """Return the stand-in for the ARCADE, or a bundled board that publishes its own table."""
     file = board and boardfile.load(board)
-    made = simulator.assemble((file and file.port) or "samd", file, seed)
-    if made.port == "samd":
+    made = simulator.assemble((file and file.chip) or "samd", file, seed)
+    if made.chip == "samd":
         made.table, made.files.contents = made.wiring, {}
     return made
 
@@ -144,7 +144,7 @@ class Player:
 
     def saved(self):
         """Return the progress that a power cut now would leave."""
-        return saved.read(self.handheld.flash, self.handheld.files, self.handheld.port)
+        return saved.read(self.handheld.flash, self.handheld.files, self.handheld.chip)
 
     def pitches(self):
         """Return the notes heard since this was last asked."""

@@ -18,9 +18,9 @@ _STOCK = {
 }
 
 
-def micropython(port="samd", version="1.29.0", machine=None, regions=None, family=None):
+def micropython(chip="samd", version="1.29.0", machine=None, regions=None, family=None):
     """Return a firmware file. Like a real one, it ends partway through an erase block."""
-    usual_family, start, usual_machine, usual_regions = _STOCK[port]
+    usual_family, start, usual_machine, usual_regions = _STOCK[chip]
     program = struct.pack("<I", 0x2002FFF8) + random.Random(1).randbytes(9000)
     for offset, size in usual_regions if regions is None else regions:
         program += struct.pack("<3I", start + 0x100, offset, size)

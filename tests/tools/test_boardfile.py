@@ -32,7 +32,7 @@ def test_ordinary_files_read_like_a_clean_one(data):
 
 
 @pytest.mark.parametrize(
-    ("value", "number", "port"),
+    ("value", "number", "chip"),
     [
         ("PB13", 45, "samd"),
         ("GP6", 6, "rp2"),
@@ -42,13 +42,13 @@ def test_ordinary_files_read_like_a_clean_one(data):
         (0, 0, None),
     ],
 )
-def test_pin_spellings(value, number, port):
+def test_pin_spellings(value, number, chip):
     board = boardfile.parse(json.dumps({"PIN_BTN_A": value}).encode(), "f")
-    assert (board.table, board.port) == ({4: number}, port)
+    assert (board.table, board.chip) == ({4: number}, chip)
 
 
 @pytest.mark.parametrize(
-    ("text", "port", "message"),
+    ("text", "chip", "message"),
     [
         (
             '{"PIN_BTN_LEFFT": 3}',
@@ -80,9 +80,9 @@ def test_pin_spellings(value, number, port):
     ],
     ids=lambda value: value[:24],
 )
-def test_the_message_names_the_cause(text, port, message):
+def test_the_message_names_the_cause(text, chip, message):
     with pytest.raises(Problem, match=f"mine.json.*{message}"):
-        boardfile.parse(text.encode(), "mine.json").check(port)
+        boardfile.parse(text.encode(), "mine.json").check(chip)
 
 
 def test_a_pin_that_the_bootloader_already_uses_is_named():
@@ -100,7 +100,7 @@ def test_a_missing_file_lists_the_bundled_boards(tmp_path):
 @pytest.mark.parametrize("name", boardfile.bundled_names())
 def test_bundled_boards_are_sound_and_survive_the_plain_form(name):
     board = boardfile.load(name.upper())
-    board.check(board.port or "samd")
+    board.check(board.chip or "samd")
     plain = boardfile.plain(board.table)
     assert boardfile.read_plain(plain) == boardfile.parse(plain, "f").table == board.table
     assert len(plain) <= 600

@@ -84,9 +84,9 @@ def test_a_pico_has_no_backup_to_take(cli, drives, tmp_path, monkeypatch):
 
 
 def test_a_bundle_is_installed_only_where_there_is_a_backup(cli, drives, tmp_path):
-    for port, board in (("samd", "feather"), ("rp2", "pico")):
-        (tmp_path / "mp.uf2").write_bytes(micropython(port))
-        cli("bundle", tmp_path / "mp.uf2", "--board", board, "--out", tmp_path / f"{port}.uf2")
+    for chip, board in (("samd", "feather"), ("rp2", "pico")):
+        (tmp_path / "mp.uf2").write_bytes(micropython(chip))
+        cli("bundle", tmp_path / "mp.uf2", "--board", board, "--out", tmp_path / f"{chip}.uf2")
     pico, arcade = drives("PICO", "RPI-RP2", current=None), drives("ARCADE")
     assert "no backup" in cli("flash", "--uf2", tmp_path / "rp2.uf2", "--drive", pico, status=1)
     assert not (pico / "NEW.UF2").exists()

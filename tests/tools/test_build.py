@@ -55,8 +55,8 @@ def test_a_built_board_json_that_was_edited_is_the_users(cli, tmp_path):
 
 
 def test_each_port_gets_its_own_machine_code():
-    for port, ours, theirs in (("samd", 7, 4), ("rp2", 4, 7)):
-        stream = b"".join(build.Firmware.compile(port).contents.values())
+    for chip, ours, theirs in (("samd", 7, 4), ("rp2", 4, 7)):
+        stream = b"".join(build.Firmware.compile(chip).contents.values())
         headers = [b"M\x06" + bytes([architecture << 2 | 3, 31]) for architecture in (ours, theirs)]
         assert [header in stream for header in headers] == [True, False]
 

@@ -34,36 +34,36 @@ def bundle(cli, tmp_path, monkeypatch):
     return run
 
 
-def dragged(bundle, port):
+def dragged(bundle, chip):
     """Return the flash of a board that is full of leftovers, before and after the copy."""
-    bundle(micropython(port), *(["--board", BOARDS[port]] if BOARDS[port] else []))
-    model, size, _, _ = CHIPS[port]
+    bundle(micropython(chip), *(["--board", BOARDS[chip]] if BOARDS[chip] else []))
+    model, size, _, _ = CHIPS[chip]
     before = random.Random(3).randbytes(size)
     bootloader = model(before).copy(OUT.read_bytes())
     assert bootloader.restarted
     return before, bootloader.flash
 
 
-def mounted(port, flash):
-    board = FakeBoard(BOARDS[port])
+def mounted(chip, flash):
+    board = FakeBoard(BOARDS[chip])
     board.fs.unmount()
-    board.fs.context.buffer[:] = flash[CHIPS[port][3] :]
+    board.fs.context.buffer[:] = flash[CHIPS[chip][3] :]
     board.fs.mount()
     return board
 
 
-def tree(port):
-    pins = BOARDS[port] and boardfile.load(BOARDS[port]).table
-    return trees.with_pins(build.Firmware.compile(port).files(), pins)
+def tree(chip):
+    pins = BOARDS[chip] and boardfile.load(BOARDS[chip]).table
+    return trees.with_pins(build.Firmware.compile(chip).files(), pins)
 
 
-@pytest.mark.parametrize("port", CHIPS)
-def test_it_installs_over_leftovers_and_leaves_none_in_the_filesystem(bundle, port):
-    model, size, program, filesystem = CHIPS[port]
-    _, after = dragged(bundle, port)
-    firmware = b"".join(uf2_reader.parse(micropython(port), "f").memory.values())
+@pytest.mark.parametrize("chip", CHIPS)
+def test_it_installs_over_leftovers_and_leaves_none_in_the_filesystem(bundle, chip):
+    model, size, program, filesystem = CHIPS[chip]
+    _, after = dragged(bundle, chip)
+    firmware = b"".join(uf2_reader.parse(micropython(chip), "f").memory.values())
     assert after[program:].startswith(firmware)
-    assert mounted(port, after).files() == tree(port)
+    assert mounted(chip, after).files() == tree(chip)
     assert after[filesystem:] == model(b"\xff" * size).copy(OUT.read_bytes()).flash[filesystem:]
 
 
@@ -74,16 +74,16 @@ def test_a_samd51_keeps_its_bootloader_and_its_saves(bundle):
     assert Samd51(after).copy(OUT.read_bytes()).flash == after
 
 
-@pytest.mark.parametrize("port", CHIPS)
-def test_the_board_then_takes_mpremote_and_flash(bundle, cli, monkeypatch, port):
-    board = plug_in(monkeypatch, mounted(port, dragged(bundle, port)[1]))
+@pytest.mark.parametrize("chip", CHIPS)
+def test_the_board_then_takes_mpremote_and_flash(bundle, cli, monkeypatch, chip):
+    board = plug_in(monkeypatch, mounted(chip, dragged(bundle, chip)[1]))
     cli("flash")
-    copied = {"board.json": b"{}".ljust(600)} | tree(port) | files_to_copy(port)
+    copied = {"board.json": b"{}".ljust(600)} | tree(chip) | files_to_copy(chip)
     for path, data in 2 * list(copied.items()):
         board.put({path: data})
     copy(board.fs, "main.py", b"changed")
     cli("flash")
-    assert board.files().items() >= tree(port).items()
+    assert board.files().items() >= tree(chip).items()
 
 
 def test_it_carries_the_image_just_below_the_saves(bundle):
@@ -222,10 +222,10 @@ def test_it_leaves_the_copying_to_the_owner(bundle):
 @given(
     st.sampled_from(list(CHIPS)), st.integers(0, 36), st.integers(0, 7), st.integers(0, 2**32 - 1)
 )
-def test_a_damaged_header_gives_a_result_or_a_clear_error(port, block, field, value):
-    data = bytearray(micropython(port))
+def test_a_damaged_header_gives_a_result_or_a_clear_error(chip, block, field, value):
+    data = bytearray(micropython(chip))
     struct.pack_into("<I", data, 512 * block + 4 * field, value)
     try:
-        assert stock.examine(uf2_reader.parse(bytes(data), "f.uf2")).port == port
+        assert stock.examine(uf2_reader.parse(bytes(data), "f.uf2")).chip == chip
     except Problem as problem:
         assert str(problem).startswith("f.uf2")

@@ -54,7 +54,7 @@ UPDATER = without_family(uf2(bytes(0x400) + BOOTLOADER, 0x4000))
 
 def read(text):
     board = boardfile.parse(text.encode() if isinstance(text, str) else text, "mine.cf2")
-    return board.table, board.port
+    return board.table, board.chip
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_the_table_in_a_bootloaders_header():
 
 
 @pytest.mark.parametrize(
-    ("text", "table", "port"),
+    ("text", "table", "chip"),
     [
         ("PIN_DISPLAY_SCK = P_2\nPIN_DISPLAY_MOSI = P_3", {32: 2, 34: 3}, "rp2"),
         ("PIN_DISPLAY_SCK = 45\nPIN_DISPLAY_MOSI = 47", {32: 45, 34: 47}, "samd"),
@@ -91,8 +91,8 @@ def test_the_table_in_a_bootloaders_header():
         ("DISPLAY_CFG0 = null\nDISPLAY_WIDTH = 0320", {39: 0x40, 37: 320}, None),
     ],
 )
-def test_values_and_what_gives_the_chip_away(text, table, port):
-    assert read(text) == (table, port)
+def test_values_and_what_gives_the_chip_away(text, table, chip):
+    assert read(text) == (table, chip)
 
 
 @pytest.mark.parametrize(
@@ -134,11 +134,11 @@ UF2_FILES = {
 
 @pytest.mark.parametrize("kind", UF2_FILES)
 def test_a_table_in_a_uf2_is_built_in(cli, tmp_path, kind):
-    data, table, port = UF2_FILES[kind]
+    data, table, chip = UF2_FILES[kind]
     (tmp_path / "b.uf2").write_bytes(data)
     cli("build", "--board", tmp_path / "b.uf2", "--out", tmp_path / "out")
     assert boardfile.read_plain((tmp_path / "out" / "board.json").read_bytes()) == table
-    assert read(data)[1] == port
+    assert read(data)[1] == chip
 
 
 def test_a_table_that_fills_its_only_block_needs_no_end_marker():
@@ -195,7 +195,7 @@ text_noise = st.binary(max_size=8) | st.lists(st.sampled_from(WORDS), max_size=6
 def test_damaged_files_give_a_table_that_the_board_reads_or_a_clear_error(data):
     try:
         board = boardfile.parse(data, "mine")
-        board.check(board.port or "samd")
+        board.check(board.chip or "samd")
     except Problem as problem:
         assert str(problem).startswith("mine")
         assert len(str(problem)) < 2000

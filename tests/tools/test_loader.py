@@ -53,7 +53,7 @@ class Board:
     def run(self, program=MAIN, prepare="pass", board=None):
         (self._folder / "program.py").write_text(program)
         made = handheld(board)
-        setup = f"wiring, port = {made.wiring}, {made.port!r}\ndef prepare(h): {prepare}"
+        setup = f"wiring, chip = {made.wiring}, {made.chip!r}\ndef prepare(h): {prepare}"
         (self._folder / "setup.py").write_text(setup)
         *lines, operations = self._micropython(SCENARIO, self._folder).splitlines()
         return Run(lines, int(operations))

@@ -82,12 +82,12 @@ def test_a_name_may_start_with_a_tilde(cli, home):
     assert Path("~out", "board.json").exists()
 
 
-@pytest.mark.parametrize(("port", "name"), [("samd", "flash.bin"), ("rp2", "2048.sav")])
-def test_a_huge_save_is_left_alone(data_folder, capsys, port, name):
+@pytest.mark.parametrize(("chip", "name"), [("samd", "flash.bin"), ("rp2", "2048.sav")])
+def test_a_huge_save_is_left_alone(data_folder, capsys, chip, name):
     data_folder.mkdir()
     with (data_folder / name).open("wb") as file:
         file.truncate(1 << 24)
-    handheld = simulator.assemble(port)
+    handheld = simulator.assemble(chip)
     with savedgame.attached(handheld):
         handheld.run(simulator.press_keys(handheld, ["left", "up"]))
     assert f"{name} is over 1 MiB" in capsys.readouterr().err

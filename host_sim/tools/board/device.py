@@ -42,9 +42,9 @@ if sys.platform != "win32":
 def micropython_ports() -> list[str]:
     """Return the serial ports whose USB ids are MicroPython's. No other port is ever opened."""
     return sorted(
-        port.device
-        for port in list_ports.comports()
-        if port.vid == _MICROPYTHON_VID or (port.vid, port.pid) == _PICO
+        serial_port.device
+        for serial_port in list_ports.comports()
+        if serial_port.vid == _MICROPYTHON_VID or (serial_port.vid, serial_port.pid) == _PICO
     )
 
 
@@ -64,19 +64,21 @@ def find_port() -> str:
     )
 
 
-def _explain_refusal(port: str, error: OSError) -> str:
+def _explain_refusal(serial_port: str, error: OSError) -> str:
     # On Windows pyserial keeps the cause only as text, and "denied" there means in use.
     text = str(error)
     if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in text:
-        return f"{port} is busy. Close the program that has it, such as Thonny or mpremote."
+        return f"{serial_port} is busy. Close the program that has it, such as Thonny or mpremote."
     if error.errno in (errno.EACCES, errno.EPERM):
         return (
-            f"You may not open {port}. Join the group that owns it, which is usually"
+            f"You may not open {serial_port}. Join the group that owns it, which is usually"
             " `sudo usermod -aG dialout $USER`, then log in again."
         )
     if error.errno == errno.ENOENT or "FileNotFoundError" in text:
-        return f"There is no port {port}. `mpremote connect list` shows those that there are."
-    return f"{port} does not work as a serial port ({text}). Check --port, and the cable."
+        return (
+            f"There is no port {serial_port}. `mpremote connect list` shows those that there are."
+        )
+    return f"{serial_port} does not work as a serial port ({text}). Check --port, and the cable."
 
 
 class BoardError(Problem):
@@ -88,17 +90,17 @@ class BoardError(Problem):
 
 
 class Device:
-    """A board at its raw prompt. `port_was_named` if the user had to say where it is."""
+    """A board at its raw prompt. `was_named` if the user had to say where it is."""
 
-    def __init__(self, transport: Any, port_was_named: bool = False) -> None:
+    def __init__(self, transport: Any, was_named: bool = False) -> None:
         self._transport = transport
-        self._port_was_named = port_was_named
+        self._was_named = was_named
         self._has_file_calls = False
 
     def command(self, *words: str) -> str:
         """Return an `arcade2048` command for this board, to put in a message."""
-        port = ("--port", self._transport.device_name) if self._port_was_named else ()
-        return f"`arcade2048 {' '.join(map(quote, words + port))}`"
+        serial_port = ("--port", self._transport.device_name) if self._was_named else ()
+        return f"`arcade2048 {' '.join(map(quote, words + serial_port))}`"
 
     def mpremote(self, *words: str) -> str:
         """Return an `mpremote` command. It names the port, or mpremote would take the first."""
@@ -200,11 +202,11 @@ class Device:
 
 
 @contextlib.contextmanager
-def connect(port: str | None) -> Iterator[Device]:
+def connect(serial_port: str | None) -> Iterator[Device]:
     """Stop the board's program for a while. Afterwards the board is reset, so the game runs."""
-    transport = open_transport(port or find_port())
+    transport = open_transport(serial_port or find_port())
     try:
-        device = Device(transport, port_was_named=bool(port))
+        device = Device(transport, was_named=bool(serial_port))
         try:
             device.restart()
         except Problem:
@@ -219,9 +221,9 @@ def connect(port: str | None) -> Iterator[Device]:
             transport.close()
 
 
-def _no_prompt(port: str) -> str:
+def _no_prompt(serial_port: str) -> str:
     return (
-        f"No MicroPython prompt on {port}. {_OTHER_PROGRAM}"
+        f"No MicroPython prompt on {serial_port}. {_OTHER_PROGRAM}"
         " Otherwise, check that this is the board's port, press its reset"
         " button once, and try again. If a main.py or boot.py of your own ignores Ctrl-C, it can"
         " only be replaced from the bootloader: press reset twice quickly (on a Pico, hold BOOTSEL"
@@ -230,13 +232,13 @@ def _no_prompt(port: str) -> str:
     )
 
 
-def open_transport(port: str) -> Any:
+def open_transport(serial_port: str) -> Any:
     # pyserial adds this prefix itself, and mpremote would take it for a regular expression.
-    port = re.sub(r"(?i)^\\\\\.\\(?=COM\d+$)", "", port)
+    serial_port = re.sub(r"(?i)^\\\\\.\\(?=COM\d+$)", "", serial_port)
     try:
-        serial.Serial(port, exclusive=True).close()  # mpremote would hide the reason.
-        return Link(port)
+        serial.Serial(serial_port, exclusive=True).close()  # mpremote would hide the reason.
+        return Link(serial_port)
     except OSError as error:
-        raise Problem(_explain_refusal(port, error)) from None
+        raise Problem(_explain_refusal(serial_port, error)) from None
     except TransportError:
-        raise Problem(f"{port} went away or became busy. Try again.") from None
+        raise Problem(f"{serial_port} went away or became busy. Try again.") from None

@@ -29,7 +29,7 @@ class Drive:
         model = re.search(r"Model: *([ -~]+)", self.info)
         return f"{self.path} ({model[1]})" if model else str(self.path)
 
-    def port(self) -> str | None:
+    def chip(self) -> str | None:
         """Return "samd" or "rp2", or None for another chip."""
         if "RPI-RP2" in self.info:
             return "rp2"
@@ -79,7 +79,7 @@ def _fat_mounts() -> list[Path]:
 
 
 def download_advice(drive: Drive) -> str:
-    chip = drive.port()
+    chip = drive.chip()
     if chip is None:
         return f"{drive} is in its bootloader, but does not look like a SAMD51 or an RP2040."
     return (

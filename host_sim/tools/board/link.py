@@ -30,8 +30,8 @@ except Exception:
 class Link(SerialTransport):  # type: ignore[misc]
     """`boot_output` is what boot.py printed at the last soft reset."""
 
-    def __init__(self, port: str) -> None:
-        super().__init__(port, timeout=_SERIAL_TIMEOUT_S)
+    def __init__(self, serial_port: str) -> None:
+        super().__init__(serial_port, timeout=_SERIAL_TIMEOUT_S)
         self.serial.write_timeout = _SERIAL_TIMEOUT_S
         self.boot_output = ""
         self._unread = bytearray()

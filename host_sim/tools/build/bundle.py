@@ -23,7 +23,7 @@ def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None 
     """Write the bundle of this MicroPython file, and say how to use it."""
     image = uf2.load(file)
     micropython = stock.examine(image)
-    chip = micropython.port
+    chip = micropython.chip
     _check_wiring(chip, board)
     if out.is_dir():
         out /= trees.DEFAULT_BUNDLE.name
@@ -45,15 +45,15 @@ def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None 
     print(f"It replaces all of the board's files, board.json too.\n{_LOSSES[chip]}")
 
 
-def join(image: Uf2, port: str, tree: Tree, romfs: bytes = b"") -> bytes:
+def join(image: Uf2, chip: str, tree: Tree, romfs: bytes = b"") -> bytes:
     """Return one UF2 file with this MicroPython, the game's `romfs`, and a filesystem of the tree.
 
     It covers the filesystem's blank blocks too, so that nothing is left of another program,
     and it has no block in the SAMD51's saves, which the bootloader therefore leaves alone.
     """
-    layout = stock.LAYOUTS[port]
+    layout = stock.LAYOUTS[chip]
     memory = dict(image.memory)
-    if port == "rp2":
+    if chip == "rp2":
         # Erratum RP2040-E14: the boot ROM erases once for every 16 block numbers, whatever their
         # addresses (pico-bootrom-rp2040, virtual_disk.c). So every sector must be whole.
         for sector in {address - address % _RP2_SECTOR for address in memory}:
@@ -62,7 +62,7 @@ def join(image: Uf2, port: str, tree: Tree, romfs: bytes = b"") -> bytes:
     if romfs:
         memory |= _payloads(game_image.address(len(romfs), layout.program_end), romfs)
     memory |= _payloads(layout.filesystem.start, _filesystem(layout, tree))
-    return uf2.encode(memory, port)
+    return uf2.encode(memory, chip)
 
 
 def _payloads(start: int, data: bytes) -> dict[int, bytes]:
@@ -86,9 +86,9 @@ def _fit(whole: Firmware, micropython: Uf2) -> Firmware:
     )
 
 
-def is_bundle(image: Uf2, port: str) -> bool:
+def is_bundle(image: Uf2, chip: str) -> bool:
     """Return whether `join` made this. A backup of a board has the game too, but has no gap."""
-    filesystem = stock.LAYOUTS[port].filesystem
+    filesystem = stock.LAYOUTS[chip].filesystem
     files = image.read(filesystem.start, len(filesystem))
     has_gap = filesystem.start - uf2.PAYLOAD not in image.memory
     return has_gap and len(files) == len(filesystem) and b"# " + MARK in files
@@ -138,6 +138,6 @@ def _is_earlier_bundle(path: Path) -> bool:
         return True
     try:
         image = uf2.load(path)
-        return is_bundle(image, image.port())
+        return is_bundle(image, image.chip())
     except Problem:
         return False

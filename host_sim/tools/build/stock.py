@@ -40,16 +40,16 @@ _MACHINE = re.compile(rb"(?<=\0)(?:; )?([ -~]{1,60} with (?:SAM|RP2)\w{1,12})\0"
 
 @dataclass(frozen=True)
 class Description:
-    """What a MicroPython file says of itself. `port` is its chip."""
+    """What a MicroPython file says of itself."""
 
-    port: str
+    chip: str
     description: str
     silent: bool  # Whether its DAC is too old to play the game's sounds.
 
 
 def examine(image: Uf2) -> Description:
     """Raise `Problem` unless this is MicroPython alone, with its chip's layout in `LAYOUTS`."""
-    chip = image.port()
+    chip = image.chip()
     try:
         return _examine(image, chip)
     except Problem as problem:

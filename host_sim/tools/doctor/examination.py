@@ -50,7 +50,7 @@ def examine_board(device: Device) -> bool:
     if survey.overrides is None:
         report.fault(installer.not_plain(device))
     with_pins = device.command("flash", "--board", "board.json")
-    _wiring(report, survey.port, survey.factory, survey.overrides or {}, with_pins)
+    _wiring(report, survey.chip, survey.factory, survey.overrides or {}, with_pins)
     installed = Installed(device, survey)
     start_would_write = installation.examine(report, device, identity, survey, installed)
     _losses(report, device, survey, installed.tree)

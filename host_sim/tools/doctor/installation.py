@@ -25,7 +25,7 @@ def examine(
     _leftovers(report, device, survey, installed)
     if installed.firmware.left_out:
         report.fact("Left out", shedding.listed(installed.firmware.left_out) + ", to fit")
-    if survey.port == "rp2":
+    if survey.chip == "rp2":
         return installed.is_waiting
     if not installed.header:
         report.fact("Runs from", "unknown, since no game of this version is installed whole")

@@ -26,10 +26,10 @@ _RP2_CAUSES = {  # The port resets by way of the watchdog (ports/rp2/modmachine.
 _REMEDY = "Fit fresh batteries, or try another USB cable or port."
 
 
-def examine(report: Report, device: Device, port: str) -> None:
+def examine(report: Report, device: Device, chip: str) -> None:
     """Call this before starting the game, which arms the detector."""
     cause = device.call("reset_cause")
-    if port != "samd":
+    if chip != "samd":
         report.fact("Last reset", _RP2_CAUSES.get(cause, f"cause {cause}"))
         return
     causes = [name for bit, name in enumerate(_SAMD_CAUSES) if cause >> bit & 1]

@@ -30,7 +30,7 @@ def examine(
         report.fact("Start", "not tried, since this version is not installed")
     elif would_write:
         report.fact("Start", "not tried, since the game would first unpack itself")
-    elif survey.port == "rp2" and set(survey.factory) & set(cf2.NAMES) - set(
+    elif survey.chip == "rp2" and set(survey.factory) & set(cf2.NAMES) - set(
         survey.overrides or {}
     ):
         report.fact("Start", "not tried, since the game would copy the pin table into board.json")

@@ -76,12 +76,12 @@ def _is_occupied(path: Path) -> bool:
 
 
 def install_micropython(
-    file: Path, drive_path: Path | None, port_name: str | None, board: BoardFile | None
+    file: Path, drive_path: Path | None, serial_port: str | None, board: BoardFile | None
 ) -> str:
     """Back the board up, copy the file to it, and return MicroPython's serial port."""
     image = uf2.load(file)
     drive = choose_drive(drive_path)
-    chip = drive.port()
+    chip = drive.chip()
     if chip is None:
         raise Problem(drives.download_advice(drive))
     try:
@@ -93,7 +93,7 @@ def install_micropython(
     if board:
         board.check(chip)
     _back_up(drive, image, chip)
-    watch = _SerialPortWatch(port_name)
+    watch = _SerialPortWatch(serial_port)
     print(f"Copying {file.name} to {drive}.", flush=True)
     _copy(image.data, drive)
     print("Waiting for MicroPython to start.", flush=True)
@@ -104,7 +104,7 @@ def install_micropython(
         time.sleep(_POLL_S)
     raise Problem(
         "MicroPython's port did not appear. Press reset once and run"
-        f" `{_finishing_command(port_name, board)}`."
+        f" `{_finishing_command(serial_port, board)}`."
         " If the drive comes back instead, the copy was cut short: run this command again."
     )
 

@@ -36,10 +36,10 @@ class File(NamedTuple):
 class Contents:
     """Reads the board's files and wiring. Call `identify` first."""
 
-    def __init__(self, device: Device, port: str) -> None:
+    def __init__(self, device: Device, chip: str) -> None:
         self._device = device
-        self.port = port
-        self.board_id = f"{port}-{device.call('unique_id').hex()}"
+        self.chip = chip
+        self.board_id = f"{chip}-{device.call('unique_id').hex()}"
         self.folders: set[str] = set()
         self.files: dict[str, File] = {}
         self.unreadable: set[str] = set()
@@ -50,7 +50,7 @@ class Contents:
             self._note_damage(error)
             self.block_size, self.block_count = device.file_call("geometry")
         self._walk("")
-        self.factory = _read_table(device, port)
+        self.factory = _read_table(device, chip)
         self.overrides: cf2.Table | None = {}  # None for a file that the board would refuse.
         if "board.json" in self.files:
             self.overrides = boardfile.read_plain(self.read("board.json"))
@@ -118,7 +118,7 @@ class Contents:
     def image(self) -> bytes | None:
         """The filesystem's blocks, if it is the small one in a SAMD51's own flash."""
         size, count = self.block_size, self.block_count
-        if (self.port, size) != ("samd", room.BLOCK_BYTES) or count > _MOST_BLOCKS_TO_FETCH:
+        if (self.chip, size) != ("samd", room.BLOCK_BYTES) or count > _MOST_BLOCKS_TO_FETCH:
             return None
         call = self._device.file_call
         if call("geometry") != (size, count):

@@ -29,7 +29,7 @@ class Installed:
         self.is_waiting = bool(update and contents.holds(f"{UPDATE}/BUILD", update.head))
         file = update if self.is_waiting else files.get(HEADER_FILE)
         self.header = Header.read(file.head) if file else None
-        self.firmware = build.Firmware.compile(contents.port)
+        self.firmware = build.Firmware.compile(contents.chip)
         self.is_this_build = False
         if self.header and self.header.identity == self.firmware.identity:
             self.is_this_build = True
@@ -68,8 +68,8 @@ class Installed:
 
 def read_progress(device: Device, contents: Contents) -> Any:
     """Load a copy of the board's saves with the firmware's own code, in the simulator."""
-    copy = Handheld({}, contents.port)
-    if contents.port == "samd":
+    copy = Handheld({}, contents.chip)
+    if contents.chip == "samd":
         image = b""
         while piece := base64.b64decode(device.call("partition", len(image), BLOCK)):
             image += piece

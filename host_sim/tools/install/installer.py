@@ -164,14 +164,14 @@ def _resumable() -> Iterator[None]:
 def _overrides(survey: Survey, board: BoardFile | None) -> cf2.Table | None:
     """Return what board.json is to hold, or None to leave it alone."""
     # Copying files may overwrite an RP2040's table, so there it moves into the file.
-    rescued = survey.factory if survey.port == "rp2" else {}
+    rescued = survey.factory if survey.chip == "rp2" else {}
     if not board:
         return survey.table if rescued and survey.overrides is not None else None
     kept: cf2.Table = {}
     if survey.overrides and cf2.missing(survey.factory | board.table):
         print(f"Adding {board.source} to the board's board.json, which holds its pins.")
         kept = survey.overrides
-    board.check(survey.port, survey.factory | kept)
+    board.check(survey.chip, survey.factory | kept)
     return rescued | kept | board.table
 
 
@@ -204,7 +204,7 @@ def _update(
     recovery.begin(before, user_files, folders, losses, steps.afresh)
     with _resumable():
         _carry_out(device, steps, recovery)
-        after = Survey(device, before.port)
+        after = Survey(device, before.chip)
     if wrong := after.changed(user_files | ours):
         raise Problem(f"{names.listed(wrong)} did not arrive whole. Run the same command again.")
     if restored := sorted({*losses.files, *losses.folders} - {"lib"}):

@@ -9,9 +9,9 @@ import sys
 import micropython
 
 from host_sim.models import StandIn
-from host_sim.models.chip import Adc, Pin, Spi
 from host_sim.models.clock import Clock
 from host_sim.models.handheld import Handheld
+from host_sim.models.mcu import Adc, Pin, Spi
 from host_sim.models.seam import Seam
 from host_sim.models.sound import Dac, OldDac, Pwm
 from support.scenarios.saved import preset

@@ -42,10 +42,10 @@ def script(handheld, report):
 
 
 def main(folder):
-    names = {"Binary": Binary, "port": "samd", "prepare": lambda handheld: None}
+    names = {"Binary": Binary, "chip": "samd", "prepare": lambda handheld: None}
     with open(folder + "/setup.py") as file:
         exec(file.read(), names)
-    handheld = Handheld(names["wiring"], names["port"])
+    handheld = Handheld(names["wiring"], names["chip"])
     flash, kept = handheld.flash, open(folder + ".flash", "r+b")  # noqa: SIM115
     if flash:
         flash.binary = Binary(0x40000)  # This processor's machine code needs more room.
@@ -57,7 +57,7 @@ def main(folder):
         sys.modules[name] = seam.modules[name]
     sys.modules["os"] = StandIn(os, urandom=handheld.urandom)
     sys.modules["vfs"] = StandIn(vfs, rom_ioctl=seam.modules["vfs"].rom_ioctl)
-    sys.modules["sys"] = Sys(handheld.port)
+    sys.modules["sys"] = Sys(handheld.chip)
     builtins.id = lambda modules: flash.binary.modules_address
     sys.path[:] = ["", "/lib"]
     vfs.umount("/")

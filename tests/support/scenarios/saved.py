@@ -32,9 +32,9 @@ def preset(handheld, values, score=0, moves=7, won=False, classic=False, best=0,
     return handheld
 
 
-def read(flash, files, port):
+def read(flash, files, chip):
     """Return what a handheld with a copy of this flash, or these files, would load."""
-    copy = Handheld({}, port)
+    copy = Handheld({}, chip)
     if flash:
         copy.flash.data = bytearray(flash.data)
     copy.files.contents.update(files.contents)

@@ -46,10 +46,10 @@ for _name in ("move", "win", "loss", "both", "menu", "best", "rules"):
     SCENARIOS["zh-" + _name] = (_values, dict(_settings, language="zh"), _steps)
 
 
-def play(name, wiring, port):
+def play(name, wiring, chip):
     """Return a scenario's pictures by name."""
     values, settings, steps = SCENARIOS[name]
-    handheld = Handheld(wiring, port)
+    handheld = Handheld(wiring, chip)
     if values:
         preset(handheld, values, **settings)
     pictures = {}
@@ -72,9 +72,9 @@ def play(name, wiring, port):
 
 
 def main():
-    port, wiring = sys.argv[1], eval(sys.argv[2])
+    chip, wiring = sys.argv[1], eval(sys.argv[2])
     for name in sys.argv[3:]:
-        for title, picture in play(name, wiring, port).items():
+        for title, picture in play(name, wiring, chip).items():
             print(title, crc32(picture))
 
 

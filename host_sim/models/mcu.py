@@ -25,9 +25,9 @@ _IN, _OUT, _PULL_UP, _PULL_DOWN = 0, 1, 1, 2
 _FALLING, _RISING = 4, 8
 
 
-def spi_unit(port: str, sck: int, mosi: int) -> int | None:
+def spi_unit(chip: str, sck: int, mosi: int) -> int | None:
     """Return the SPI unit that can drive these pins, if any can."""
-    if port == "rp2":
+    if chip == "rp2":
         unit = sck >> 3 & 1
         return unit if sck & 3 == 2 and mosi & 3 == 3 and mosi >> 3 & 1 == unit else None
     for unit, (clocks, outputs) in enumerate(_SERCOMS):
@@ -36,11 +36,11 @@ def spi_unit(port: str, sck: int, mosi: int) -> int | None:
     return None
 
 
-class Chip:
-    """The pins. Parts attach through `watchers`, `sources`, `voltages` and `on_spi`."""
+class Mcu:
+    """The chip's pins. Parts attach through `watchers`, `sources`, `voltages` and `on_spi`."""
 
-    def __init__(self, port: str, clock: Clock) -> None:
-        self.port = port
+    def __init__(self, chip: str, clock: Clock) -> None:
+        self.chip = chip
         self.clock = clock
         self.outputs: dict[int, int] = {}
         self.pulls: dict[int, int | None] = {}  # For each input, the level that it is pulled to.
@@ -66,38 +66,38 @@ class PinClass:
     IN, OUT, PULL_UP, PULL_DOWN = _IN, _OUT, _PULL_UP, _PULL_DOWN
     IRQ_FALLING, IRQ_RISING = _FALLING, _RISING
 
-    def __init__(self, chip: Chip) -> None:
-        self._chip = chip
+    def __init__(self, mcu: Mcu) -> None:
+        self._mcu = mcu
 
     def __call__(
         self, number: int, mode: int | None = None, pull: int | None = None, *, value: int = 0
     ) -> "Pin":
         if isinstance(number, str):
             raise NotSimulated("pins by name")
-        if number not in PINS[self._chip.port]:
+        if number not in PINS[self._mcu.chip]:
             raise ValueError("invalid pin")
-        pin = Pin(self._chip, number)
+        pin = Pin(self._mcu, number)
         if mode is not None:
             pin.init(mode, pull, value=value)
         return pin
 
 
 class Pin:
-    def __init__(self, chip: Chip, number: int) -> None:
-        self._chip = chip
+    def __init__(self, mcu: Mcu, number: int) -> None:
+        self._mcu = mcu
         self.number = number
 
     def init(self, mode: int, pull: int | None = None, *, value: int = 0) -> None:
-        chip, number = self._chip, self.number
-        chip.muxed.pop(number, None)
+        mcu, number = self._mcu, self.number
+        mcu.muxed.pop(number, None)
         if mode == _OUT:
             if pull is not None:
                 raise ValueError("OUT incompatible with pull")
-            chip.pulls.pop(number, None)
-            chip.drive(number, int(bool(value)))
+            mcu.pulls.pop(number, None)
+            mcu.drive(number, int(bool(value)))
         elif mode == _IN:
-            chip.outputs.pop(number, None)
-            chip.pulls[number] = None if pull is None else int(pull == _PULL_UP)
+            mcu.outputs.pop(number, None)
+            mcu.pulls[number] = None if pull is None else int(pull == _PULL_UP)
 
     def value(self, level: int | None = None) -> int | None:
         return self(level)
@@ -114,7 +114,7 @@ class Pin:
         raise AttributeError(name)
 
     def irq(self, handler: "Callable[[Pin], None]", trigger: int, hard: bool) -> None:
-        require(self._chip.port == "rp2", "a SAMD51's pins share their interrupt lines")
+        require(self._mcu.chip == "rp2", "a SAMD51's pins share their interrupt lines")
         require(hard, "a soft interrupt can swallow Ctrl-C")
         levels = [self()]
 
@@ -123,17 +123,17 @@ class Pin:
             if levels.pop(0) != levels[0] and trigger & (_RISING if levels[0] else _FALLING):
                 handler(self)
 
-        self._chip.interrupts[self.number] = sense
+        self._mcu.interrupts[self.number] = sense
 
     def __call__(self, level: int | None = None) -> int | None:
-        chip, number = self._chip, self.number
+        mcu, number = self._mcu, self.number
         if level is not None:
-            require(number in chip.outputs, "a pin that is not an output was written")
-            chip.drive(number, 1 if level else 0)
+            require(number in mcu.outputs, "a pin that is not an output was written")
+            mcu.drive(number, 1 if level else 0)
             return None
-        require(number in chip.pulls, "a pin that is not an input was read")
-        level = chip.sources[number]() if number in chip.sources else None
-        level = chip.pulls[number] if level is None else level
+        require(number in mcu.pulls, "a pin that is not an input was read")
+        level = mcu.sources[number]() if number in mcu.sources else None
+        level = mcu.pulls[number] if level is None else level
         require(level is not None, "a floating pin was read")
         return level
 
@@ -141,7 +141,7 @@ class Pin:
 class Spi:
     def __init__(
         self,
-        chip: Chip,
+        mcu: Mcu,
         unit: int,
         baudrate: int,
         *,
@@ -151,30 +151,30 @@ class Spi:
     ) -> None:
         require(0 <= unit <= 5, f"the chip has no SERCOM{unit}")
         require(miso is None, "a MISO pin would be taken over")
-        if spi_unit(chip.port, sck.number, mosi.number) != unit:
+        if spi_unit(mcu.chip, sck.number, mosi.number) != unit:
             raise ValueError("invalid pin for sck or mosi")
-        self._chip, self._sck, self._mosi = chip, sck.number, mosi.number
-        chip.muxed[sck.number] = chip.muxed[mosi.number] = "spi"
-        if chip.port == "samd":  # This port rounds the rate up, and idles a clock for each byte.
-            chip.spi_hz, self._clocks = 24_000_000 // max(1, 24_000_000 // baudrate), 9
+        self._mcu, self._sck, self._mosi = mcu, sck.number, mosi.number
+        mcu.muxed[sck.number] = mcu.muxed[mosi.number] = "spi"
+        if mcu.chip == "samd":  # This port rounds the rate up, and idles a clock for each byte.
+            mcu.spi_hz, self._clocks = 24_000_000 // max(1, 24_000_000 // baudrate), 9
         else:
-            chip.spi_hz, self._clocks = 24_000_000 // -(-24_000_000 // baudrate), 8
+            mcu.spi_hz, self._clocks = 24_000_000 // -(-24_000_000 // baudrate), 8
 
     def write(self, buffer: bytes) -> None:
-        chip = self._chip
-        require(self._sck in chip.muxed and self._mosi in chip.muxed, "SPI has lost its pins")
-        chip.on_spi(self._sck, self._mosi, bytes(buffer))
-        chip.clock.advance(len(buffer) * self._clocks * 1_000_000 // chip.spi_hz)
+        mcu = self._mcu
+        require(self._sck in mcu.muxed and self._mosi in mcu.muxed, "SPI has lost its pins")
+        mcu.on_spi(self._sck, self._mosi, bytes(buffer))
+        mcu.clock.advance(len(buffer) * self._clocks * 1_000_000 // mcu.spi_hz)
 
 
 class Adc:
-    def __init__(self, chip: Chip, pin: Pin, **options: int) -> None:
-        if pin.number not in ANALOG_PINS[chip.port] or chip.muxed.get(pin.number) == "adc":
+    def __init__(self, mcu: Mcu, pin: Pin, **options: int) -> None:
+        if pin.number not in ANALOG_PINS[mcu.chip] or mcu.muxed.get(pin.number) == "adc":
             raise ValueError("ADC pin used")
-        wanted = {"vref": 1} if chip.port == "samd" else {}
+        wanted = {"vref": 1} if mcu.chip == "samd" else {}
         require(options == wanted, "a stick is read against the supply, and rp2 takes no vref")
-        chip.muxed[pin.number] = "adc"
-        self._voltage = chip.voltages.get(pin.number, lambda: 0.5)
+        mcu.muxed[pin.number] = "adc"
+        self._voltage = mcu.voltages.get(pin.number, lambda: 0.5)
 
     def read_u16(self) -> int:
         return int(self._voltage() * 4095) << 4
