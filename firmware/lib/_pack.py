@@ -11,7 +11,6 @@ import sys
 
 import vfs
 from deflate import RAW, DeflateIO
-from micropython import const
 from uctypes import addressof, bytearray_at
 
 # Files may extend these built-in modules, so importing one first searches the whole path, which
@@ -24,8 +23,8 @@ from struct import unpack_from
 
 sys.path = _path
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from typing import Any
 
 FOLDER = const("/arcade2048")

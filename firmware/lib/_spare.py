@@ -6,11 +6,10 @@
 import sys
 
 from machine import mem32
-from micropython import const
 from uctypes import bytearray_at
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from typing import Any
 
 _VTOR = const(0xE000ED08)  # Points to the vector table, whose second word is the reset handler.

@@ -11,12 +11,11 @@ from binascii import crc32
 from io import BytesIO, StringIO
 
 from deflate import RAW, DeflateIO
-from micropython import const
 
 from _pack import CUT_SHORT, FOLDER, RamFiles, import_from
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 

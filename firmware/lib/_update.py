@@ -8,8 +8,6 @@ cut goes on at the next start.
 
 from os import listdir, rename, rmdir
 
-from micropython import const
-
 from _pack import CUT_SHORT, FOLDER, HEADER_FILE
 
 _UPDATE = const("/update2048")

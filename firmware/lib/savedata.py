@@ -7,8 +7,6 @@ it does not know. So the values have the guarantees of the game's own saves (doc
 import json
 import sys
 
-from micropython import const
-
 import hardware
 
 # A program may have a module of its own called `saves`, so ours borrows that name only briefly.
@@ -20,8 +18,8 @@ del sys.modules["saves"]
 if _theirs:
     sys.modules["saves"] = _theirs
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from typing import Any
 
 _MOST_BYTES = const(240)  # For one program's name and values. A piece's length is one byte.

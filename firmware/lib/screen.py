@@ -7,12 +7,11 @@ from struct import pack
 
 import micropython
 from framebuf import GS4_HMSB, GS8, MONO_HLSB, MONO_HMSB, MONO_VLSB, RGB565, FrameBuffer
-from micropython import const
 
 from hardware.lcd import swap_bytes
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from hardware.lcd import Lcd
 
 _STRIP_ROWS = const(32)  # The buttons are polled after each strip, which takes about 7 ms.

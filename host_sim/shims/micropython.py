@@ -49,7 +49,8 @@ def _pointer(item: Literal["B", "H", "I"]) -> Callable[[Any], memoryview]:
 
 
 CASTS = {"ptr8": _pointer("B"), "ptr16": _pointer("H"), "ptr32": _pointer("I"), "uint": _Address}
-vars(builtins).update(CASTS)  # Annotations need them before `viper` is called.
+# MicroPython's compiler knows these names, so the firmware does not import them.
+vars(builtins).update(CASTS, const=const)
 
 
 def viper(function: Any) -> Callable[..., Any]:

@@ -56,9 +56,7 @@ class Interpreter(Seam):
             exec=self._exec,
             input=_no_input,
             open=board_open,
-            # The board's compiler knows these two, so they need no import.
-            const=micropython.const,
-            micropython=built_in["micropython"],
+            micropython=built_in["micropython"],  # The board's compiler knows it with no import.
         )
 
     def __enter__(self) -> "Interpreter":

@@ -175,3 +175,8 @@ def test_the_header_comes_last_and_names_the_image_and_the_packed_copy():
     packed = b"".join(tree[path] for path in image.PARTS)
     assert (header.packed_size, header.packed_crc) == (len(packed), zlib.crc32(packed))
     assert zlib.crc32(zlib.decompress(packed, -15)[-header.size :]) == header.crc
+
+
+def test_the_build_leaves_a_modules_text_as_it_is(lib):
+    (lib / "mine.py").write_text('TYPE_CHECKING = const(False)\nWORDS = "a TYPE_CHECKING b"')
+    assert b"a TYPE_CHECKING b" in build.Firmware.compile("samd").contents["mine.mpy"]

@@ -7,12 +7,10 @@ side by side. That is why the imports here are inside functions.
 import gc
 import sys
 
-from micropython import const
-
 import hardware
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from app.loop import App
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
 
 # The game's own packages, which no program needs. The build lays them out in this order, in which
 # they compress best.
-PACKAGES = ("game", "saves", "app", "languages", "view", "hint")
+PACKAGES: tuple[str, ...] = ("game", "saves", "app", "languages", "view", "hint")
 
 # `Lcd.advance` runs before each of these is imported. Any module that is not listed comes in with
 # the first that imports it.

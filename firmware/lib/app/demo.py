@@ -2,13 +2,11 @@
 
 from time import ticks_diff, ticks_ms
 
-from micropython import const
-
 from game.modes import Stats
 from game.play import Game
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from app.game_screen import GameScreen

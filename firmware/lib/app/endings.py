@@ -1,7 +1,5 @@
 """The cards: for a win, a loss or both at once, and for each higher tile after the win."""
 
-from micropython import const
-
 from app import tunes
 from game.play import WON
 from hardware.dpad import DIRECTIONS, MENU, A, B
@@ -9,8 +7,8 @@ from languages import tr
 from view.pages import CHOSEN, FAINT, PLAIN, TITLE, Pages
 from view.text import shorten
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from app.game_screen import GameScreen
     from app.input import Input
     from game.play import Game

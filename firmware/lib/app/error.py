@@ -7,15 +7,14 @@ import sys
 from io import StringIO
 
 from framebuf import RGB565, FrameBuffer
-from micropython import const
 
 from app.input import Input
 from hardware.dpad import A
 from languages import tr
 from view.text import measure, text
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from hardware import Handheld
     from hardware.lcd import Lcd
 

@@ -1,7 +1,5 @@
 """The screen on which a game is played: each move with its motion, sound and rumble."""
 
-from micropython import const
-
 import languages
 from app import tunes
 from app.pacing import animate, collect
@@ -9,8 +7,8 @@ from view.board import BoardView
 from view.sidebar import FIRST_CHEER, Sidebar
 from view.themes import THEMES
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from app.input import Input

@@ -1,14 +1,12 @@
 """The pages that say how to play."""
 
-from micropython import const
-
 from app.optional import HintSearch
 from hardware.dpad import MENU, B
 from languages import tr
 from view.pages import BLANK, FAINT, PLAIN, TITLE, rows_on_a_page
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from app.input import Input
     from view.pages import Pages
 

@@ -2,12 +2,10 @@
 
 from time import sleep_ms, ticks_diff, ticks_ms
 
-from micropython import const
-
 from hardware.dpad import A, B
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from hardware import Handheld

@@ -8,13 +8,11 @@ import gc
 import sys
 from os import chdir, listdir
 
-from micropython import const
-
 import hardware
 from app import PACKAGES
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from typing import Any
 
 _BYTE_ORDER_MARK = const(b"\xef\xbb\xbf")  # Some editors begin a file with it.

@@ -1,13 +1,11 @@
 """A list that scrolls under a heading, for the menu and the programs."""
 
-from micropython import const
-
 from hardware.dpad import DOWN, UP
 from languages import tr
 from view.pages import BLANK, CHOSEN, FAINT, PLAIN, rows_on_a_page
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from app.input import Input

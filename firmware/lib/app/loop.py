@@ -1,7 +1,5 @@
 """The game's loop: what each button means on the board."""
 
-from micropython import const
-
 from app import tunes
 from app.endings import celebrate, show_ending
 from app.game_screen import GameScreen
@@ -17,8 +15,8 @@ from view.pages import Pages
 from view.painter import Painter
 from view.themes import THEMES
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from hardware import Handheld
 
 _NOTE_MS = const(1200)  # How long a gain or a cheer stays.

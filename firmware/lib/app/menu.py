@@ -1,7 +1,5 @@
 """The menu."""
 
-from micropython import const
-
 from app import tunes
 from app.help import show_help
 from app.listing import Listing
@@ -14,8 +12,8 @@ from hardware.dpad import LEFT, RIGHT, A
 from languages import in_two_languages, name_of, tr
 from view.pages import LOGO, Pages
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from app.game_screen import GameScreen
     from app.input import Input
     from game.modes import Mode

@@ -3,12 +3,12 @@
 import gc
 from time import sleep_ms, ticks_diff, ticks_ms
 
-from micropython import const, heap_lock, heap_unlock
+from micropython import heap_lock, heap_unlock
 
 from app import PACKAGES
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from app.input import Input

@@ -2,15 +2,13 @@
 
 from os import listdir, stat
 
-from micropython import const
-
 from app.listing import Listing
 from hardware.dpad import DIRECTIONS, A
 from languages import tr
 from view.pages import TITLE
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from app.input import Input
     from view.pages import Pages
 

@@ -1,13 +1,11 @@
 """Asks before something is thrown away."""
 
-from micropython import const
-
 from hardware.dpad import DIRECTIONS, DOWN, A
 from languages import tr
 from view.pages import BLANK, CHOSEN, FAINT, PLAIN, TITLE
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from app.input import Input
     from view.pages import Pages
 

@@ -1,7 +1,5 @@
 """The statistics: a page for each size of board, with a column for each of two rule sets."""
 
-from micropython import const
-
 from app.question import confirm
 from game.modes import RULES, SIZES, mode_of
 from hardware.dpad import DIRECTIONS, LEFT, UP, A
@@ -9,8 +7,8 @@ from languages import tr
 from view.pages import FAINT, PLAIN, TITLE
 from view.text import shorten
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from app.input import Input
     from saves.progress import Progress
     from view.pages import Pages

@@ -1,9 +1,7 @@
 """The positions that undo can go back to."""
 
-from micropython import const
-
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     Position = tuple[bytes | memoryview, int, int]  # The cells, the score and the generator.
 
 SLOTS = const(32)

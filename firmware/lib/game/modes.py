@@ -1,7 +1,5 @@
 """The ways to play, which are each size of board under each rule set, and their statistics."""
 
-from micropython import const
-
 _MOST_RULE_SETS = const(64)
 
 

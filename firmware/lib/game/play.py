@@ -1,12 +1,10 @@
 """One play-through: the board, its random generator, undo, and the statistics that it adds to."""
 
-from micropython import const
-
 from board2048 import Board
 from game.history import SLOTS, History
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from game.modes import Mode, Stats
 
 # In play a game's phase only rises, so undo can count neither a game nor a win twice.

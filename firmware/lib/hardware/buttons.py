@@ -3,7 +3,6 @@
 import sys
 
 from machine import ADC, Pin
-from micropython import const
 
 from hardware.dpad import MENU, Dpad
 from hardware.pinmap import entry, pin_number
@@ -11,8 +10,8 @@ from hardware.pinmap import entry, pin_number
 if sys.platform == "rp2":
     from hardware.rp2 import catch_presses
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from typing import Any
 
     from hardware.pins import Pins

@@ -2,10 +2,8 @@
 
 from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
-from micropython import const
-
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from typing import Protocol
 
     from _mpy_shed.time_mp import _TicksMs

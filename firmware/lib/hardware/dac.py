@@ -3,7 +3,6 @@
 from array import array
 
 from machine import DAC, Pin
-from micropython import const
 
 _PEAKS = const((0, 500, 1500, 4000))  # For each volume, out of the DAC's 4095.
 _ATTACK_CYCLES = const(3)

@@ -1,10 +1,9 @@
 """Sends pixels to a 320x240 panel, each at twice its width and height."""
 
 import micropython
-from micropython import const
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
 _STEP = const(32)

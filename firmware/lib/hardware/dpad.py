@@ -7,10 +7,8 @@ in advance.
 from collections import deque
 from time import ticks_diff, ticks_ms
 
-from micropython import const
-
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from _mpy_shed.time_mp import _TicksMs
     from machine import ADC, Pin
 

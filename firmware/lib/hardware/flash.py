@@ -5,14 +5,13 @@ saves go here.
 """
 
 import vfs
-from micropython import const
 from uctypes import addressof, bytearray_at
 
 from hardware import nvmctrl
 from hardware.nvmctrl import BLOCK, QUAD_WORD
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
 _GET_SEGMENT = const(2)

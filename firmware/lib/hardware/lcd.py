@@ -9,10 +9,9 @@ from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
 import micropython
 from framebuf import RGB565, FrameBuffer
-from micropython import const
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from machine import SPI

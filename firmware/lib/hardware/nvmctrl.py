@@ -8,11 +8,10 @@ from struct import unpack_from
 from time import ticks_diff, ticks_ms
 
 from machine import disable_irq, enable_irq, mem16, mem32
-from micropython import const
 from uctypes import bytearray_at
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
 BLOCK = const(8192)  # What an erase covers.

@@ -5,10 +5,8 @@ Names and numbers are MakeCode's (pxt-common-packages, libs/base/configkeys.h).
 
 import json
 
-from micropython import const
-
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
 PATH = const("/board.json")

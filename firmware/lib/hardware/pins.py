@@ -1,10 +1,9 @@
 """Hands out the chip's pins, each to one part only."""
 
 from machine import Pin
-from micropython import const
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     Output = Callable[[int], object]

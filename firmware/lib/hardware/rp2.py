@@ -5,12 +5,11 @@ from os import rename
 from time import ticks_add, ticks_diff, ticks_ms
 
 from machine import PWM, Pin, mem32
-from micropython import const
 
 from hardware.pinmap import KEYS, PATH, read_table
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from _mpy_shed.time_mp import _TicksMs
 
     from hardware.dpad import Direct, Dpad

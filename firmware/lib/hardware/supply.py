@@ -5,7 +5,6 @@ Adafruit's bootloader (adafruit/uf2-samdx1, src/main.c).
 """
 
 from machine import mem32, reset_cause
-from micropython import const
 
 _STATUS = const(0x4000180C)
 _READY = const(1)

@@ -3,7 +3,6 @@
 import sys
 
 from machine import SPI, mem32
-from micropython import const
 
 from hardware.buttons import wire_buttons
 from hardware.buzzer import Buzzer
@@ -18,8 +17,8 @@ else:
     from hardware.flash import Flash
     from hardware.supply import Supply
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from hardware.buzzer import Voice

@@ -7,12 +7,12 @@ A board here is its cells' exponents, as in `Board.cells`, with one more cell th
 """
 
 import micropython
-from micropython import const, heap_lock, heap_unlock
+from micropython import heap_lock, heap_unlock
 
 from hint.weights import TABLES
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from board2048 import Board

@@ -2,13 +2,11 @@
 
 from struct import pack, unpack_from
 
-from micropython import const
-
 from game.modes import Stats
 from game.play import PLAYING_ON, Game
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from game.modes import Mode
 
 # For each size, enough bytes for its highest score. With three, a 4x4 record is 48 bytes.

@@ -8,12 +8,10 @@ make a cut harmless (docs/saves.md has the format):
 - Records are found by searching, so a torn one hides none of its neighbours.
 """
 
-from micropython import const
-
 from saves.records import VERSION, encode_record, find_records, record_parts, try_load
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Protocol
 

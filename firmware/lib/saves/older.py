@@ -2,15 +2,13 @@
 
 from struct import calcsize, unpack_from
 
-from micropython import const
-
 from game.modes import Stats, mode_numbered
 from game.play import Game
 from saves.entries import check_game, check_stats, encode
 from saves.records import split, with_lengths
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from game.modes import Mode
 
 # Formats 1 and 2 knew eight modes, and each setting and choice by its place here.

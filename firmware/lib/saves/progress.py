@@ -5,16 +5,14 @@ mode in play, so a move and what it achieved are saved in one write. The profile
 and every mode's entry. It is saved only when a setting or the mode changes.
 """
 
-from micropython import const
-
 from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
 from saves.entries import decode_game, decode_stats, encode, restore_undo_from
 from saves.records import GAME, PROFILE, VERSION, split, with_lengths
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from game.modes import Mode

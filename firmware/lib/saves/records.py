@@ -3,10 +3,9 @@
 from binascii import crc32
 
 import micropython
-from micropython import const
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
     # Takes a record's version and payload, and raises ValueError if they make no sense.

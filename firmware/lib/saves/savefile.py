@@ -7,12 +7,10 @@ previous file is kept to fall back on. To spare the flash, records wait a few se
 from os import rename
 from time import ticks_diff, ticks_ms
 
-from micropython import const
-
 from saves.records import GAME, VERSION, encode_record, find_records, try_load
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from _mpy_shed.time_mp import _TicksMs

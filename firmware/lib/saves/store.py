@@ -2,15 +2,13 @@
 
 import sys
 
-from micropython import const
-
 if sys.platform == "rp2":
     from saves.savefile import SaveFile
 else:
     from saves.journal import Journal
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from saves.journal import Flash, Journal

@@ -5,13 +5,11 @@ to the panel, and only the strips that they uncover are drawn again. No pixel is
 in a frame, so nothing flickers, and no frame allocates.
 """
 
-from micropython import const
-
 from view.pixels import crop, warp
 from view.sprites import Sprites, take_memory
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from board2048 import Board

@@ -3,8 +3,6 @@
 A row is a style and a string, in which tabs separate the columns.
 """
 
-from micropython import const
-
 from languages import is_tall
 from view.painter import WIDTH, rounded
 from view.scene import scene
@@ -12,8 +10,8 @@ from view.text import END, START, TEXT, text
 from view.themes import ink_on
 from view.tiles import draw_tile
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from framebuf import FrameBuffer

@@ -1,10 +1,9 @@
 """A scratch canvas that carries drawings to the panel, which has the only frame buffer."""
 
 from framebuf import RGB565, FrameBuffer
-from micropython import const
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from typing import Protocol
 
     from view.themes import Theme

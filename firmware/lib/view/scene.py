@@ -1,9 +1,7 @@
 """What the panel shows, as words and numbers. The laptop's terminal draws the game from this."""
 
-from micropython import const
-
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from game.play import Game
     from view.themes import Theme
 

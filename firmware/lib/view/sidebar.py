@@ -1,7 +1,5 @@
 """The strip beside the board: figures, a short note, and what A and B do."""
 
-from micropython import const
-
 from game.modes import RULES
 from languages import is_tall, tr
 from view.painter import rounded
@@ -9,8 +7,8 @@ from view.scene import scene
 from view.text import LARGE, MIDDLE, NARROW, SLIM, START, TINY, shorten, text
 from view.themes import ink_on
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from framebuf import FrameBuffer
 
     from game.play import Game

@@ -1,11 +1,9 @@
 """The sprites of the tiles that are on the board, in memory that is taken only once."""
 
-from micropython import const
-
 from view.tiles import draw_sprite
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from view.themes import Theme

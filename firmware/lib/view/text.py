@@ -1,7 +1,6 @@
 """Words and numbers, drawn from sheets of glyphs. A character that a font lacks draws as a box."""
 
 from framebuf import MONO_VLSB, RGB565, FrameBuffer
-from micropython import const
 
 from view import font as sheets
 
@@ -15,8 +14,8 @@ try:
 except ImportError:
     _EXTRA_SHEETS = ()  # type: ignore[assignment]
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     Sheet = tuple[int, bytes, bytes, bytes]  # As `view.font` describes.
     Glyph = tuple[Sheet, int, int, int]  # Its sheet and its place there, its rise, and its width.
 

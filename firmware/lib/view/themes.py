@@ -1,7 +1,5 @@
 """The colour schemes. To add one, add it to `THEMES`; the menu then offers it."""
 
-from micropython import const
-
 BLACK = const(0)
 WHITE = const(0xFFFF)
 

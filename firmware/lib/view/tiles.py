@@ -1,14 +1,13 @@
 """The tiles' sprites: a rounded square of the theme's colour, with a label that fits."""
 
 from framebuf import RGB565, FrameBuffer
-from micropython import const
 
 from view.painter import rounded
 from view.text import END, GIANT, HUGE, LARGE, MEDIUM, NARROW, SLIM, TEXT, measure, text
 from view.themes import ink_on
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
     from view.text import Font
     from view.themes import Theme
 

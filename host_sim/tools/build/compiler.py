@@ -4,7 +4,6 @@ import codecs
 import functools
 import importlib.util
 import os
-import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -64,20 +63,6 @@ def _mpy_cross() -> Path:
         "This needs MicroPython's compiler, which is not installed. Run"
         ' `pip install "mpy-cross==1.29.*"`. On Windows on ARM, it needs an x64 Python.'
     )
-
-
-@functools.cache
-def without_unread_names(source: bytes) -> bytes:
-    """Return a module without the names `const` and `TYPE_CHECKING`, which a board never reads.
-
-    The compiler puts each constant's value in its place, so only CPython needs these two. Kept in
-    every module, they would take 1.7 KB of the image and 1 KB of the heap. No line moves.
-    """
-    if b"TYPE_CHECKING = const(False)" in source:  # A constant with an underscore is not stored.
-        source = re.sub(rb"\bTYPE_CHECKING\b", b"_TYPE_CHECKING", source)
-    without_import = re.sub(rb"(?m)^from micropython import const\r?$", b"", source)
-    other_uses = re.sub(rb"(?m)^\w+ = const\(", b"", without_import)
-    return source if re.search(rb"\bconst\b", other_uses) else without_import
 
 
 @functools.cache

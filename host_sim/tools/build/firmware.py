@@ -94,8 +94,7 @@ class Firmware:
         is_own_file = self.chip == "rp2" or path == "_pack.py"
         name = f"{FOLDER}/{path}" if is_own_file else path
         line_numbers = path not in _LOADERS_SOURCES and shedding.LINE_NUMBERS not in self.left_out
-        source = compiler.without_unread_names(self.sources[path])
-        return compiler.compile_module(name, source, self.architecture, line_numbers)
+        return compiler.compile_module(name, self.sources[path], self.architecture, line_numbers)
 
     @functools.cached_property
     def contents(self) -> Tree:
