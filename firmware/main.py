@@ -1,5 +1,5 @@
 """Starts the game on whichever handheld this is. Ctrl-C stops it, with everything switched off."""
 
-import app
+from app import start
 
-app.run()
+start.run()

@@ -107,7 +107,6 @@ def test_the_tools_import_one_way(name):
 @pytest.mark.parametrize("known", [ON_BOARD, ON_HOST], ids=["firmware", "host"])
 def test_no_modules_name_each_other(known):
     graph = {name: {resolve(dotted, known) for dotted in known[name]} for name in known}
-    graph.pop("app", None)  # It loads its own modules late, and they read its list of packages.
     assert set(graphlib.TopologicalSorter(graph).static_order()) >= set(known)
 
 
@@ -123,7 +122,7 @@ def test_firmware_imports_are_at_the_top_of_their_files(path):
         if isinstance(node, ast.Import | ast.ImportFrom)
         for alias in node.names
     }
-    assert path.match("app/__init__.py") or path.match("app/launcher.py") or inside <= IMPORTED_LATE
+    assert path.match("app/start.py") or path.match("app/launcher.py") or inside <= IMPORTED_LATE
 
 
 def test_no_test_imports_another():

@@ -26,9 +26,9 @@ _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
 _BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
 _FIRST_FRAME_MS = 250
 # This is what the game does once a program has been chosen from its list.
-_LAUNCH = """import app.launcher
+_LAUNCH = """import app.launcher, app.start
 app.launcher.run_program({!r})
-app.run(True)"""
+app.start.run(True)"""
 
 
 class Handheld:

@@ -16,7 +16,7 @@ _loaded: dict[str, dict[str, str]] = {}
 def _words(code: str) -> dict[str, str]:
     """Import a language when it is first needed. Each takes 20 ms, and most players need one."""
     if code not in _loaded:
-        if _loaded:  # The game is under way, and `app.load` says why garbage should go first.
+        if _loaded:  # The game is under way, and `start.load` says why garbage should go first.
             gc.collect()
         _loaded[code] = getattr(__import__("languages." + code), code).WORDS
     return _loaded[code]

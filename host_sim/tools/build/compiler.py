@@ -8,7 +8,6 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from host_sim.models import StandIn
 from host_sim.models.seam import Seam, firmware_folder
 from host_sim.problem import Problem
 
@@ -18,7 +17,7 @@ _EDITORS_BACKUPS = ("~", ".swp", ".bak", ".orig", ".pyc")
 @functools.cache
 def games_packages() -> tuple[str, ...]:
     """Return the game's own packages, which no program imports."""
-    return tuple(Seam({"hardware": StandIn()}).load("app").PACKAGES)
+    return tuple(Seam({}).load("app").PACKAGES)
 
 
 def library() -> Path:

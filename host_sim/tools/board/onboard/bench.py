@@ -6,9 +6,9 @@ To time a save, it saves the player's game again just as it is.
 import gc
 from time import ticks_diff, ticks_us
 
-import app
 import hardware
 from app.pacing import collect, draw_locked
+from app.start import load
 from game.modes import DEFAULT_MODE, Stats
 from game.play import Game
 
@@ -106,7 +106,7 @@ def measure() -> "Results":
     if not handheld:
         return {}
     try:
-        running = app.load(handheld)
+        running = load(handheld)
         results: Results = {"frame": [], "move": [], "hint": [], "save": [], "allocated": [0]}
         gc.collect()
         results["heap"] = [gc.mem_free()]

@@ -2,8 +2,8 @@
 
 import builtins
 
-import app
 import hardware
+from app.start import load
 
 
 def start() -> str | None:
@@ -17,7 +17,7 @@ def start() -> str | None:
     if not handheld:
         return " ".join(map(str, said))
     try:
-        app.load(handheld)
+        load(handheld)
     finally:
         handheld.buzzer.close()
     return None
