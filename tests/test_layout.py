@@ -21,10 +21,7 @@ FIRMWARE = {
     "game": "board2048",
     "board2048": "",
     "hardware": "",
-    "_pack": "",
-    "_unpack": "_pack",
-    "_spare": "",
-    "_update": "_pack",
+    "loader": "",
     "savedata": "hardware saves",
     "lcd": "hardware",
     "dpad": "hardware",
@@ -52,7 +49,7 @@ IMPORTED_LATE = {
     "older",
     "show_ending",
 }  # The start is quicker without them.
-PORT_MODULES = {"machine": {"hardware", "_spare"}, "time": {"hardware", "app", "saves"}}
+PORT_MODULES = {"machine": {"hardware", "loader"}, "time": {"hardware", "app", "saves"}}
 
 
 def modules(folder, prefix=""):

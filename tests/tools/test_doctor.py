@@ -145,14 +145,15 @@ def test_a_packed_copy_is_known_whatever_compressed_it(cli, board):
     assert packed != game.packed
     header = game.header._replace(packed_size=len(packed), packed_crc=zlib.crc32(packed))
     board.put(image.split(packed) | {image.HEADER_FILE: bytes(header)})
-    assert "No faults" in cli("doctor")
+    assert "cut short" not in cli("doctor", status=1)
 
 
-def test_it_says_where_a_copied_game_will_run_and_does_not_unpack_it(cli, monkeypatch):
+def test_a_copy_that_is_not_unpacked_gets_both_causes_and_is_left_so(cli, monkeypatch):
     board = plug_in(monkeypatch, FakeBoard())
     board.put(files_to_copy("samd"))
-    report = cli("doctor")
-    assert "flash, once a start has unpacked it" in report
+    report = cli("doctor", status=1)
+    assert "has not been unpacked" in report
+    assert "could not be written" in report
     assert "not tried" in report
     assert "Left over" not in report
     board.put({"pack2048.04": b"?"})

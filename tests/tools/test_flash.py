@@ -171,14 +171,24 @@ def test_a_bad_copy_fails_verification(cli, board):
     assert "did not arrive whole" in cli("flash", status=1)
 
 
-@pytest.mark.parametrize("fault", ["too large", "in doubt", "could not be written"])
-def test_where_the_flash_will_not_do_it_installs_the_packed_copy(cli, board, fault):
+@pytest.mark.parametrize("fault", ["too large", "in doubt", "no ROMFS"])
+def test_beside_a_micropython_that_will_not_do_it_changes_nothing(cli, board, fault):
     flash = board.handheld.flash
     flash.binary = Binary(0x5C000 if fault == "too large" else 0x47B00, fault != "in doubt")
-    flash.dead_blocks.add(-2)
-    assert fault in cli("flash")
-    assert board.files() == GAME.to_copy().packed_files()
-    assert bool(flash.operations) == (fault == "could not be written")
+    if fault == "no ROMFS":
+        board.handheld.flash = None
+    printed = cli("flash", status=1)
+    assert fault in printed
+    assert "Stock MicroPython leaves room" in printed
+    assert not board.files()
+    assert not flash.operations
+
+
+def test_a_write_that_fails_is_sent_to_the_bootloader(cli, board):
+    board.handheld.flash.dead_blocks.add(-2)
+    printed = cli("flash", status=1)
+    assert "could not be written" in printed
+    assert "install a bundle" in printed
 
 
 @pytest.mark.parametrize("board_name", [None, "pico"])

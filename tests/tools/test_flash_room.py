@@ -144,7 +144,7 @@ def test_a_board_filled_with_the_sources_recovers(cli, board, data_folder):
         for path in sorted((ROOT / "firmware").rglob("*.py")):
             board.put({path.relative_to(ROOT / "firmware").as_posix(): path.read_bytes()})
     before = board.files()
-    assert "Hiding our modules: lib/_pack.py" in cli("doctor", status=1)
+    assert "Left over:" in cli("doctor", status=1)
     cli("flash")
     assert board.files() == GAME | {"lib/font.py": b"my own too", "lib/app/mine.py": b"my own"}
     assert "game" not in board.fs.listdir("lib")

@@ -113,22 +113,30 @@ UNUSABLE = {
     "too large": "h.flash.binary = Binary(end=0x5C000)",
     "in doubt": "h.flash.binary = Binary(0x40000, has_literal_pool=False)",
     "or where it ends": "h.flash.binary.data[0x30000:0x30010] = h.flash.binary.ram[:16]",
-    "no ROMFS partition": "h.flash = None",
-    "could not be written": "h.flash.dead_blocks.add(-2)",
-    "not be written": "h.flash.hung = True",
+    "no ROMFS": "h.flash = None",
 }
 
 
 @pytest.mark.parametrize("reason", UNUSABLE)
-def test_it_plays_from_ram_if_the_flash_will_not_do(board, reason):
+def test_beside_a_micropython_that_will_not_do_it_writes_nothing_and_says_why(board, reason):
     address = image.address(len(board.game().image), 0x60000)
-    (said, *screens), operations = board.copy().run(
-        prepare=UNUSABLE[reason].replace("ADDRESS", str(address))
-    )
-    assert reason in said
-    assert all(screen.isdigit() for screen in screens)
-    assert len(set(screens)) > 6
-    assert (operations > 0) == (reason == "could not be written")
+    lines, operations = board.copy().run(prepare=UNUSABLE[reason].replace("ADDRESS", str(address)))
+    assert reason in lines[-1]
+    assert "Install stock 1.29" in lines[-1]
+    assert operations == 0
+
+
+@pytest.mark.parametrize("fault", ["h.flash.dead_blocks.add(-2)", "h.flash.hung = True"])
+def test_a_write_that_fails_is_sent_to_the_bootloader(board, fault):
+    said = board.copy().run(prepare=fault).lines[-1]
+    assert said == "ImportError: the flash could not be written. Use `arcade2048 bundle`"
+
+
+def test_an_earlier_versions_packed_copy_is_never_run(board):
+    packed = image.pack(b"M\x06" + bytes(900))
+    header = board.game().header.with_packed_copy(bytes(600), packed)
+    board.copy(more=image.split(packed) | {image.HEADER_FILE: bytes(header)})
+    assert board.run().lines[-1].endswith("cut short. Run `arcade2048 flash`")
 
 
 def test_an_rp2040_plays_from_plain_files(board):
@@ -270,8 +278,7 @@ def test_a_makers_module_is_built_and_its_traceback_has_file_and_line(board, lib
     assert f'{path.relative_to(lib).as_posix()}", line 4, in half' in lines[-2]
 
 
-@pytest.mark.parametrize("prepare", ["pass", UNUSABLE["in doubt"]], ids=["flash", "RAM"])
-def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, prepare, capsys):
+def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, capsys):
     (lib / "pk").mkdir()
     (lib / "pk" / "sub.py").write_text("class Thing:\n def __init__(self): self._v = 5")
     (lib / "pk" / "level.txt").write_text("maze")
@@ -282,14 +289,7 @@ def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, prep
     )
     handheld().run(iter([10]))
     assert capsys.readouterr().out == "__main__ 5 3 maze\n"
-    assert board.copy().run(prepare=prepare).lines[-1] == "__main__ 5 3 maze"
-
-
-@pytest.mark.parametrize("code", ["en", "zh"])
-def test_from_ram_it_has_the_chosen_language_alone(board, code):
-    board.copy(board.game(language=code).files_to_copy())
-    program = "import dpad, languages; print(languages.CODES)"
-    assert board.run(program, UNUSABLE["in doubt"]).lines[-1] == f"[{code!r}]"
+    assert board.copy().run().lines[-1] == "__main__ 5 3 maze"
 
 
 @pytest.mark.parametrize("shed", range(1, len(shedding.ORDER) + 1))

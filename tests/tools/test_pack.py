@@ -139,14 +139,6 @@ def test_a_game_too_large_for_the_flash_is_sent_to_no_other_way(cli, forms, lib,
     assert "bundle" not in printed
 
 
-def test_build_warns_of_a_game_too_large_for_ram(cli, tmp_path, monkeypatch):
-    copied = build.Firmware.compile("samd").to_copy()
-    monkeypatch.setattr(firmware, "_RAM_BYTES", firmware._RAM_BYTES - copied.room_in_ram)
-    assert "from RAM" not in cli("build", "--out", tmp_path)
-    monkeypatch.setattr(firmware, "_RAM_BYTES", firmware._RAM_BYTES - 1)
-    assert "1 bytes too large to run from RAM" in cli("build", "--out", tmp_path)
-
-
 def test_many_modules_of_a_makers_still_copy(cli, lib, tmp_path):
     for number in range(12):
         (lib / f"extra{number}.py").touch()

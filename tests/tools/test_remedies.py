@@ -67,7 +67,6 @@ def test_where_no_image_fits_beside_the_owners_files_both_tools_name_stock_micro
     assert "Stock MicroPython" in cli("doctor", status=1)
     printed = cli("flash", status=1)
     assert "Stock MicroPython" in printed
-    assert "will run from RAM" not in printed
     board.handheld.flash.binary = Binary(0x40000)
     cli("flash")
     assert "No faults" in cli("doctor")
@@ -79,21 +78,20 @@ def test_flash_uses_a_whole_image_that_it_could_not_have_written(cli, board, she
     start = image.address(len(romfs), PARTITION)
     board.handheld.flash.binary.data[start : start + len(romfs)] = romfs
     put_the_end_in_doubt(board)
-    assert "RAM" not in cli("flash")
+    cli("flash")
     assert "where its image is whole" in cli("doctor")
 
 
-def test_running_from_ram_is_a_fault_that_flash_alone_does_not_mend(cli, board):
+def test_a_copy_that_cannot_be_unpacked_is_a_fault_that_flash_alone_does_not_mend(cli, board):
     board.put(WHOLE.to_copy().files_to_copy())
     put_the_end_in_doubt(board)
     report = cli("doctor", status=1)
-    assert "FAULT: The game runs from RAM" in report
-    assert "without programs, other languages and hints" in " ".join(report.split())
+    assert "FAULT: The copy cannot be unpacked, since MicroPython is too large" in report
     assert "Run `arcade2048 flash`" not in report
     assert "bundle" in report
 
 
-def test_running_from_ram_is_mended_by_flash_where_a_smaller_image_fits(cli, board):
+def test_a_copy_that_cannot_be_unpacked_is_mended_by_flash_where_a_smaller_image_fits(cli, board):
     board.put(WHOLE.to_copy().files_to_copy())
     leave_room_for(board, WHOLE.smallest)
     assert "Run `arcade2048 flash`, which fits it in" in cli("doctor", status=1)

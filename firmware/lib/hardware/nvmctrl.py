@@ -1,7 +1,7 @@
 """The SAMD51's flash controller. It checks no address: that is for its callers to do.
 
 Registers and commands are from asf4, samd51/include/component/nvmctrl.h. This file imports no
-other, so that it can be used before they are in flash.
+other, so that the loader can use it before they are in flash.
 """
 
 from struct import unpack_from

@@ -34,8 +34,3 @@ def _print_room(whole: Firmware, copied: Firmware) -> None:
     without = f", without {shedding.listed(in_flash.left_out)}" if in_flash.left_out else ""
     print(f"Room left: {copied.room_to_copy} bytes, compressed, for mpremote cp.")
     print(f"           {in_flash.room_in_flash} bytes for bundle and flash{without}.")
-    if copied.room_in_ram < 0:
-        print(
-            f"Warning: the game is {-copied.room_in_ram} bytes too large to run from RAM, as it"
-            " must on a board whose spare flash cannot be used."
-        )

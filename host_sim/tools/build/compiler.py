@@ -24,15 +24,27 @@ def library() -> Path:
     return Path(firmware_folder(), "lib")
 
 
-def files() -> dict[str, bytes]:
-    """Return main.py, and all that is in firmware/lib by its path there, such as "game/play.py"."""
-    lib, found = library(), {}
-    for path in sorted(lib.rglob("*")):
-        parts = path.relative_to(lib).parts
+def source_files() -> dict[str, bytes]:
+    """Return all that is in firmware/ by its path there, such as "lib/game/play.py"."""
+    top, found = Path(firmware_folder()), {}
+    for path in sorted(top.rglob("*")):
+        parts = path.relative_to(top).parts
         hidden = any(part.startswith((".", "#")) or part == "__pycache__" for part in parts)
         if path.is_file() and not hidden and not path.name.endswith(_EDITORS_BACKUPS):
             found["/".join(parts)] = path.read_bytes()
-    return found | {"main.py": lib.with_name("main.py").read_bytes()}
+    return found
+
+
+def files() -> dict[str, bytes]:
+    """Return main.py, and all that is in firmware/lib by its path there, such as "game/play.py"."""
+    every = source_files()
+    wanted = (path for path in every if path.startswith("lib/") or path == "main.py")
+    return {path.removeprefix("lib/"): every[path] for path in wanted}
+
+
+def source(path: str) -> bytes:
+    """Return one file of firmware/, such as "loader/guard.py"."""
+    return Path(firmware_folder(), path).read_bytes()
 
 
 def sources() -> dict[str, bytes]:

@@ -13,6 +13,7 @@ Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
 
 MARK = b"arcade2048"  # In main.py's first line, and in the source name inside a .mpy.
 LOADER = "lib/_pack.mpy"  # It sorts before the stubs, so that any that is copied can import it.
+UPDATER = "lib/_update.mpy"  # The part of the loader that only an RP2040 has.
 FOLDER = "arcade2048"  # Where the modules are on a board.
 UPDATE = "update2048"  # Where `mpremote cp` brings them on an RP2040. It sorts after main.py.
 UPDATES_HEADER = f"{UPDATE}.hdr"
@@ -25,7 +26,12 @@ FIRST_RELEASE = (
     *("app", "console", "font", "game", "hint", "menu", "nvm", "pages", "paint", "pinmap"),
     *("pixels", "progress", "saves", "stage", "view", "weights"),
 )
-_LOADERS_SOURCES = ("_pack.py", "_spare.py", "_unpack.py", "_update.py")
+# The modules that write a packed copy's image, by their names on the board.
+_UNPACKER = {
+    "_unpack": "loader/unpack.py",
+    "_guard": "loader/guard.py",
+    "_nvmctrl": "lib/hardware/nvmctrl.py",
+}
 _LAUNCHER = b"# arcade2048\nimport _pack\n_pack.run_main()\n"
 # Were a stub a few bytes longer, /lib would need two more blocks for a copy over a bundle.
 _STUB = b"import _pack\n_pack.replace(__name__)"
@@ -40,7 +46,6 @@ _ONLY_FOR = {
     "saves/savefile.py": "rp2",
 }
 _OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has room beside these.
-_RAM_BYTES = 66_000  # About the most that plays from RAM, by docs/performance.md.
 
 
 @dataclass(frozen=True)
@@ -91,15 +96,18 @@ class Firmware:
 
     def _compiled(self, path: str) -> bytes:
         # A file of its own on the board carries our mark, by which `flash` knows it.
-        is_own_file = self.chip == "rp2" or path == "_pack.py"
-        name = f"{FOLDER}/{path}" if is_own_file else path
-        line_numbers = path not in _LOADERS_SOURCES and shedding.LINE_NUMBERS not in self.left_out
+        name = f"{FOLDER}/{path}" if self.chip == "rp2" else path
+        line_numbers = shedding.LINE_NUMBERS not in self.left_out
         return compiler.compile_module(name, self.sources[path], self.architecture, line_numbers)
+
+    def _compiled_for_loader(self, path: str, name: str) -> bytes:
+        source = compiler.source(path)
+        return compiler.compile_module(name, source, self.architecture, line_numbers=False)
 
     @functools.cached_property
     def contents(self) -> Tree:
         """What the board has in its folder: modules, data files and main.py."""
-        absent = {*_LOADERS_SOURCES, *shedding.sources_of(self.left_out, self.language)}
+        absent = shedding.sources_of(self.left_out, self.language)
         contents = {}
         for path, data in self.sources.items():
             if path in absent:
@@ -121,14 +129,21 @@ class Firmware:
 
     @property
     def header(self) -> Header:
-        return Header(len(self.image), zlib.crc32(self.image), 0, 0, 0, 0, self.identity, self.shed)
+        return Header(len(self.image), zlib.crc32(self.image), 0, 0, 0, self.identity, self.shed)
+
+    @functools.cached_property
+    def unpacker(self) -> bytes:
+        """The ROMFS that comes before the image in the packed copy."""
+        return image.romfs(
+            {
+                f"{name}.mpy": self._compiled_for_loader(path, path.removeprefix("lib/"))
+                for name, path in _UNPACKER.items()
+            }
+        )
 
     @functools.cached_property
     def packed(self) -> bytes:
-        """The image, compressed along with what unpacks it."""
-        not_for_ram = [path for path in self.contents if path not in self.smallest.contents]
-        unpacker, guard = self._compiled("_unpack.py"), self._compiled("_spare.py")
-        return image.pack(unpacker, guard, tuple(not_for_ram), self.image)
+        return image.pack(self.unpacker + self.image)
 
     @property
     def top_level_names(self) -> list[str]:
@@ -139,9 +154,10 @@ class Firmware:
         )
 
     def _loader_files(self) -> Tree:
-        tree = {LOADER: self._compiled("_pack.py"), "main.py": _LAUNCHER}
+        tree = {"main.py": _LAUNCHER}
+        tree[LOADER] = self._compiled_for_loader("loader/mount.py", f"{FOLDER}/_pack.py")
         if self.chip == "rp2":
-            tree["lib/_update.mpy"] = self._compiled("_update.py")
+            tree[UPDATER] = self._compiled_for_loader("loader/update.py", f"{FOLDER}/_update.py")
         return tree | {f"lib/{name}.mpy": stub() for name in self.top_level_names}
 
     def _folder(self, name: str) -> Tree:
@@ -153,18 +169,14 @@ class Firmware:
         tree = self._loader_files() | {image.HEADER_FILE: bytes(self.header)}
         return in_copying_order(tree | (self._folder(FOLDER) if self.chip == "rp2" else {}))
 
-    def packed_files(self) -> Tree:
-        """Return a SAMD51's files, with the packed copy."""
-        header = self.header.with_packed_copy(self._compiled("_unpack.py"), self.packed)
-        tree = self._loader_files() | image.split(self.packed)
-        return in_copying_order(tree | {image.HEADER_FILE: bytes(header)})
-
     def files_to_copy(self) -> Tree:
         """Return what `mpremote cp` installs, on a blank board or over any release."""
         if self.chip == "rp2":
             update = self._folder(UPDATE) | {UPDATES_HEADER: bytes(self.header)}
             return in_copying_order(self._loader_files() | update)
-        tree = {f"lib/{name}.mpy": b"" for name in FIRST_RELEASE} | self.packed_files()
+        header = self.header.with_packed_copy(self.unpacker, self.packed)
+        tree = {f"lib/{name}.mpy": b"" for name in FIRST_RELEASE} | self._loader_files()
+        tree |= image.split(self.packed) | {image.HEADER_FILE: bytes(header)}
         for name in reversed(self.top_level_names):  # Too many stubs would take /lib more blocks.
             sizes = {path: len(data) for path, data in tree.items()} | _OWNERS_FILES
             sizes |= dict.fromkeys(image.PARTS, image.PART_BYTES)
@@ -201,12 +213,6 @@ class Firmware:
         """Bytes by which the image could grow, beside stock MicroPython on a SAMD51."""
         partition = stock.LAYOUTS["samd"].program_end
         return image.room(stock.SAMD_END, partition) - len(self.image)
-
-    @property
-    def room_in_ram(self) -> int:
-        """Bytes by which it could grow and still play on a SAMD51 whose flash cannot be used."""
-        needed = (data for path, data in self.contents.items() if path in self.smallest.contents)
-        return _RAM_BYTES - sum(map(len, needed))
 
 
 def stub() -> bytes:

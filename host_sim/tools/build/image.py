@@ -1,4 +1,4 @@
-"""The game as a ROMFS image, and the header and packed copy that firmware/lib/_pack.py reads."""
+"""The game as a ROMFS image, and the header and packed copy that loader/mount.py reads."""
 
 import functools
 import os
@@ -16,12 +16,10 @@ MARGIN_BYTES = 512  # Nothing is written this close to MicroPython's end.
 PART_BYTES = 4092  # Two of littlefs's blocks, less its pointer from one to the other.
 PARTS = [f"pack2048.{number:02}" for number in range(12)]  # They sort after "lib" and "main.py".
 HEADER_FILE = "pack2048.hdr"  # It sorts after the parts.
-# With a header of three bytes more, the root folder could need two more blocks than there are.
-_LAYOUT = struct.Struct("<4sIIHIHIIB")
+_LAYOUT = struct.Struct("<4sIIH4xHIIB")  # The padding is not read, and may hold anything.
 _FORMAT = b"A2K2"
 _ROMFS_MARK = b"\xd2\xcd\x31"
 _DATA, _FOLDER, _FILE = b"\2", b"\4", b"\5"  # Kinds of record.
-_DRIVER = "hardware/nvmctrl.mpy"  # `_unpack` needs it to write the rest, so it comes first.
 
 
 class Header(NamedTuple):
@@ -33,7 +31,6 @@ class Header(NamedTuple):
     size: int
     crc: int
     unpacker_size: int
-    unpacker_crc: int
     packed_size: int
     packed_crc: int
     identity: int
@@ -48,7 +45,6 @@ class Header(NamedTuple):
     def with_packed_copy(self, unpacker: bytes, packed: bytes) -> "Header":
         return self._replace(
             unpacker_size=len(unpacker),
-            unpacker_crc=zlib.crc32(unpacker),
             packed_size=len(packed),
             packed_crc=zlib.crc32(packed),
         )
@@ -68,12 +64,12 @@ def romfs(files: Mapping[str, bytes]) -> bytes:
     return _ROMFS_MARK + padding + length + records
 
 
-def _place(path: str) -> tuple[int, bool, bool]:
+def _place(path: str) -> tuple[int, bool]:
     """Order the files. Those that share names compress better side by side, and data goes last."""
     top = path.partition("/")[0].removesuffix(".mpy")
     order = ("hardware", "board2048", *compiler.games_packages())
     folder = order.index(top) if top in order else len(order)
-    return folder, not path.endswith(".mpy"), path != _DRIVER
+    return folder, not path.endswith(".mpy")
 
 
 def _records(files: Mapping[str, bytes]) -> bytes:
@@ -112,10 +108,8 @@ def room(firmware_end: int, partition: int) -> int:
 
 
 @functools.cache
-def pack(unpacker: bytes, guard: bytes, not_for_ram: tuple[str, ...], image: bytes) -> bytes:
-    """Return the one deflate stream that firmware/lib/_unpack.py reads."""
-    paths = " ".join(f"/{path}" for path in not_for_ram).encode()
-    contents = unpacker + _sized(guard) + _sized(paths) + image
+def pack(contents: bytes) -> bytes:
+    """Return the one deflate stream that a packed copy is."""
     # Zopfli's stream is 1 KB shorter than zlib's. The slice drops its zlib header and checksum.
     return bytes(zopfli.zlib.compress(contents)[2:-4])
 

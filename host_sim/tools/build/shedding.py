@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from host_sim.tools.build import languages
 
 LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS = "line numbers", "programs", "other languages", "hints"
-# A build sheds them in this order until it fits. A game that runs from RAM has none of them.
+# A build sheds them in this order until it fits.
 ORDER = (LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS)
 
 _SOURCES = {

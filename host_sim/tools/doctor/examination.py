@@ -52,10 +52,10 @@ def examine_board(device: Device) -> bool:
     with_pins = device.command("flash", "--board", "board.json")
     _wiring(report, survey.chip, survey.factory, survey.overrides or {}, with_pins)
     installed = Installed(device, survey)
-    start_would_write = installation.examine(report, device, identity, survey, installed)
+    is_in_place = installation.examine(report, device, identity, survey, installed)
     _losses(report, device, survey, installed.tree)
     _saves(report, device, survey)
-    startup.examine(report, device, survey, installed.tree, start_would_write)
+    startup.examine(report, device, survey, installed.tree, is_in_place)
     return report.finish()
 
 

@@ -20,13 +20,13 @@ _EMPTY_OR_PACKED = {*PARTS, *(f"lib/{name}.mpy" for name in FIRST_RELEASE)}  # A
 def examine(
     report: Report, device: Device, identity: Identity, survey: Survey, installed: Installed
 ) -> bool:
-    """Returns whether starting the game might write to flash."""
+    """Returns whether the game is in the place that it runs from."""
     _files(report, device, survey, installed)
     _leftovers(report, device, survey, installed)
     if installed.firmware.left_out:
         report.fact("Left out", shedding.listed(installed.firmware.left_out) + ", to fit")
     if survey.chip == "rp2":
-        return installed.is_waiting
+        return not installed.is_waiting
     if not installed.header:
         report.fact("Runs from", "unknown, since no game of this version is installed whole")
         return False
@@ -84,30 +84,28 @@ def _image(
     installed: Installed,
     header: Header,
 ) -> bool:
-    """Say where a SAMD51's game runs from. Returns whether starting it might write to flash."""
+    """Say where a SAMD51's game runs from. Returns whether its image is there."""
     spare, flash = SpareFlash(device), device.command("flash")
     if spare.has_image(header):
         report.fact("Runs from", f"flash, at {spare.address(header):#x}, where its image is whole")
-        return False
+        return True
+    report.fact("Runs from", "nowhere")
     obstacle = spare.obstacle(header)
     if installed.has_packed_copy and not obstacle:
-        report.fact(
-            "Runs from",
-            "flash, once a start has unpacked it. If it has started since the copy, the flash"
-            " could not be written, and it runs from RAM",
+        report.fault(
+            "The copy has not been unpacked. The board restarts now, which does that in a few"
+            " seconds. If it stays dark, the flash could not be written."
+            f" In that case: {installer.WRITES_FAIL}"
         )
-        return True
+        return False
     remedy = installer.way_to_flash(identity)
     firmware = replace(installed.firmware, language=language_in_use(device, survey))
     if form := firmware.fitted(spare.can_hold):
         without = f", which fits it in by leaving out {shedding.listed(form.left_out)}"
         remedy = f"Run {flash}{without if form.left_out else ''}."
     if installed.has_packed_copy:
-        report.fact("Runs from", f"RAM, since {obstacle}")
-        missing = shedding.listed(shedding.ORDER[1:])
-        report.fault(f"The game runs from RAM, so it starts slowly, without {missing}. {remedy}")
+        report.fault(f"The copy cannot be unpacked, since {obstacle}. {remedy}")
     else:
-        report.fact("Runs from", "nowhere")
         cause = "The game's image in flash was overwritten, or never finished"
         report.fault(f"{cause}{f', and {obstacle}' if obstacle else ''}. {remedy}")
     return False

@@ -15,11 +15,11 @@ _ENDS_IN_ERROR = re.compile(r"^(Traceback .*\n( .*\n)+.+|MemoryError:.*)\s*\Z", 
 
 
 def examine(
-    report: Report, device: Device, survey: Survey, tree: build.Tree, would_write: bool = False
+    report: Report, device: Device, survey: Survey, tree: build.Tree, is_in_place: bool
 ) -> None:
     """Call this last, since it restarts the board and fills its heap.
 
-    If the start `would_write` to flash, it is not tried.
+    The start is tried only if the game `is_in_place`, since otherwise it might write to flash.
     """
     if error := _ENDS_IN_ERROR.search(device.boot_output):
         report.fault(
@@ -28,8 +28,8 @@ def examine(
         )
     if not survey.holds(LOADER, tree[LOADER]):
         report.fact("Start", "not tried, since this version is not installed")
-    elif would_write:
-        report.fact("Start", "not tried, since the game would first unpack itself")
+    elif not is_in_place:
+        report.fact("Start", "not tried, since the game is not yet in its place")
     elif survey.chip == "rp2" and set(survey.factory) & set(cf2.NAMES) - set(
         survey.overrides or {}
     ):

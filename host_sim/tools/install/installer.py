@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NoReturn
 
@@ -13,7 +13,7 @@ from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity, identify
-from host_sim.tools.build import languages, shedding, trees
+from host_sim.tools.build import languages, trees
 from host_sim.tools.build.firmware import LANGUAGE_FILE
 from host_sim.tools.install import backup, leftovers, plan
 from host_sim.tools.install.contents import Contents
@@ -24,9 +24,10 @@ from host_sim.tools.install.survey import Survey
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 
-
-class _NoRoom(Problem):
-    """The filesystem cannot hold both the game's files and the owner's."""
+WRITES_FAIL = (
+    "copy your files off, and install a bundle, which the bootloader writes in their place."
+    " See `arcade2048 bundle --help`."
+)
 
 
 def not_plain(device: Device) -> str:
@@ -48,17 +49,12 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
     identity.check()
     firmware = build.Firmware.compile(identity.platform, language=language)
     languages.warn()
-
-    def install_files(tree: build.Tree) -> Survey:
-        return _install_files(device, firmware.chip, trees.with_language(tree, language), board)
-
-    if firmware.chip == "rp2":
-        after = install_files(firmware.files())
-    else:
-        spare = SpareFlash(device)
-        if not language and not spare.can_hold(firmware):
-            firmware = replace(firmware, language=language_in_use(device, Contents(device, "samd")))
-        after = _install_on_samd(device, identity, spare, firmware, install_files)
+    if firmware.chip == "samd":
+        firmware = _fit(device, identity, firmware, keep_language=not language)
+    tree = trees.with_language(firmware.files(), language)
+    after = _install_files(device, firmware.chip, tree, board)
+    if firmware.chip == "samd" and not SpareFlash(device).has_image(firmware.header):
+        _write_image(device, firmware)
     if identity.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     if after.overrides is None:
@@ -67,35 +63,20 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
         raise Problem(f"The game cannot start yet: {complaint}.{cf2.pinmap.REMEDY}")
 
 
-def _install_on_samd(
-    device: Device,
-    identity: Identity,
-    spare: SpareFlash,
-    whole: build.Firmware,
-    install_files: Callable[[build.Tree], Survey],
-) -> Survey:
-    """Install the files and then the image. If the flash will not do, the game runs from RAM."""
-    if firmware := whole.fitted(spare.can_hold):
-        firmware.say_what_is_left_out()
-        after = install_files(firmware.files())
-        if spare.has_image(firmware.header) or _write_image(device, firmware):
-            return after
-        obstacle, remedy = "the flash could not be written", "Try again with fresh batteries."
-    else:
-        obstacle, remedy = str(spare.obstacle(whole.smallest.header)), way_to_flash(identity)
-    copied = whole.to_copy()
-    try:
-        after = install_files(copied.packed_files())
-    except _NoRoom as problem:
+def _fit(
+    device: Device, identity: Identity, whole: build.Firmware, keep_language: bool
+) -> build.Firmware:
+    """Return the largest form of the game that a SAMD51's spare flash can take."""
+    spare = SpareFlash(device)
+    if keep_language and not spare.can_hold(whole):
+        whole = replace(whole, language=language_in_use(device, Contents(device, "samd")))
+    if not (firmware := whole.fitted(spare.can_hold)):
         raise Problem(
-            f"The game cannot run from flash, since {obstacle}. {remedy}\n"
-            f"To run from RAM instead, it needs nearly all of the filesystem. {problem}"
-        ) from None
-    print(
-        f"The game will run from RAM, without {shedding.listed(shedding.ORDER[1:])}, since"
-        f" {obstacle}. Its files fill the board. {remedy}"
-    )
-    return after
+            f"The game cannot be installed, since {spare.obstacle(whole.smallest.header)}."
+            f" Nothing was changed. {way_to_flash(identity)}"
+        )
+    firmware.say_what_is_left_out()
+    return firmware
 
 
 def way_to_flash(identity: Identity) -> str:
@@ -106,15 +87,18 @@ def way_to_flash(identity: Identity) -> str:
     )
 
 
-def _write_image(device: Device, firmware: build.Firmware) -> bool:
+def _write_image(device: Device, firmware: build.Firmware) -> None:
     # A boot.py may have imported from the old image. With the new header, it no longer can.
     device.restart()
     device.load("survey")
     with _resumable(), _progress_bar("Writing the game", len(firmware.image)) as bar:
         written = SpareFlash(device).write(firmware, bar.update)
-    if written:
-        print("The game is in flash, and verified.")
-    return written
+    if not written:
+        raise Problem(
+            "The flash could not be written, so the game cannot start. Try once more, with fresh"
+            f" batteries or another USB cable. If that fails too: {WRITES_FAIL}"
+        )
+    print("The game is in flash, and verified.")
 
 
 def _install_files(device: Device, chip: str, ours: build.Tree, board: BoardFile | None) -> Survey:
@@ -195,7 +179,7 @@ def _update(
     must_format = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
     steps = plan.choose(before, ours, user_files, folders, to_delete, must_format)
     if not steps:
-        raise _NoRoom(_no_room(device, before, user_files, recovery if losses.files else None))
+        raise Problem(_no_room(device, before, user_files, recovery if losses.files else None))
 
     backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
     for path in sorted(set(found) & set(losses.files)):

@@ -41,8 +41,8 @@ def copied_sources(digests: Mapping[str, bytes], folders: Set[str]) -> set[str]:
     so do the empty files and folders that a copy leaves when the board fills up.
     """
     known = {tuple(line.split()) for line in _RELEASED.read_text().splitlines()}
-    for path, data in compiler.files().items():
-        known.add((hashlib.sha256(data).hexdigest()[:_DIGITS], f"lib/{path}"))
+    for path, data in compiler.source_files().items():
+        known.add((hashlib.sha256(data).hexdigest()[:_DIGITS], path))
     found = {path for path, digest in digests.items() if (digest.hex()[:_DIGITS], path) in known}
     if not found:
         return found

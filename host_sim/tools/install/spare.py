@@ -16,11 +16,11 @@ class SpareFlash:
     def __init__(self, device: Device) -> None:
         self._device = device
         device.load("spare")
-        self._define("spare", "_spare")
+        self._define("guard", "loader/guard.py")
         self._partition: int = device.call("spare_partition")
 
-    def _define(self, name: str, module: str) -> None:
-        self._device.call("spare_define", name, compiler.sources()[module].decode())
+    def _define(self, name: str, path: str) -> None:
+        self._device.call("spare_define", name, compiler.source(path).decode())
 
     def address(self, header: Header) -> int:
         """Return where an image belongs, or 0 if it has no place."""
@@ -28,6 +28,8 @@ class SpareFlash:
 
     def obstacle(self, header: Header) -> str | None:
         """Return why an image must not be written, or None if it may be."""
+        if not self.address(header):
+            return "this MicroPython has no ROMFS"
         reason: str | None = self._device.call("spare_obstacle", self.address(header))
         return reason
 
@@ -41,7 +43,7 @@ class SpareFlash:
 
     def write(self, firmware: build.Firmware, progress: Callable[[int], object]) -> bool:
         """Write the blocks that differ, and return whether the whole image is then there."""
-        self._define("nvmctrl", "hardware/nvmctrl")
+        self._define("nvmctrl", "lib/hardware/nvmctrl.py")
         start = self.address(firmware.header)
         for offset in range(0, len(firmware.image), image.ERASE_BYTES):
             block = firmware.image[offset : offset + image.ERASE_BYTES]

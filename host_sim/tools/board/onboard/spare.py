@@ -1,7 +1,7 @@
 """Sent to the board to check and write the game's image, in a SAMD51's spare flash.
 
-The laptop sends the firmware's own `_spare` and `hardware.nvmctrl` as source, since the board may
-have neither yet.
+The laptop sends the firmware's own loader/guard.py and hardware/nvmctrl.py as source, since the
+board may have neither yet.
 """
 
 import binascii
@@ -41,7 +41,7 @@ def spare_crc(address: int, size: int) -> int:
 
 
 def spare_obstacle(address: int) -> "Any":
-    return _modules["spare"].obstacle(address)
+    return _modules["guard"].obstacle(address)
 
 
 def spare_write(address: int, encoded: bytes) -> bool:
@@ -49,4 +49,4 @@ def spare_write(address: int, encoded: bytes) -> bool:
     if spare_obstacle(address) or address >= spare_partition():
         return False
     data = binascii.a2b_base64(encoded)
-    return bool(_modules["spare"].write_block(_modules["nvmctrl"], address, data))
+    return bool(_modules["guard"].write_block(_modules["nvmctrl"], address, data))

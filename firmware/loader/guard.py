@@ -1,4 +1,4 @@
-"""The SAMD51's spare flash, between the end of MicroPython and its ROMFS partition.
+"""Keeps the image out of MicroPython's own flash, by finding where that ends.
 
 `arcade2048 flash` and `doctor` send this source to the board too, so that there is one guard.
 """
@@ -39,8 +39,6 @@ def firmware_end(limit: int) -> int | None:
 
 def obstacle(address: int) -> str | None:
     """Return why an image must not be written from `address` up, or None if it may be."""
-    if address <= 0:
-        return "this MicroPython has no ROMFS partition"
     end = firmware_end(address)
     if end is None:
         return "MicroPython is too large, or where it ends is in doubt"

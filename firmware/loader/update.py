@@ -1,4 +1,4 @@
-"""The RP2040's part of the loader: it moves a new copy of the game into place once that is whole.
+"""Moves a new copy of the game into place on an RP2040, where this is lib/_update.mpy.
 
 `mpremote cp` brings the game to /update2048, and leaves the one in /arcade2048 alone. Each folder
 has its build's header as its first file, BUILD, and again in a file that is written after all the
@@ -7,8 +7,6 @@ cut goes on at the next start.
 """
 
 from os import listdir, rename, rmdir
-
-from _pack import CUT_SHORT, FOLDER, HEADER_FILE
 
 _UPDATE = const("/update2048")
 _UPDATES_HEADER_FILE = const("/update2048.hdr")
@@ -32,14 +30,13 @@ def _move(old: str, new: str) -> None:
         rmdir(old)
 
 
-def make_ready() -> None:
-    """Finish any update that has arrived. Raises ImportError unless the game is then whole."""
+def make_ready(folder: str, header_file: str) -> bool:
+    """Finish any update that has arrived, and return whether the game is then whole."""
     header = _read(_UPDATES_HEADER_FILE)
     # A move that was cut may have taken BUILD already, or the whole folder.
-    if header and header == (_read(_UPDATE + "/BUILD") or _read(FOLDER + "/BUILD")):
+    if header and header == (_read(_UPDATE + "/BUILD") or _read(folder + "/BUILD")):
         if _UPDATE[1:] in listdir("/"):
-            _move(_UPDATE, FOLDER)
-        rename(_UPDATES_HEADER_FILE, HEADER_FILE)
-    header = _read(HEADER_FILE)
-    if not header or header != _read(FOLDER + "/BUILD"):
-        raise ImportError(CUT_SHORT)
+            _move(_UPDATE, folder)
+        rename(_UPDATES_HEADER_FILE, header_file)
+    header = _read(header_file)
+    return bool(header) and header == _read(folder + "/BUILD")
