@@ -11,7 +11,7 @@ import hardware
 
 # A program may have a module of its own called `saves`, so ours borrows that name only briefly.
 _theirs = sys.modules.pop("saves", None)
-from saves.records import GAME, PROFILE, VERSION, split, with_lengths
+from saves.records import GAME, PROFILE, VERSION, join, split
 from saves.store import open_store
 
 del sys.modules["saves"]
@@ -75,7 +75,7 @@ class _Profile:
         if set(new) != set(old):
             if self._supply:
                 self._supply.guard()
-            self._store.save(PROFILE, *with_lengths(new + self._pieces[len(old) :]))
+            self._store.save(PROFILE, join(new + self._pieces[len(old) :]))
             self._store.flush()
             if not self._store.ok:
                 raise OSError("saving is off")

@@ -177,7 +177,6 @@ def test_the_error_screen_is_silent_and_still_and_sleeps():
         "hint.weights",
         "saves.progress",
         "app.loop",
-        "app.menu",
     ],
 )
 def test_an_error_while_loading_reaches_the_screen(module, monkeypatch, capsys):

@@ -159,17 +159,3 @@ def test_an_rp2040_that_is_cut_keeps_the_old_value_and_every_game(nth):
     made = played("pico")
     run(made, "savedata.save('best', 'old')")
     assert after_a_cut(made, functools.partial(made.files.cut_at, nth)) == "old"
-
-
-def test_a_large_profile_is_written_in_small_pieces_so_that_it_saves_from_ram():
-    made = played()
-    for name in "abcd":
-        run(made, "savedata.save('a', 'x' * 220)", name)
-    player, sizes = Player(made), []
-    flash = made.seam.modules["hardware.flash"].Flash
-    write = flash.write
-    flash.write = lambda self, *place: sizes.append(len(place[2])) or write(self, *place)
-    player.choose("theme", "right")
-    assert sum(sizes) > 1000
-    assert max(sizes) < 160
-    assert player.saved().settings.theme.choice() == "original"

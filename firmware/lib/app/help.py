@@ -15,8 +15,7 @@ _ABOUT_HINTS = ("A:", "A：")  # How the line about hints begins, with either co
 
 def show_help(inputs: "Input", pages: "Pages", goal: int) -> None:
     """Turn the pages on any press but B and Menu, which go back."""
-    # Line by line, since from RAM there may be no room for a copy of the whole.
-    lines = [line.replace("{}", str(goal)) for line in tr("page_help").split("\n")]
+    lines = tr("page_help").replace("{}", str(goal)).split("\n")
     rows = [
         (PLAIN, line)
         for line in lines

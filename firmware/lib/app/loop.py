@@ -147,7 +147,7 @@ class App:
         return ""
 
     def _open_menu(self) -> None:
-        from app.menu import Menu  # `start.load` loads it just after the first screen is lit.
+        from app.menu import Menu  # The first screen need not wait for it.
 
         self._menu_is_known = True
         menu = Menu(self._inputs, self._painter, self.screen, self.progress)

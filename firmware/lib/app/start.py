@@ -11,52 +11,36 @@ import hardware
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
-    from collections.abc import Callable
-
     from app.loop import App
     from hardware import Handheld
 
 # `Lcd.advance` runs before each of these is imported. Any module that is not listed comes in with
 # the first that imports it.
-_BEFORE_THE_LIGHT = const(
+_MODULES = const(
     "view.font view.text view.themes view.tiles languages game.modes view.board view.sidebar"
     " app.pacing app.game_screen board2048 game.play saves.entries saves.store saves.progress"
     " view.pages app.endings app.optional app.loop"
 )
-# The first screen does not need these. They are not left until later, when a game that runs from
-# RAM might find the heap too fragmented.
-_AFTER_THE_LIGHT = const("app.statistics app.help app.menu")
 _RED = const(0x8000)
-
-
-def _import_each(names: str, between: "Callable[[], None]") -> None:
-    for name in names.split():
-        between()
-        __import__(name)
-    between()
 
 
 def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
     """Import the game while the panel starts, and return it lit: on the board, or the programs."""
-
-    def advance() -> None:
+    for name in _MODULES.split():
         handheld.lcd.advance()
+        __import__(name)
         if sys.platform == "rp2":
             gc.collect()  # There code loads into the heap, and its garbage would fragment that.
-
-    _import_each(_BEFORE_THE_LIGHT, advance)
+    handheld.lcd.advance()
     from app.loop import App
 
-    app = App(handheld, to_the_list)
-    gc.collect()  # What comes next then fills gaps, and leaves the top of the heap in one piece.
-    _import_each(_AFTER_THE_LIGHT, handheld.poll)
-    return app
+    return App(handheld, to_the_list)
 
 
 def run(to_the_list: bool = False) -> None:
     """Play, and run each program that the player chooses, until Ctrl-C."""
     while program := _play(to_the_list):
-        gc.collect()  # As in `load`.
+        gc.collect()
         from app.launcher import run_program
 
         run_program(program)

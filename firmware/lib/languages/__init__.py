@@ -1,6 +1,5 @@
 """Every word that the player reads: a file for each language, named by its code."""
 
-import gc
 from os import listdir
 
 _REQUEST_FILE = "/arcade2048.lang"  # The tools' --language option writes it.
@@ -16,8 +15,6 @@ _loaded: dict[str, dict[str, str]] = {}
 def _words(code: str) -> dict[str, str]:
     """Import a language when it is first needed. Each takes 20 ms, and most players need one."""
     if code not in _loaded:
-        if _loaded:  # The game is under way, and `start.load` says why garbage should go first.
-            gc.collect()
         _loaded[code] = getattr(__import__("languages." + code), code).WORDS
     return _loaded[code]
 

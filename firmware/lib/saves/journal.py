@@ -8,7 +8,7 @@ make a cut harmless (docs/saves.md has the format):
 - Records are found by searching, so a torn one hides none of its neighbours.
 """
 
-from saves.records import VERSION, encode_record, find_records, record_parts, try_load
+from saves.records import VERSION, encode_record, find_records, try_load
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -30,7 +30,6 @@ _HEADER = const(b"H")
 _BLOCK = const(8192)
 _HEADER_BYTES = const(32)  # Two copies, so that one damaged quad-word cannot cost a block.
 _PROBE_BYTES = const(256)  # Blocks fill from the front, so one that is blank this far is spare.
-_CHUNK_BYTES = const(144)  # Whole quad-words, and enough for any game record.
 _FEWEST_BLOCKS = const(3)  # One for each kind of record to keep, and one to erase.
 _ERASE_AFTER_MS = const(3000)
 
@@ -43,7 +42,7 @@ class Journal:
 
     def __init__(self, flash: "Flash") -> None:
         self._flash = flash
-        self._latest: dict[bytes, tuple[int, list[bytes]]] = {}  # For each kind: block and record.
+        self._latest: dict[bytes, tuple[int, bytes]] = {}  # For each kind: block and record.
         self._used: list[int] = []  # Oldest first. The last is being filled, from `_offset`.
         self._spare: list[int] = []  # Erased and numbered, in the order that they will be filled.
         self._offset = _BLOCK
@@ -77,7 +76,7 @@ class Journal:
                 if version > VERSION:
                     self.newer, self.ok = True, False
                 elif try_load(loader, version, payload):
-                    self._latest[kind] = (block, record_parts(kind, (payload,), version))
+                    self._latest[kind] = (block, encode_record(kind, payload, version))
                     return True
         return False
 
@@ -86,12 +85,12 @@ class Journal:
         for block in self._with_records:
             yield from find_records(self._flash.read(block, _BLOCK), kind)
 
-    def save(self, kind: bytes, *payload: bytes) -> None:
+    def save(self, kind: bytes, payload: bytes) -> None:
         """Append a record. This waits for an erase only if no erased space is left."""
-        self._append(kind, record_parts(kind, payload))
+        self._append(kind, encode_record(kind, payload))
 
-    def _append(self, kind: bytes, record: list[bytes]) -> None:
-        size = sum(map(len, record))
+    def _append(self, kind: bytes, record: bytes) -> None:
+        size = len(record)
         for attempt in range(4):
             if attempt == 2 or self._offset + size > _BLOCK:  # Failing, or full.
                 while self.ok and not self._spare:
@@ -103,23 +102,10 @@ class Journal:
                 return
             block, offset = self._used[-1], self._offset
             self._offset += size
-            if self._write(block, offset, record):
+            if self._flash.write(block, offset, record):
                 self._latest[kind] = (block, record)
                 return
         self.ok = False
-
-    def _write(self, block: int, offset: int, record: list[bytes]) -> bool:
-        """Write a record's parts, joining no more than a chunk of them at a time."""
-        pending = b""
-        part: bytes | memoryview
-        for part in record:
-            while len(pending) + len(part) > _CHUNK_BYTES:
-                room = _CHUNK_BYTES - len(pending)
-                if not self._flash.write(block, offset, pending + part[:room]):
-                    return False
-                offset, pending, part = offset + _CHUNK_BYTES, b"", memoryview(part)[room:]
-            pending += part
-        return self._flash.write(block, offset, pending)
 
     def maintain(self, idle_ms: int) -> None:
         """Do one piece of housekeeping, if the player has paused for long enough."""

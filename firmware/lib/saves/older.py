@@ -5,7 +5,7 @@ from struct import calcsize, unpack_from
 from game.modes import Stats, mode_numbered
 from game.play import Game
 from saves.entries import check_game, check_stats, encode
-from saves.records import split, with_lengths
+from saves.records import join, split
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -34,7 +34,7 @@ def profile(version: int, data: bytes) -> bytes:
         elif version == 1:
             raise ValueError
     numbered = [bytes((number,)) + entry for number, entry in enumerate(entries) if entry]
-    return b"".join(with_lengths(settings + [b""] + numbered))
+    return join(settings + [b""] + numbered)
 
 
 def _format_1_pieces(data: bytes) -> list[bytes]:

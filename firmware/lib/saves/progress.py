@@ -9,7 +9,7 @@ from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
 from saves.entries import decode_game, decode_stats, encode, restore_undo_from
-from saves.records import GAME, PROFILE, VERSION, split, with_lengths
+from saves.records import GAME, PROFILE, VERSION, join, split
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -135,7 +135,7 @@ class Progress:
             settings[setting.name.encode()] = setting.choice().encode()
         pieces = [name + b"=" + settings[name] for name in sorted(settings)] + [b""]
         pieces += [bytes((number,)) + self._stored[number] for number in sorted(self._stored)]
-        self.store.save(PROFILE, *with_lengths(pieces))
+        self.store.save(PROFILE, join(pieces))
 
     def _play(self, game: Game) -> None:
         self.game, game.history = game, self._history

@@ -6,7 +6,7 @@ import micropython
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Iterator
 
     # Takes a record's version and payload, and raises ValueError if they make no sense.
     Loader = Callable[[int, bytes], None]
@@ -17,28 +17,17 @@ PROFILE = const(b"P")
 _MAGIC = const(b"\xa7")  # Odd, so that no torn header can begin like a ROMFS image.
 _LONG = const(255)  # In place of a length, this says that the next two bytes give it.
 _QUAD_WORD = const(16)
-
-
-def record_parts(kind: bytes, payload: "Sequence[bytes]", version: int = VERSION) -> list[bytes]:
-    """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last.
-
-    Both are in parts, since a game that runs from RAM may have no room to join a large one.
-    """
-    size = sum(map(len, payload))
-    head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
-    parts = [_MAGIC + kind + bytes(head)]
-    parts += payload
-    parts.append(bytes((10 - len(head) - size) % _QUAD_WORD))
-    crc = 0
-    for part in parts:
-        crc = crc32(part, crc)
-    parts.append(crc.to_bytes(4, "little"))
-    return parts
+_CRC_BYTES = const(4)
 
 
 def encode_record(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
-    """Return a small record in one piece."""
-    return b"".join(record_parts(kind, (payload,), version))
+    """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last."""
+    size = len(payload)
+    head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
+    record = _MAGIC + kind + bytes(head) + payload
+    record += bytes(-(len(record) + _CRC_BYTES) % _QUAD_WORD)
+    record += crc32(record).to_bytes(_CRC_BYTES, "little")
+    return record
 
 
 @micropython.viper
@@ -67,9 +56,9 @@ def find_records(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tupl
             yield data[start + 2], bytes(data[at : at + size])
 
 
-def with_lengths(pieces: list[bytes]) -> list[bytes]:
-    """Return the pieces of a profile, each after a byte that gives its length."""
-    return [bytes((len(piece),)) + piece for piece in pieces]
+def join(pieces: list[bytes]) -> bytes:
+    """Return a profile: its pieces, each after a byte that gives its length."""
+    return b"".join([bytes((len(piece),)) + piece for piece in pieces])
 
 
 def split(data: bytes) -> list[bytes]:

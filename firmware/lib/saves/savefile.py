@@ -69,9 +69,9 @@ class SaveFile:
         kept = _GAMES_KEPT if kind == GAME else 1
         self._latest[kind] = (self._latest.get(kind, []) + [record])[-kept:]
 
-    def save(self, kind: bytes, *payload: bytes) -> None:
+    def save(self, kind: bytes, payload: bytes) -> None:
         """Take a record, to be written within a few seconds."""
-        self._keep(kind, encode_record(kind, b"".join(payload)))
+        self._keep(kind, encode_record(kind, payload))
         if self._unsaved_since is None:
             self._unsaved_since = ticks_ms()
 

@@ -33,7 +33,7 @@ class BoardView:
         self._poll = poll
         self._sprites_for: object = None
         self._area = min(_AREA, painter.height)
-        self._buffers = take_memory(self._area)
+        self._memory = take_memory(self._area)
 
     def attach(self, board: "Board", grey: bool = False) -> None:
         """Get ready to show a board in the painter's theme, whatever is on the panel now."""
@@ -46,7 +46,7 @@ class BoardView:
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
             self._top = (painter.height - self._span) // 2
-            sprites = Sprites(self._buffers, pitch, painter.theme, grey, self._poll)
+            sprites = Sprites(self._memory, pitch, painter.theme, grey, self._poll)
             self._sprites, self._draw_missing_sprites = sprites.drawn, sprites.draw_missing
             # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]

@@ -9,22 +9,21 @@ if _TYPE_CHECKING:
     from view.themes import Theme
 
 
-def take_memory(span: int) -> list[memoryview]:
-    """Return buffers for the sprites of a board of any size, which is `span` pixels wide.
+def take_memory(span: int) -> memoryview:
+    """Return room for the sprites of a board of any size, which is `span` pixels wide.
 
-    A board shows at most a different tile in each cell, and the empty cell too. These hold that
-    many sprites: 10, 17, 27 and 40. From RAM, one buffer for them all might not be found.
+    A board shows at most a different tile in each cell, and the empty cell too. The ten large
+    sprites of 3x3 take the most.
     """
-    three_of_3x3, two_of_4x4 = 3 * 2 * (span // 3) ** 2, 2 * 2 * (span // 4) ** 2
-    return [memoryview(bytearray(size)) for size in (three_of_3x3,) * 3 + (two_of_4x4,)]
+    return memoryview(bytearray(10 * 2 * (span // 3) ** 2))
 
 
 class Sprites:
-    """`drawn` has each sprite by its exponent. It takes `buffers` over from any earlier one."""
+    """`drawn` has each sprite by its exponent. It takes `memory` over from any earlier one."""
 
     def __init__(
         self,
-        buffers: list[memoryview],
+        memory: memoryview,
         pitch: int,
         theme: "Theme",
         grey: bool,
@@ -38,9 +37,7 @@ class Sprites:
         self._poll = poll
         length = 2 * pitch * pitch
         self._unused = (
-            buffer[end - length : end]
-            for buffer in buffers
-            for end in range(length, len(buffer) + 1, length)
+            memory[end - length : end] for end in range(length, len(memory) + 1, length)
         )
 
     def draw_missing(self, cells: bytearray) -> None:
