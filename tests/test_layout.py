@@ -23,9 +23,7 @@ FIRMWARE = {
     "hardware": "",
     "loader": "",
     "savedata": "hardware saves",
-    "lcd": "hardware",
     "dpad": "hardware",
-    "buzzer": "hardware",
     "screen": "hardware",
 }
 HOST = {

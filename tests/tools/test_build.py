@@ -36,7 +36,7 @@ def test_a_rebuild_removes_its_own_leftovers_and_nothing_else(cli, tmp_path):
     assert f'"{out.as_posix()}/." : + reset' in printed
 
 
-@pytest.mark.parametrize("name", ["main.py", "lib/lcd.mpy", "board.json", "lib"])
+@pytest.mark.parametrize("name", ["main.py", "lib/dpad.mpy", "board.json", "lib"])
 def test_a_file_of_the_users_is_never_overwritten(cli, tmp_path, name):
     path = tmp_path / "out" / name
     path.parent.mkdir(parents=True)

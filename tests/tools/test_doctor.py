@@ -57,12 +57,12 @@ def test_each_fault_has_its_remedy(cli, board):
     board.fs.remove("lib/dpad.mpy")
     for path in ("main.py", "board.json"):
         copy(board.fs, path, b"?")
-    copy(board.fs, "lib/lcd.py", (ROOT / "firmware" / "lib" / "lcd.py").read_bytes())
+    copy(board.fs, "lib/dpad.py", (ROOT / "firmware" / "lib" / "dpad.py").read_bytes())
     board.handheld.table = board.handheld.wiring | {34: 5, 51: -1}
     board.handheld.flash.data[:8192] = block(1, record(b"G", b"?", 9))
     faults = [line for line in cli("doctor", status=1).splitlines() if line.startswith("FAULT")]
     causes = ["cannot read its board.json", "no SPI unit", "buttons: menu", "Missing: lib/dpad.mpy"]
-    causes += ["this build: main.py", "lib/lcd.py", "newer version", "does not start"]
+    causes += ["this build: main.py", "lib/dpad.py", "newer version", "does not start"]
     for fault, cause in zip(faults, causes, strict=True):
         assert cause in fault
         assert "arcade2048" in fault

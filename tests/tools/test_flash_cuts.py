@@ -12,7 +12,8 @@ from support.fake_board import FakeBoard, littlefs, plug_in
 GAME = build.Firmware.compile("samd")
 # A few files make each install quick.
 SMALL = {
-    path: GAME.files()[path] for path in ("lib/_pack.mpy", "lib/lcd.mpy", "main.py", "pack2048.hdr")
+    path: GAME.files()[path]
+    for path in ("lib/_pack.mpy", "lib/dpad.mpy", "main.py", "pack2048.hdr")
 }
 THEIRS = {
     "board.json": b'{"PIN_VIBRATION": 14}',

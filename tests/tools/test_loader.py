@@ -221,7 +221,7 @@ def test_a_damaged_copy_is_never_run_or_written(board, part):
         "import board2048",
         "import hardware",
         "from dpad import A",
-        "import hardware.lcd, lcd, buzzer, hardware, board2048, board2048",
+        "import hardware.lcd, hardware, board2048, board2048",
         "import menu, game, app, view.mine",
     ],
 )
@@ -237,14 +237,14 @@ def test_the_owners_modules_are_not_hidden(board):
     assert board.copy(more=theirs).run(program).lines == ["2"]
 
 
-@pytest.mark.parametrize("first", ["board2048", "hardware", "lcd", "dpad", "buzzer"])
-def test_a_program_for_the_first_release_works_from_a_fresh_prompt(board, first):
+@pytest.mark.parametrize("first", ["board2048", "hardware", "dpad"])
+def test_the_names_that_the_docs_teach_work_from_a_fresh_prompt(board, first):
     program = f"""
 import {first}
 import board2048, hardware
 handheld = hardware.build()
-import lcd, dpad, buzzer, game
-print(isinstance(handheld.lcd, lcd.Lcd), isinstance(handheld.buzzer, buzzer.Buzzer), game.mine)
+import dpad, game, lcd, buzzer
+print(game.mine, lcd.mine, buzzer.mine)
 print(dpad.A, dpad.B, dpad.MENU, board2048.Board(values=[2] * 16).move(direction=board2048.LEFT))
 handheld.lcd.sleep(asleep=False)
 handheld.lcd.configure()
@@ -255,17 +255,9 @@ while not handheld.dpad.presses:
     handheld.lcd.wait(duration_ms=2)
 print(handheld.dpad.presses.popleft())
 """
-    board.copy(more={"game.py": b"mine = 7"}).run("import dpad")
-    assert " ".join(board.run(program).lines).split() == [
-        "True",
-        "True",
-        "7",
-        "4",
-        "5",
-        "6",
-        "True",
-        "0",
-    ]
+    theirs = dict.fromkeys(["game.py", "lib/lcd.py", "lib/buzzer.py"], b"mine = 7")
+    board.copy(more=theirs).run("import dpad")
+    assert board.run(program).lines == ["7 7 7", "4 5 6 True", "0"]
 
 
 @pytest.mark.parametrize("name", ["extra", "kit.deep.tool"])
@@ -295,7 +287,7 @@ def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, caps
 @pytest.mark.parametrize("shed", range(1, len(shedding.ORDER) + 1))
 def test_each_smaller_form_plays_and_has_the_drivers(board, shed):
     board.copy(replace(board.game(), shed=shed).files_to_copy())
-    program = "import board2048, buzzer, dpad, lcd, hardware; print(hardware.build().lcd.width)"
+    program = "import board2048, dpad, hardware; print(hardware.build().lcd.width)"
     assert board.run(program).lines == ["160"]
     screens = board.run().lines
     assert all(screen.isdigit() for screen in screens)

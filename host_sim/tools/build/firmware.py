@@ -18,11 +18,11 @@ FOLDER = "arcade2048"  # Where the modules are on a board.
 UPDATE = "update2048"  # Where `mpremote cp` brings them on an RP2040. It sorts after main.py.
 UPDATES_HEADER = f"{UPDATE}.hdr"
 LANGUAGE_FILE = "arcade2048.lang"  # It holds what --language asked for.
-STABLE_NAMES = ("board2048", "buzzer", "dpad", "hardware", "lcd")
+STABLE_NAMES = ("board2048", "dpad", "hardware")
 # Each module of the first release was a file in /lib, and they filled a SAMD51. `mpremote cp`
 # deletes nothing, so its tree frees their blocks with empty files of the same names.
 FIRST_RELEASE = (
-    *STABLE_NAMES,
+    *(*STABLE_NAMES, "buzzer", "lcd"),
     *("app", "console", "font", "game", "hint", "menu", "nvm", "pages", "paint", "pinmap"),
     *("pixels", "progress", "saves", "stage", "view", "weights"),
 )
