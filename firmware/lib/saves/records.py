@@ -26,8 +26,8 @@ def encode_record(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
     head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
     record = _MAGIC + kind + bytes(head) + payload
     record += bytes(-(len(record) + _CRC_BYTES) % _QUAD_WORD)
-    record += crc32(record).to_bytes(_CRC_BYTES, "little")
-    return record
+    crc: int = crc32(record)
+    return record + crc.to_bytes(_CRC_BYTES, "little")
 
 
 @micropython.viper
