@@ -194,8 +194,8 @@ def test_a_write_that_fails_is_sent_to_the_bootloader(cli, board):
 @pytest.mark.parametrize("board_name", [None, "pico"])
 def test_files_that_only_share_a_name_with_ours_stay(cli, monkeypatch, board_name):
     board = plug_in(monkeypatch, FakeBoard(board_name))
-    names = "game/snake.py saves/scores.txt font.mpy buzzer.mpy dpad.mpy app.py board2048.py view/font.py"
-    theirs = {f"lib/{name}": b"mine" for name in names.split()} | {"lib/empty.mpy": b""}
+    names = "game/snake.py saves/scores.txt font.mpy dpad.mpy app.py board2048.py view/font.py"
+    theirs = {f"lib/{name}": b"mine" for name in names.split()} | {"lib/empty.py": b""}
     board.put(theirs | {"arcade2048/notes.txt": b"mine"})
     for _ in range(2):
         cli("flash", "--board", board_name or "feather")

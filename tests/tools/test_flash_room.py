@@ -11,7 +11,7 @@ from littlefs import LittleFSError
 
 from host_sim.cli import main
 from host_sim.tools import build
-from host_sim.tools.build import trees
+from host_sim.tools.build import compiler, trees
 from host_sim.tools.build.image import PART_BYTES, PARTS
 from host_sim.tools.install.plan import Plan
 from host_sim.tools.install.rehearsal import Rehearsal
@@ -159,13 +159,6 @@ def test_the_first_release_is_cleared(cli, board):
     assert board.files() == GAME
 
 
-def test_a_source_file_of_an_earlier_release_is_cleared(cli, board):
-    source = b'"""A play-through with its dice and undo, and what surrounds it. '
-    board.put({"lib/game/__init__.py": source + b'Nothing here knows hardware."""\n'})
-    cli("flash")
-    assert board.files() == GAME
-
-
 def test_a_folder_of_many_files_on_a_large_filesystem(cli, monkeypatch):
     board = plug_in(monkeypatch, FakeBoard("pico"))
     theirs = {f"logs/{n}": b"%d" % n for n in range(64)}
@@ -190,8 +183,19 @@ def test_a_folder_with_a_name_that_the_game_needs_is_left_to_its_owner(cli, boar
     assert board.files() == {"main.py/x": b"mine"}
 
 
-def test_a_stub_of_an_earlier_release_is_replaced(cli, board):
-    stub = b"M\x06\0\x1f\x05\0\x0b\x0f\n_pack\0\x18stand_in_for\0/\x81(\x10\x04\x01&\x80Q"
-    board.put({"lib/lcd.mpy": stub + b"\x1b\x02\x16\x02\x11\x02\x14\x03\x11\x046\x01YQc"})
+EARLIER_STUBS = [b"import _pack", b"import _pack\n_pack.stand_in_for(__name__)"]
+
+
+@pytest.mark.parametrize("source", EARLIER_STUBS)
+def test_the_stubs_and_empty_modules_of_an_earlier_release_are_cleared(cli, board, source):
+    stub = compiler.compile_module("*", source, "armv6m")
+    board.put({"lib/lcd.mpy": stub, "lib/dpad.mpy": stub, "lib/font.mpy": b""})
     cli("flash")
     assert board.files() == GAME
+
+
+def test_an_owners_module_that_imports_the_loader_is_no_stub(cli, board):
+    theirs = {"lib/dpad.mpy": compiler.compile_module("dpad.py", b"import _pack", "armv6m")}
+    board.put(theirs)
+    cli("flash")
+    assert board.files() == GAME | theirs

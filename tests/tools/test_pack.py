@@ -13,21 +13,12 @@ from host_sim.tools.build import firmware, image, room, shedding
 from support.builds import files_to_copy
 from support.fake_board import copy, littlefs
 
-# The files of release 90d4f22.
-FIRST_RELEASE = {
-    f"lib/{name}.mpy": bytes(int(size))
-    for name, size in re.findall(
-        r"(\w+) (\d+)",
-        "app 1835 board2048 1410 buzzer 1243 console 1429 dpad 994 font 1846 game 939 hardware 2012"
-        " hint 3521 lcd 1938 menu 1714 nvm 1550 pages 1844 paint 1834 pinmap 1882 pixels 1566"
-        " progress 1657 saves 1485 stage 1922 view 3935 weights 3981",
-    )
-} | {"main.py": bytes(228)}
-
-
-# The files of release f09d9df.
+# A copy of release f09d9df, whose empty files each later copy had too.
+EMPTIED = (
+    "console font game hint menu nvm pages paint pinmap pixels progress saves stage view weights"
+)
 SECOND_RELEASE = (
-    dict.fromkeys(FIRST_RELEASE, b"")
+    {f"lib/{name}.mpy": b"" for name in EMPTIED.split()}
     | {
         f"lib/{name}.mpy": bytes(33)
         for name in ("app", "board2048", "buzzer", "dpad", "hardware", "lcd")
@@ -35,9 +26,12 @@ SECOND_RELEASE = (
     | {"lib/_pack.mpy": bytes(2040), "main.py": bytes(131)}
     | dict.fromkeys(image.PARTS, bytes(4092))
 )
-
-# The files of release d0cd8d7.
-THIRD_RELEASE = SECOND_RELEASE | {"arcade2048.lang": bytes(10), "main.py": bytes(43)}
+THIRD_RELEASE = SECOND_RELEASE | {"arcade2048.lang": bytes(10), "main.py": bytes(43)}  # d0cd8d7
+FOURTH_RELEASE = (  # 964ca4a
+    THIRD_RELEASE
+    | {f"lib/{name}.mpy": bytes(45) for name in ("board2048", "buzzer", "dpad", "hardware", "lcd")}
+    | {"lib/app.mpy": b"", image.HEADER_FILE: bytes(29)}
+)
 
 
 def add_ballast(lib, size):
@@ -61,15 +55,14 @@ def install(*trees):
     "earlier",
     [
         [],
-        [FIRST_RELEASE],
         [SECOND_RELEASE],
-        [FIRST_RELEASE, SECOND_RELEASE],
         [THIRD_RELEASE],
+        [FOURTH_RELEASE],
         [build.Firmware.compile("samd").files()],
     ],
-    ids=["blank", "first", "second", "both", "third", "bundle"],
+    ids=["blank", "second", "third", "fourth", "bundle"],
 )
-def test_the_build_copies_over_any_release_and_then_over_itself(earlier):
+def test_the_build_copies_over_an_earlier_copy_and_then_over_itself(earlier):
     tree = files_to_copy("samd")
     assert list(tree) == sorted(tree, key=lambda path: path.split("/"))
     # Twelve times is enough for littlefs to compact its folders again and again.
@@ -144,7 +137,7 @@ def test_many_modules_of_a_makers_still_copy(cli, lib, tmp_path):
         (lib / f"extra{number}.py").touch()
     assert "import hardware before extra" in cli("build", "--out", tmp_path / "out")
     tree = files_to_copy("samd")
-    install(SECOND_RELEASE, tree, tree, tree)
+    install(tree, tree, tree)
 
 
 def test_a_mistake_in_the_source_is_named_with_its_line(cli, lib, tmp_path):
@@ -172,3 +165,10 @@ def test_the_header_comes_last_and_names_the_image_and_the_packed_copy():
 def test_the_build_leaves_a_modules_text_as_it_is(lib):
     (lib / "mine.py").write_text('TYPE_CHECKING = const(False)\nWORDS = "a TYPE_CHECKING b"')
     assert b"a TYPE_CHECKING b" in build.Firmware.compile("samd").contents["mine.mpy"]
+
+
+def test_a_copy_has_the_taught_stubs_and_empties_no_module_of_the_owners():
+    stock = {f"lib/{name}.mpy" for name in ("_pack", "board2048", "dpad", "hardware")}
+    assert all(data for path, data in files_to_copy("samd").items() if path.startswith("lib/"))
+    assert not {"lib/lcd.mpy", "lib/buzzer.mpy"} & set(files_to_copy("samd"))
+    assert stock <= set(files_to_copy("samd"))

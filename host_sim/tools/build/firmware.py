@@ -19,13 +19,6 @@ UPDATE = "update2048"  # Where `mpremote cp` brings them on an RP2040. It sorts 
 UPDATES_HEADER = f"{UPDATE}.hdr"
 LANGUAGE_FILE = "arcade2048.lang"  # It holds what --language asked for.
 STABLE_NAMES = ("board2048", "dpad", "hardware")
-# Each module of the first release was a file in /lib, and they filled a SAMD51. `mpremote cp`
-# deletes nothing, so its tree frees their blocks with empty files of the same names.
-FIRST_RELEASE = (
-    *(*STABLE_NAMES, "buzzer", "lcd"),
-    *("app", "console", "font", "game", "hint", "menu", "nvm", "pages", "paint", "pinmap"),
-    *("pixels", "progress", "saves", "stage", "view", "weights"),
-)
 # The modules that write a packed copy's image, by their names on the board.
 _UNPACKER = {
     "_unpack": "loader/unpack.py",
@@ -33,7 +26,6 @@ _UNPACKER = {
     "_nvmctrl": "lib/hardware/nvmctrl.py",
 }
 _LAUNCHER = b"# arcade2048\nimport _pack\n_pack.run_main()\n"
-# Were a stub a few bytes longer, /lib would need two more blocks for a copy over a bundle.
 _STUB = b"import _pack\n_pack.replace(__name__)"
 _ARCHITECTURES = {"samd": "armv7emsp", "rp2": "armv6m"}
 _ONLY_FOR = {
@@ -170,17 +162,16 @@ class Firmware:
         return in_copying_order(tree | (self._folder(FOLDER) if self.chip == "rp2" else {}))
 
     def files_to_copy(self) -> Tree:
-        """Return what `mpremote cp` installs, on a blank board or over any release."""
+        """Return what `mpremote cp` installs, on a blank board or over an earlier copy."""
         if self.chip == "rp2":
             update = self._folder(UPDATE) | {UPDATES_HEADER: bytes(self.header)}
             return in_copying_order(self._loader_files() | update)
         header = self.header.with_packed_copy(self.unpacker, self.packed)
-        tree = {f"lib/{name}.mpy": b"" for name in FIRST_RELEASE} | self._loader_files()
-        tree |= image.split(self.packed) | {image.HEADER_FILE: bytes(header)}
+        tree = self._loader_files() | image.split(self.packed) | {image.HEADER_FILE: bytes(header)}
         for name in reversed(self.top_level_names):  # Too many stubs would take /lib more blocks.
             sizes = {path: len(data) for path, data in tree.items()} | _OWNERS_FILES
             sizes |= dict.fromkeys(image.PARTS, image.PART_BYTES)
-            if room.blocks_to_update(sizes) > room.BLOCK_COUNT and name not in FIRST_RELEASE:
+            if room.blocks_to_update(sizes) > room.BLOCK_COUNT and name not in STABLE_NAMES:
                 del tree[f"lib/{name}.mpy"]
         return in_copying_order(tree)
 

@@ -5,13 +5,13 @@ import secrets
 from pathlib import Path
 
 from host_sim.problem import Problem
-from host_sim.tools.build import compiler, firmware, image, languages
+from host_sim.tools.build import firmware, image, languages
 from host_sim.tools.build.firmware import FOLDER, LANGUAGE_FILE, MARK, UPDATE, Tree
 from host_sim.wiring import boardfile, cf2
 
 DEFAULT_BUNDLE = Path("build", "arcade2048.uf2")
-_EMPTIED = (*firmware.FIRST_RELEASE, "pico", "savefile")
-_RELEASED_STUBS = (b"import _pack", b"import _pack\n_pack.stand_in_for(__name__)")
+# How any release's stub begins: the header of a .mpy, its file's name, "*", and the loader's.
+_STUB = re.compile(rb"M\x06.{4}\x0b\x0f\n_pack\0", re.DOTALL)
 _LARGEST_OF_OURS = 1 << 20
 
 
@@ -54,13 +54,8 @@ def is_ours(path: str, data: bytes) -> bool:
         return path.endswith(".mpy") and MARK + b"/" in data[:24]
     name = path.removeprefix("lib/").removesuffix(".mpy")
     signed = MARK + f"/{name}.py".encode(errors="replace") in data[:64]
-    emptied = not data and name in _EMPTIED
-    return path == f"lib/{name}.mpy" and (signed or emptied or _is_stub(data))
-
-
-def _is_stub(data: bytes) -> bool:
-    earlier = (compiler.compile_module("*", source, "armv6m") for source in _RELEASED_STUBS)
-    return data == firmware.stub() or data in earlier
+    # An empty file holds nothing of anyone's.
+    return path == f"lib/{name}.mpy" and (signed or not data or bool(_STUB.match(data)))
 
 
 def write_tree(tree: Tree, out: Path) -> list[str]:

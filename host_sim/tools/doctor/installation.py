@@ -6,15 +6,12 @@ from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity
 from host_sim.tools.build import shedding
-from host_sim.tools.build.firmware import FIRST_RELEASE
 from host_sim.tools.build.image import PARTS, Header
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install import installer, leftovers
 from host_sim.tools.install.installed import Installed, language_in_use
 from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
-
-_EMPTY_OR_PACKED = {*PARTS, *(f"lib/{name}.mpy" for name in FIRST_RELEASE)}  # After `mpremote cp`.
 
 
 def examine(
@@ -35,7 +32,7 @@ def examine(
 
 def _files(report: Report, device: Device, survey: Survey, installed: Installed) -> None:
     tree, flash = installed.tree, device.command("flash")
-    faulty = survey.faulty(survey.without_owners(tree))
+    faulty = survey.changed(survey.without_owners(tree))
     report.fact("Files", f"{len(tree) - len(faulty)} of {len(tree)} match this build")
     used = survey.blocks_with(tree)
     if installed.has_packed_copy:
@@ -68,7 +65,7 @@ def _leftovers(report: Report, device: Device, survey: Survey, installed: Instal
             f" {names.listed(unfinished)}. Run {flash}, which clears them and needs less room."
         )
     if installed.has_packed_copy or unfinished:
-        stale -= _EMPTY_OR_PACKED
+        stale -= set(PARTS)
     hiding = leftovers.sources(stale, installed.tree)
     if harmless := sorted(stale - hiding - set(unfinished) - names.all_parents(unfinished)):
         report.fact("Left over", f"{names.listed(harmless)}, which {flash} would clear")

@@ -2,16 +2,12 @@
 
 import hashlib
 from collections.abc import Mapping, Set
-from pathlib import Path
 
 from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.build import compiler
 
 DRAFT = ".arcade2048.part"  # A file of the owner's has this name until all of it is there.
-# A line for each file in firmware/lib of each release: the start of its SHA-256, and its path.
-_RELEASED = Path(__file__).with_name("released-sources.txt")
-_DIGITS = 16
 
 
 def litter(paths: Set[str]) -> set[str]:
@@ -26,7 +22,7 @@ def litter(paths: Set[str]) -> set[str]:
 
 def sources(paths: Set[str], tree: build.Tree) -> set[str]:
     """Return the paths that `import` would take in place of one of the tree's modules."""
-    modules = {path.removesuffix(".mpy") for path in tree if path.endswith(".mpy") and tree[path]}
+    modules = {path.removesuffix(".mpy") for path in tree if path.endswith(".mpy")}
     return {
         path
         for path in paths
@@ -37,18 +33,15 @@ def sources(paths: Set[str], tree: build.Tree) -> set[str]:
 def copied_sources(digests: Mapping[str, bytes], folders: Set[str]) -> set[str]:
     """Return what copying firmware/ has left, given the SHA-256 of each file on the board.
 
-    A file counts only if it is exactly as it is here or was in a release. Beside such a file,
-    so do the empty files and folders that a copy leaves when the board fills up.
+    A file counts only if it is exactly as it is here. Beside such a file, so do
+    the empty files and folders that a copy leaves when the board fills up.
     """
-    known = {tuple(line.split()) for line in _RELEASED.read_text().splitlines()}
-    for path, data in compiler.source_files().items():
-        known.add((hashlib.sha256(data).hexdigest()[:_DIGITS], path))
-    found = {path for path, digest in digests.items() if (digest.hex()[:_DIGITS], path) in known}
+    known = {path: hashlib.sha256(data).digest() for path, data in compiler.source_files().items()}
+    found = {path for path, digest in digests.items() if known.get(path) == digest}
     if not found:
         return found
-    paths = {path for _, path in known}
-    found |= {path for path in paths if digests.get(path) == hashlib.sha256().digest()}
+    found |= {path for path in known if digests.get(path) == hashlib.sha256().digest()}
     staying = {*digests, *folders} - found - litter({*digests, *folders})
-    ours = names.all_parents(paths) - {"lib"}
+    ours = names.all_parents(known) - {"lib"}
     in_use = names.all_parents(staying - ours)
     return found | (ours & set(folders)) - in_use

@@ -39,10 +39,6 @@ class Survey(Contents):
         """Return the build's files that the board lacks, or has otherwise."""
         return [path for path, data in tree.items() if not self.holds(path, data)]
 
-    def faulty(self, tree: build.Tree) -> list[str]:
-        """Return the `changed` files that the game needs, leaving out those that are empty."""
-        return [path for path in self.changed(tree) if tree[path]]
-
     def stale(self, tree: build.Tree) -> list[str]:
         """Return the files and folders that an install clears, each folder after its contents."""
         every = {*self.files, *self.folders}
@@ -82,6 +78,6 @@ def survey_installed(device: Device) -> tuple[Identity, Survey]:
     identity = identify(device)
     identity.check()
     survey = Survey(device, identity.platform)
-    if set(survey.faulty(survey.without_owners(Installed(device, survey).tree))) - {"main.py"}:
+    if set(survey.changed(survey.without_owners(Installed(device, survey).tree))) - {"main.py"}:
         raise Problem(f"The board does not have this version. Run {device.command('flash')} first.")
     return identity, survey
