@@ -1,4 +1,4 @@
-"""Fail unless the stock game leaves room to spare. The tests do not ask that of a maker's game."""
+"""Fail unless the stock game fits each way of installing. The tests do not ask that of a maker's game."""
 
 import sys
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from dataclasses import replace
 from host_sim.tools.build import Firmware, shedding
 
 LARGEST_IMAGE = 88 * 1024  # This fits beside a MicroPython that has grown by an erase block.
-SPARE_IN_A_COPY = 1024
 
 
 def faults() -> Iterator[str]:
@@ -19,15 +18,10 @@ def faults() -> Iterator[str]:
         yield "The whole image does not fit beside stock MicroPython."
     if len(lean.image) > LARGEST_IMAGE:
         yield f"Even without line numbers, the image is over {LARGEST_IMAGE} bytes."
-    for code in ("en", "zh"):
-        copied = replace(whole, language=code).fitted(
-            lambda form: form.room_to_copy >= SPARE_IN_A_COPY
-        )
-        if not copied or shedding.HINTS in copied.left_out:
-            yield f"A copy in {code} lacks room for the hints and {SPARE_IN_A_COPY} bytes."
-        else:
-            without = shedding.listed(copied.left_out) or "loss"
-            print(f"A copy in {code} has {copied.room_to_copy} bytes spare, without {without}.")
+    copied = replace(whole, shed=shedding.ORDER.index(shedding.LANGUAGES))
+    print(f"A copy with every language and the hints has {copied.room_to_copy} bytes spare.")
+    if copied.room_to_copy < 0:
+        yield "A copy lacks room for every language and the hints."
 
 
 if __name__ == "__main__":

@@ -172,3 +172,15 @@ def test_a_copy_has_the_taught_stubs_and_empties_no_module_of_the_owners():
     assert all(data for path, data in files_to_copy("samd").items() if path.startswith("lib/"))
     assert not {"lib/lcd.mpy", "lib/buzzer.mpy"} & set(files_to_copy("samd"))
     assert stock <= set(files_to_copy("samd"))
+
+
+def test_a_font_goes_with_the_programs_unless_a_language_uses_it(lib):
+    def has_latin_font(shed):
+        return "view/latin_font.mpy" in replace(build.Firmware.compile("samd"), shed=shed).contents
+
+    for path in (lib / "languages").glob("[a-z]*.py"):
+        if path.stem not in ("en", "zh"):
+            path.unlink()
+    assert [has_latin_font(shed) for shed in (1, 2, 3)] == [True, False, False]
+    (lib / "languages" / "de.py").write_text('WORDS = {"size": "Größe"}', "utf-8")
+    assert [has_latin_font(shed) for shed in (1, 2, 3)] == [True, True, False]

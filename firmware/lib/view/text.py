@@ -4,7 +4,7 @@ from framebuf import MONO_VLSB, RGB565, FrameBuffer
 
 from view import font as sheets
 
-# A board that is short of room has only the sheets that its one language needs.
+# A board that is short of room has only the sheets that its languages need.
 try:
     from view.latin_font import TEXT_LATIN, TINY_LATIN
 except ImportError:

@@ -53,14 +53,23 @@ def _words(code: str) -> dict[str, str]:
         ) from None
 
 
-def unused_with(code: str) -> set[str]:
-    """Return the languages and fonts, as paths in firmware/lib, that one language does without."""
+def others_than(code: str) -> set[str]:
+    """Return the languages that one does without. It needs English for any words that it lacks."""
     words = _words(code)
     kept = {code} if all(words.get(key) for key in _words("en")) else {code, "en"}
-    shown = "".join(words[key] for key in words if not key.startswith(_TERMINAL_ONLY))
+    return set(codes()) - kept
+
+
+def unused_fonts(used_codes: set[str]) -> set[str]:
+    """Return the fonts, as paths in firmware/lib, of which these languages show no glyph."""
+    shown = "".join(
+        words
+        for code in used_codes
+        for key, words in _words(code).items()
+        if not key.startswith(_TERMINAL_ONLY)
+    )
     used = {"latin_font" if char <= "\xff" else "extra_font" for char in shown if char > "\x7f"}
-    fonts = {f"view/{name}.py" for name in {"latin_font", "extra_font"} - used}
-    return fonts | {f"languages/{other}.py" for other in codes() if other not in kept}
+    return {f"view/{name}.py" for name in {"latin_font", "extra_font"} - used}
 
 
 def _entries() -> Iterator[tuple[str, str, str | None, str]]:

@@ -17,7 +17,10 @@ _SOURCES = {
 def sources_of(parts: Sequence[str], language: str) -> set[str]:
     """Return the files of firmware/lib that go with these parts. `language` is the one to keep."""
     paths = {path for part in parts for path in _SOURCES.get(part, ())}
-    return paths | languages.unused_with(language) if LANGUAGES in parts else paths
+    dropped = languages.others_than(language) if LANGUAGES in parts else set()
+    if PROGRAMS in parts:  # Only their names and messages could need a font that no language does.
+        paths |= languages.unused_fonts(set(languages.codes()) - dropped)
+    return paths | {f"languages/{code}.py" for code in dropped}
 
 
 def listed(parts: Sequence[str]) -> str:
