@@ -1,4 +1,4 @@
-"""Fail unless the stock game fits each way of installing. The tests do not ask that of a maker's game."""
+"""Fail unless the stock game fits each way of installing. The tests do not ask that of a maker."""
 
 import sys
 from collections.abc import Iterator

@@ -40,7 +40,9 @@ class Importer:
         """The built-in `__import__`."""
         importer = globals or {}
         if level:
-            parts = importer["__name__"].split(".") + [""] * ("__path__" in importer)
+            parts = importer["__name__"].split(".")
+            if "__path__" in importer:  # A package's own code counts as a module inside it.
+                parts.append("__init__")
             if level >= len(parts):
                 raise ImportError("can't perform relative import")
             name = ".".join([*parts[:-level], name]).rstrip(".")

@@ -150,7 +150,7 @@ class Window:
 
     def _draw(self, now_ms: int) -> None:
         handheld = self._handheld
-        shake = (now_ms // _FRAME_MS % 2 * 4 - 2) * handheld.rumbling()
+        shake = (-2, 2)[now_ms // _FRAME_MS % 2] if handheld.rumbling() else 0
         self._has_lit |= handheld.panel.lit()
         asleep = self._has_lit and not handheld.panel.awake  # A panel also powers up asleep.
         state = (handheld.panel.lit(), asleep, set(handheld.held), shake)

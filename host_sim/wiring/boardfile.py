@@ -188,7 +188,8 @@ def _value(name: str, typed: object) -> tuple[int, str | None]:
         return pin
     if re.fullmatch(r"[-+]?[0-9]{1,10}|0X[0-9A-F]{1,8}", text):
         number = int(text, 16 if "X" in text else 10)
-        if -is_pin <= number < 1 << 32:
+        lowest = -1 if is_pin else 0
+        if lowest <= number < 1 << 32:
             return number, None
     wanted = (
         'a pin, such as 6, "PA06", "GP6" or null'

@@ -18,6 +18,8 @@ if _TYPE_CHECKING:
 
     from hardware.pins import Output
 
+    Bus = tuple[Callable[..., object], Output, bytearray]  # `write`, D/C, and an address range.
+
 _SWRESET = const(b"\x01")
 _SLPIN = const(b"\x10")
 _SLPOUT = const(b"\x11")
@@ -54,10 +56,6 @@ def swap_bytes(target: ptr32, count: int, source: ptr32):
         target[count] = pair >> 8 & low | (pair & low) << 8
 
 
-def _too_soon(data: object) -> None:
-    raise RuntimeError("call lcd.fill or lcd.configure before lcd.blit")
-
-
 class Lcd:
     """A panel that starts dark. Call `fill` or `show`; or else `configure`, `blit`, and `light`.
 
@@ -87,9 +85,8 @@ class Lcd:
         self.height = min(128, height // scale)
         self.doubled = scale == 2
         self.poll = poll
-        self._write = spi.write
-        # `blit` cannot spare the time for a check, so it is given the bus once the panel is ready.
-        self._bus: tuple[Callable[..., object], Output, bytearray] = (_too_soon, dc, bytearray(4))
+        self._write, self._dc = spi.write, dc
+        self._bus: Bus | None = None  # What `blit` needs, in one fetch. None until it may be used.
         self._cs = cs
         self._asleep = False
         self.is_lit = False
@@ -132,8 +129,7 @@ class Lcd:
         rate = (frame_rate & 0xFFFFFF).to_bytes(3, "big")
         if rate != b"\xff\xff\xff":
             command(_FRMCTR1, rate[:2] if rate[2] == 0xFF else rate)
-        self._bus = (self._write, self._bus[1], self._bus[2])
-        self._columns = -1  # A `blit` that came too soon has noted a range that was never sent.
+        self._bus = (self._write, self._dc, bytearray(4))
         self._left, self._top = config >> 8 & 0xFF, config >> 16 & 0xFF
         spare_x, spare_y = width - _WIDTH * scale, height - self.height * scale
         if spare_x or spare_y:  # An odd size: centre the picture on black.
@@ -193,7 +189,9 @@ class Lcd:
         A slide calls this some twenty times a frame, so the commands are spelt out here,
         and an address range that the panel already has is not sent again.
         """
-        write, dc, span = self._bus
+        if not (bus := self._bus):
+            raise RuntimeError("call lcd.fill or lcd.configure before lcd.blit")
+        write, dc, span = bus
         scale = self._scale
         if (columns := x << 9 | width) != self._columns:
             self._columns = columns
@@ -254,7 +252,7 @@ class Lcd:
             self.light()
 
     def _command(self, code: bytes, data: bytes = b"") -> None:
-        write, dc = self._write, self._bus[1]
+        write, dc = self._write, self._dc
         self._cs(1)
         self._cs(0)
         dc(0)

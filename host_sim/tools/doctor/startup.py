@@ -26,13 +26,12 @@ def examine(
             "boot.py ends in this error, after which MicroPython does not run main.py."
             f" {_boot_remedy(device)}\n{error[1]}"
         )
+    pins_to_rescue = set(survey.factory) & set(cf2.NAMES) - set(survey.overrides or {})
     if not survey.holds(LOADER, tree[LOADER]):
         report.fact("Start", "not tried, since this version is not installed")
     elif not is_in_place:
         report.fact("Start", "not tried, since the game is not yet in its place")
-    elif survey.chip == "rp2" and set(survey.factory) & set(cf2.NAMES) - set(
-        survey.overrides or {}
-    ):
+    elif survey.chip == "rp2" and pins_to_rescue:
         report.fact("Start", "not tried, since the game would copy the pin table into board.json")
     elif failure := _try(device):
         remedy = f"Run {device.command('flash')}, and if that does not help, file this report."

@@ -48,9 +48,14 @@ def _pixels(question: str) -> int:
 
 def turned(config: int, corner: str, along_short_side: bool) -> int:
     """Return the DISPLAY_CFG0 that is upright, given how the card looks under `config`."""
-    config ^= _MV * along_short_side
+    if along_short_side:
+        config ^= _MV
     mirrors_x, mirrors_y = (_MX, _MY) if config & _MV else (_MY, _MX)
-    return config ^ mirrors_x * ("right" in corner) ^ mirrors_y * ("bottom" in corner)
+    if "right" in corner:
+        config ^= mirrors_x
+    if "bottom" in corner:
+        config ^= mirrors_y
+    return config
 
 
 def _correction(table: cf2.Table) -> cf2.Table:

@@ -173,9 +173,9 @@ def _update(
     found = {path: before.read(path) for path in sorted(before.theirs(ours))}
     to_delete = set(before.stale(ours)) | losses.undeleted
     staying = {path: found[path] for path in found if path not in to_delete and path not in ours}
-    user_files = pins | staying | losses.files | pins  # The pins are written first, and prevail.
-    folders = before.folders - to_delete | losses.folders
-    folders |= names.all_parents(user_files)
+    others = {path: data for path, data in (staying | losses.files).items() if path not in pins}
+    user_files = pins | others  # The pin map is written first, since the game needs it.
+    folders = (before.folders - to_delete) | losses.folders | names.all_parents(user_files)
     must_format = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
     steps = plan.choose(before, ours, user_files, folders, to_delete, must_format)
     if not steps:

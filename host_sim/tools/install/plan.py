@@ -77,9 +77,10 @@ def _in_place(
 ) -> Plan:
     """Return the fewest steps that leave the board with these files and folders."""
     changed = survey.changed(game)
+    outdated = set(changed) & set(survey.files)
     return Plan(
         afresh=False,
-        removals=sorted(to_delete | set(changed) & set(survey.files), reverse=True),
+        removals=sorted(to_delete | outdated, reverse=True),
         folders=sorted(folders - survey.folders),
         theirs={path: user_files[path] for path in survey.changed(user_files)},
         ours={path: game[path] for path in changed},

@@ -15,7 +15,8 @@ from host_sim.tools.build.filesystem import ENCODING, littlefs
 from host_sim.tools.install import leftovers
 
 _TIME_STAMP = 1  # The attribute that MicroPython gives each file (extmod/vfs_lfs.c).
-_STAMP_BYTES, _TAG_BYTES = 8, 4
+_STAMP_BYTES = 8
+_STAMP_ENTRY_BYTES = 4 + _STAMP_BYTES  # With its tag, as it lies in a folder.
 
 
 def _name(path: str) -> str:
@@ -45,17 +46,18 @@ class Rehearsal:
         """Take the room that the board would. The file is not good for reading.
 
         The board stamps a file in the commit that closes it. littlefs-python would need another
-        commit, which changes when folders split, so padding takes the stamp's place.
+        commit, which changes when folders split. So the stamp's size is added to what the folder
+        holds anyway: a small file's contents, or a large file's name.
         """
-        padding = _TAG_BYTES + _STAMP_BYTES
         if self.stamps_apart:
             self._store(_name(path), data, stamp=True)
-        elif len(data) + padding <= self._inline_bytes:
-            self._store(_name(path), data + bytes(padding))
-        elif path.endswith(leftovers.DRAFT):  # It is about to be renamed.
+        elif len(data) + _STAMP_ENTRY_BYTES <= self._inline_bytes:
+            self._store(_name(path), data + bytes(_STAMP_ENTRY_BYTES))
+        elif path.endswith(leftovers.DRAFT):  # Its name must stay, since it is about to be renamed.
             self._store(_name(path), data, stamp=True)
         else:
-            self._store(_name(path) + " " * padding, data)
+            name_bytes = len(_name(path)) + _STAMP_ENTRY_BYTES
+            self._store(_name(path).ljust(name_bytes), data)
 
     def _store(self, name: str, data: bytes, stamp: bool = False) -> None:
         # A file object would close again after a close that failed, and littlefs would abort.

@@ -57,7 +57,9 @@ class Survey(Contents):
         hiding = leftovers.sources({*self.files, *self.folders}, {LOADER: b"M"})
         if LOADER in self.theirs(tree) and self.files[LOADER].size:
             hiding.add(LOADER)
-        found = self.folders & set(tree) | folders & set(self.files) | hiding
+        folders_for_files = self.folders & set(tree)
+        files_for_folders = set(self.files) & folders
+        found = folders_for_files | files_for_folders | hiding
         return sorted(found - set(self.stale(tree)))
 
     def blocks_with(self, tree: build.Tree) -> int:
