@@ -40,13 +40,8 @@ HOST = {
     "userdata": "problem",
 }
 TOOLS = {"doctor": "install board build", "install": "board build", "board": "", "build": ""}
-IMPORTED_LATE = {
-    "Doubler",
-    "Menu",
-    "celebrate",
-    "older",
-    "show_ending",
-}  # The start is quicker without them.
+# The start is quicker without these.
+IMPORTED_LATE = {"Doubler", "Listing", "Menu", "older", "run_demo"}
 PORT_MODULES = {"machine": {"hardware", "loader"}, "time": {"hardware", "app", "saves"}}
 
 

@@ -4,7 +4,7 @@ from app import tunes
 from app.endings import celebrate, show_ending
 from app.game_screen import GameScreen
 from app.input import Input
-from app.optional import HintSearch, programs, run_demo
+from app.optional import HintSearch, programs
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
@@ -155,6 +155,8 @@ class App:
         self._program = menu.program
         player_is_there = True
         if menu.wants_demo and self.search:
+            from app.demo import run_demo
+
             self.progress.store.flush()
             mode, seed = self.progress.game.mode, self._handheld.seed
             player_is_there = run_demo(self._inputs, self.screen, self.search, mode, seed)

@@ -9,7 +9,6 @@ except ImportError:
     programs = None
 
 try:
-    from app.demo import run_demo as run_demo
     from hint.search import HintSearch as HintSearch
 except ImportError:
-    run_demo = HintSearch = None
+    HintSearch = None

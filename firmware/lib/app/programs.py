@@ -2,7 +2,6 @@
 
 from os import listdir, stat
 
-from app.listing import Listing
 from hardware.dpad import DIRECTIONS, A
 from languages import tr
 from view.pages import TITLE
@@ -36,6 +35,8 @@ def find() -> list[tuple[str, str]]:
 
 def choose(inputs: "Input", pages: "Pages", programs: list[tuple[str, str]]) -> str | None:
     """Return the path of the program that the player chooses, or None if they go back."""
+    from app.listing import Listing  # Most starts do not need it.
+
     listing = Listing(
         inputs, pages, len(programs), lambda at: programs[at][0][:_LONGEST_NAME] + "\t"
     )
