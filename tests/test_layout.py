@@ -13,16 +13,17 @@ from support.paths import ROOT
 # What each package, or module at the top, may import besides itself.
 FIRMWARE = {
     "main": "app hardware",
-    "app": "languages view saves hint game board2048 hardware",
+    "app": "languages view saves store2048 hint game board2048 hardware",
     "languages": "",
     "view": "languages game board2048",
-    "saves": "game",
+    "saves": "game store2048",
+    "store2048": "",
     "hint": "board2048",
     "game": "board2048",
     "board2048": "",
     "hardware": "",
     "loader": "",
-    "savedata": "hardware saves",
+    "savedata": "hardware store2048",
     "dpad": "hardware",
     "screen": "hardware",
 }
@@ -42,7 +43,7 @@ HOST = {
 TOOLS = {"doctor": "install board build", "install": "board build", "board": "", "build": ""}
 # The start is quicker without these.
 IMPORTED_LATE = {"Doubler", "Listing", "Menu", "older", "run_demo"}
-PORT_MODULES = {"machine": {"hardware", "loader"}, "time": {"hardware", "app", "saves"}}
+PORT_MODULES = {"machine": {"hardware", "loader"}, "time": {"hardware", "app", "store2048"}}
 
 
 def modules(folder, prefix=""):

@@ -8,15 +8,8 @@ import json
 import sys
 
 import hardware
-
-# A program may have a module of its own called `saves`, so ours borrows that name only briefly.
-_theirs = sys.modules.pop("saves", None)
-from saves.records import GAME, PROFILE, VERSION, join, split
-from saves.store import open_store
-
-del sys.modules["saves"]
-if _theirs:
-    sys.modules["saves"] = _theirs
+from store2048 import open_store
+from store2048.records import GAME, PROFILE, VERSION, join, split
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:

@@ -150,7 +150,7 @@ class Handheld:
         flash = load("hardware.flash").Flash(lambda: None, lambda: None) if samd else None
         themes = [theme.name for theme in load("view.themes").THEMES]
         settings = load("game.settings").Settings(2, themes, load("languages").CODES)
-        open_store, progress = load("saves.store").open_store, load("saves.progress")
+        open_store, progress = load("store2048").open_store, load("saves.progress")
         with self.seam:
             return progress.Progress(open_store(flash, lambda: None), settings, lambda: dice)
 

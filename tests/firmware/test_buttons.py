@@ -107,7 +107,7 @@ def test_two_taps_inside_one_step_of_a_save_keep_their_order():
 def test_a_save_holds_up_no_press_but_the_next():
     player = start(ROOMY, "pico", moves=0)
     made, waiting = player.handheld, []
-    store = made.seam.modules["saves.savefile"].SaveFile
+    store = made.seam.modules["store2048.savefile"].SaveFile
     replace = store._replace
 
     def spy(self, data):

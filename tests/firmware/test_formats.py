@@ -178,7 +178,7 @@ def test_in_format_1_the_larger_of_two_statistics_counts(in_profile, loaded):
 
 @pytest.mark.parametrize("size", [0, 8, 9, 254, 255, 256, 700])
 def test_a_record_of_any_length_is_found_again(size):
-    records = handheld().power_on().load("saves.records")
+    records = handheld().power_on().load("store2048.records")
     sealed = records.encode_record(b"P", payload := bytes(range(7)).ljust(size, b"\xa7")[:size])
     assert list(records.find_records(sealed * 2, b"P")) == [(3, payload)] * 2
     assert len(sealed) % 16 == 0

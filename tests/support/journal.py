@@ -44,7 +44,7 @@ class Stack:
         self._handheld.flash = flash
         self._seam = seam = self._handheld.power_on()
         self.modes = seam.load("game.modes").MODES
-        names = ("hardware.flash", "saves.journal", "saves.progress", "game.settings")
+        names = ("hardware.flash", "store2048.journal", "saves.progress", "game.settings")
         self._driver, self._journal, self._progress, self._settings = map(seam.load, names)
         self._themes = [theme.name for theme in seam.load("view.themes").THEMES]
 

@@ -1,5 +1,5 @@
 """The game as the player meets it: the loop, the menu, the endings, the demo, and their timing."""
 
-# The game's own packages, which no program needs. The build lays them out in this order, in which
+# The game's own packages, which no program imports. The build lays them out in this order, in which
 # they compress best.
-PACKAGES = ("game", "saves", "app", "languages", "view", "hint")
+PACKAGES = ("game", "store2048", "saves", "app", "languages", "view", "hint")

@@ -10,7 +10,7 @@ from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
 from languages import CODES, read_request
 from saves.progress import Progress
-from saves.store import open_store
+from store2048 import open_store
 from view.pages import Pages
 from view.painter import Painter
 from view.themes import THEMES

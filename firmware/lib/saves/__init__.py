@@ -1,1 +1,1 @@
-"""Keeps the game through the power switch: records, the stores for them, and what they mean."""
+"""The games, statistics and settings as records, and back again. `store2048` keeps the records."""

@@ -5,7 +5,7 @@ from struct import calcsize, unpack_from
 from game.modes import Stats, mode_numbered
 from game.play import Game
 from saves.entries import check_game, check_stats, encode
-from saves.records import join, split
+from store2048.records import join, split
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:

@@ -9,7 +9,7 @@ from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
 from saves.entries import decode_game, decode_stats, encode, restore_undo_from
-from saves.records import GAME, PROFILE, VERSION, join, split
+from store2048.records import GAME, PROFILE, VERSION, join, split
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -17,8 +17,8 @@ if _TYPE_CHECKING:
 
     from game.modes import Mode
     from game.settings import Setting, Settings
-    from saves.journal import Journal
-    from saves.savefile import SaveFile
+    from store2048.journal import Journal
+    from store2048.savefile import SaveFile
 
 # Undoing 32 moves leaves the position before them this many records back.
 _RECORDS_TO_SEARCH = const(70)

@@ -33,9 +33,9 @@ _ONLY_FOR = {
     "hardware/flash.py": "samd",
     "hardware/nvmctrl.py": "samd",
     "hardware/supply.py": "samd",
-    "saves/journal.py": "samd",
+    "store2048/journal.py": "samd",
     "hardware/rp2.py": "rp2",
-    "saves/savefile.py": "rp2",
+    "store2048/savefile.py": "rp2",
 }
 _OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has room beside these.
 

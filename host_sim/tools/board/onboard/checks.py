@@ -7,7 +7,7 @@ from time import sleep_ms
 import hardware
 from game.settings import Settings
 from saves.progress import Progress
-from saves.store import open_store
+from store2048 import open_store
 from view.painter import Painter
 from view.text import text
 from view.themes import THEMES, WHITE

@@ -1,18 +1,21 @@
-"""Chooses where this chip keeps its records."""
+"""Keeps records through the power switch, for the game and for `savedata`.
+
+It is loaded beside a program's own modules, so it has a name that none of those will have.
+"""
 
 import sys
 
 if sys.platform == "rp2":
-    from saves.savefile import SaveFile
+    from store2048.savefile import SaveFile
 else:
-    from saves.journal import Journal
+    from store2048.journal import Journal
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from collections.abc import Callable
 
-    from saves.journal import Flash, Journal
-    from saves.savefile import SaveFile
+    from store2048.journal import Flash, Journal
+    from store2048.savefile import SaveFile
 
 
 def open_store(flash: "Flash | None", before_writing: "Callable[[], None]") -> "Journal | SaveFile":

@@ -7,7 +7,7 @@ previous file is kept to fall back on. To spare the flash, records wait a few se
 from os import rename
 from time import ticks_diff, ticks_ms
 
-from saves.records import GAME, VERSION, encode_record, find_records, try_load
+from store2048.records import GAME, VERSION, encode_record, find_records, try_load
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -15,7 +15,7 @@ if _TYPE_CHECKING:
 
     from _mpy_shed.time_mp import _TicksMs
 
-    from saves.records import Loader
+    from store2048.records import Loader
 
 _CURRENT = const("/2048.sav")
 _PREVIOUS = const("/2048.bak")

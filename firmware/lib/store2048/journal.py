@@ -8,14 +8,14 @@ make a cut harmless (docs/saves.md has the format):
 - Records are found by searching, so a torn one hides none of its neighbours.
 """
 
-from saves.records import VERSION, encode_record, find_records, try_load
+from store2048.records import VERSION, encode_record, find_records, try_load
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Protocol
 
-    from saves.records import Loader
+    from store2048.records import Loader
 
     class Flash(Protocol):
         blocks: int
