@@ -1,5 +1,13 @@
-"""Starts the game on whichever handheld this is. Ctrl-C stops it, with everything switched off."""
+"""Starts the game, or the program that was chosen in it. Ctrl-C stops either."""
+
+ending = None
+try:
+    from launcher2048.resume import resume
+except ImportError:  # This build has no programs.
+    pass
+else:
+    ending = resume()
 
 from app import start
 
-start.run()
+start.run(ending)

@@ -6,7 +6,7 @@ import pytest
 
 from host_sim.tools import build
 from support.paths import ROOT
-from support.player import MODES, Player, handheld, start
+from support.player import MODES, Player, handheld, running, start
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME
 
@@ -129,10 +129,7 @@ def test_german(cli, lib, tmp_path):
 
 @pytest.mark.parametrize("board", [None, "ili9341", "pico"])
 def test_a_second_program(board):
-    made = handheld(board)
-    made.own_program = "/programs/paint.py"
-    made.files.contents[made.own_program] = PROGRAM.encode()
-    player = Player(made)
+    player = Player(running(handheld(board), PROGRAM))
     player.tap("right down a")
     assert player.image().getbbox() == (80, 60, 88, 68)
     assert len(player.pitches()) == 2

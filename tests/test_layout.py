@@ -12,8 +12,9 @@ from support.paths import ROOT
 
 # What each package, or module at the top, may import besides itself.
 FIRMWARE = {
-    "main": "app hardware",
-    "app": "languages view saves store2048 hint game board2048 hardware",
+    "main": "app launcher2048",
+    "launcher2048": "",
+    "app": "launcher2048 languages view saves store2048 hint game board2048 hardware",
     "languages": "",
     "view": "languages game board2048",
     "saves": "game store2048",
@@ -42,7 +43,7 @@ HOST = {
 }
 TOOLS = {"doctor": "install board build", "install": "board build", "board": "", "build": ""}
 # The start is quicker without these.
-IMPORTED_LATE = {"Doubler", "Listing", "Menu", "older", "run_demo"}
+IMPORTED_LATE = {"Doubler", "Listing", "Menu", "catalogue", "older", "run_demo", "runner"}
 PORT_MODULES = {"machine": {"hardware", "loader"}, "time": {"hardware", "app", "store2048"}}
 
 
@@ -113,7 +114,7 @@ def test_firmware_imports_are_at_the_top_of_their_files(path):
         if isinstance(node, ast.Import | ast.ImportFrom)
         for alias in node.names
     }
-    assert path.match("app/start.py") or path.match("app/launcher.py") or inside <= IMPORTED_LATE
+    assert path.match("app/start.py") or inside <= IMPORTED_LATE
 
 
 def test_no_test_imports_another():

@@ -38,8 +38,6 @@ _FORMAT = const(b"A2K2")
 _CUT_SHORT = const("the install was cut short. Run `arcade2048 flash`")
 _OVERWRITTEN = const("the game's image was overwritten. Run `arcade2048 flash`")
 _NO_PARTITION = const("this MicroPython has no ROMFS. Install stock 1.29")
-# The game imports these. They are put in `sys.modules` beforehand, to save the same searches.
-_BUILT_INS = const("array binascii collections io json machine os struct time")
 
 _GET_SEGMENT = const(2)  # The call of `vfs.rom_ioctl` that returns a ROMFS partition.
 _ERASE_BYTES = const(8192)
@@ -144,8 +142,6 @@ def replace(name: str) -> None:
 def put_game_first_on_path() -> None:
     """Put the game's modules before any of the same names that the owner has or has imported."""
     _mount()
-    for name in _BUILT_INS.split():
-        sys.modules.setdefault(name, _import_from([], name))
     sys.path.insert(0, _FOLDER)
     ours = _module_names()
     for name, module in list(sys.modules.items()):

@@ -18,6 +18,7 @@ class Clock:
         self.interrupted = False
         self.resetting = False  # Set this to unwind the firmware as a power cut would.
         self._due_us = 0
+        self._ticks_from_us = 0
 
     def start(self, wake: "Callable[[], float | None]") -> None:
         """Switch on. `wake` returns None to switch off."""
@@ -25,6 +26,9 @@ class Clock:
         if not self.resetting:  # Across a reset, the wait that was under way goes on.
             self._due_us = self.now_us
         self.powered, self.resetting = True, False
+
+    def restart_ticks(self) -> None:
+        self._ticks_from_us = self.now_us - self.now_us % 1000
 
     def cut(self) -> None:
         """Lose power now."""
@@ -61,10 +65,10 @@ class Clock:
         self.advance(max(1, duration_us))
 
     def ticks_ms(self) -> int:
-        return self.now_us // 1000 % _PERIOD
+        return (self.now_us - self._ticks_from_us) // 1000 % _PERIOD
 
     def ticks_us(self) -> int:
-        return self.now_us % _PERIOD
+        return (self.now_us - self._ticks_from_us) % _PERIOD
 
 
 def ticks_add(ticks: int, delta: int) -> int:

@@ -3,6 +3,7 @@
 import sys
 
 from host_sim.models import PowerOff, require
+from host_sim.models.backup import BackupMemory
 from host_sim.models.buttons import Buttons, pin_of
 from host_sim.models.cache import Cache
 from host_sim.models.clock import Clock
@@ -25,10 +26,8 @@ if TYPE_CHECKING:
 _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
 _BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
 _FIRST_FRAME_MS = 250
-# This is what the game does once a program has been chosen from its list.
-_LAUNCH = """import app.launcher, app.start
-app.launcher.run_program({!r})
-app.start.run(True)"""
+# This is what main.py does once a program has been chosen from the list.
+_LAUNCH = "from launcher2048 import runner\nrunner.run({!r}, 0)"
 
 
 class Handheld:
@@ -47,7 +46,8 @@ class Handheld:
         self.files = Files()
         self.supply = Supply()
         self.cache = Cache()
-        self.resets: list[str] = []  # "soft" or "brown-out", for each since `run` began.
+        self.backup = BackupMemory(chip)
+        self.resets: list[str] = []  # "soft", "hard" or "brown-out", for each since `run` began.
         self.minor_version = 29
         self.clock = Clock()
         self.held: set[str] = set()
@@ -86,11 +86,16 @@ class Handheld:
                 while True:
                     self.clock.sleep_ms(100)
         except PowerOff:
+            if not self._is_in_a_soft_reset():
+                self.clock.restart_ticks()
             return self.clock.resetting
+
+    def _is_in_a_soft_reset(self) -> bool:
+        return self.clock.resetting and self.resets[-1] == "soft"
 
     def reset(self) -> None:
         """`machine.reset`, which no program can catch."""
-        self._reset("soft")
+        self._reset("hard")
         self.clock.cut()
 
     def _reset(self, kind: str) -> None:
@@ -99,21 +104,15 @@ class Handheld:
 
     def power_on(self, script: "Script | None" = None) -> Seam:
         """Reset the parts, and return the seam through which firmware reaches them."""
-        wiring, clock = self.wiring, self.clock
-        reset = self.resets[-1] if clock.resetting else None
-        if reset != "soft":
-            self.supply.power_on(BROWN_OUT if reset else POWER_ON, lambda: self._reset("brown-out"))
-            self.cache.power_on(clock)
+        clock = self.clock
         self.at_prompt = self._interrupt_sent = False
-        self.mcu = mcu = Mcu(self.chip, clock)
-        self.panel = Panel(mcu, wiring, strict=not self.own_program)
-        self.buttons = Buttons(mcu, wiring, self.held)
-        amplifier = pin_of(wiring, _AMPLIFIER)
-        switch = None if amplifier is None else (amplifier, 1 - (wiring[_AMPLIFIER] >> 16 & 1))
-        self.speaker = Speaker(mcu, pin_of(wiring, _SOUND), switch)
-        self.motor_edges: list[tuple[int, int]] = []  # Time in microseconds, and level.
-        if (motor := pin_of(wiring, _MOTOR)) is not None:
-            mcu.watchers[motor] = lambda level: self.motor_edges.append((clock.now_us, level))
+        if self._is_in_a_soft_reset():
+            self.mcu.soft_reset()
+            self.speaker.dac_on = False
+            self.speaker.release()
+        else:
+            is_brown_out = clock.resetting and self.resets[-1] == "brown-out"
+            self._reset_parts(BROWN_OUT if is_brown_out else POWER_ON)
         # Only the game must keep to the safe ways of writing.
         if self.own_program:
             self.files.power_on(clock, True)
@@ -133,12 +132,26 @@ class Handheld:
                 wait_ms = next(script, None)
             finally:
                 seam.swap()
-            for sense in mcu.interrupts.values():
+            for sense in self.mcu.interrupts.values():
                 sense()
             return wait_ms
 
         clock.start(wake)
         return seam
+
+    def _reset_parts(self, cause: int) -> None:
+        wiring, clock = self.wiring, self.clock
+        self.supply.power_on(cause, lambda: self._reset("brown-out"))
+        self.cache.power_on(clock)
+        self.mcu = mcu = Mcu(self.chip, clock)
+        self.panel = Panel(mcu, wiring, strict=not self.own_program)
+        self.buttons = Buttons(mcu, wiring, self.held)
+        amplifier = pin_of(wiring, _AMPLIFIER)
+        switch = None if amplifier is None else (amplifier, 1 - (wiring[_AMPLIFIER] >> 16 & 1))
+        self.speaker = Speaker(mcu, pin_of(wiring, _SOUND), switch)
+        self.motor_edges: list[tuple[int, int]] = []  # Time in microseconds, and level.
+        if (motor := pin_of(wiring, _MOTOR)) is not None:
+            mcu.watchers[motor] = lambda level: self.motor_edges.append((clock.now_us, level))
 
     def load_progress(self, dice: int = 1) -> "Any":
         """Switch on without the game, and return the saves as the firmware's own code loads them.

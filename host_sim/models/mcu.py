@@ -50,7 +50,20 @@ class Mcu:
         self.voltages: dict[int, Callable[[], float]] = {}  # As fractions of the supply.
         self.on_spi: Callable[[int, int, bytes], None] = lambda sck, mosi, data: None
         self.spi_hz = 0
+        self.cpu_hz = 120_000_000 if chip == "samd" else 125_000_000
         self.interrupts: dict[int, Callable[[], None]] = {}  # Each looks for its pin's edge.
+
+    def freq(self, hertz: int | None = None) -> int | None:
+        """`machine.freq`. Code takes the same time here at any speed."""
+        if hertz is None:
+            return self.cpu_hz
+        self.cpu_hz = hertz
+        return None
+
+    def soft_reset(self) -> None:
+        """The peripherals stop. The pins' levels and the CPU's speed stay."""
+        self.muxed.clear()
+        self.interrupts.clear()
 
     def drive(self, number: int, level: int) -> None:
         require(number not in self.sources, f"pin {number} is driven against a button")

@@ -6,6 +6,7 @@ from host_sim.models.flash import Flash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from host_sim.models.backup import BackupMemory
     from host_sim.models.cache import Cache
     from host_sim.models.supply import Supply
 
@@ -36,7 +37,7 @@ class Memory:
         size: int,
         words: dict[int, int],
         flash: Flash | None,
-        parts: "tuple[Cache | Supply, ...]" = (),
+        parts: "tuple[BackupMemory | Cache | Supply, ...]" = (),
     ) -> None:
         """`parts` are peripherals with 32-bit registers."""
         self._parts = {at: part for part in parts for at in part.addresses}

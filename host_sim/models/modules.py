@@ -45,12 +45,15 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
     flash = handheld.flash
     partition = flash.data if flash else -22
     vfs = {"rom_ioctl": lambda call, segment: partition} if handheld.minor_version >= 28 else {}
+
+    def bytearray_at(address: int, size: int) -> "Any":
+        backup = handheld.backup
+        return (backup.window if backup.holds(address, size) else flash.read)(address, size)
+
     modules = {
         "machine": _machine(handheld),
         "vfs": BoardModule("vfs", "VfsFat VfsLfs2 VfsRom mount umount", None, **vfs),
-        "uctypes": BoardModule(
-            "uctypes", "*", addressof=_address_of, bytearray_at=flash and flash.read
-        ),
+        "uctypes": BoardModule("uctypes", "*", addressof=_address_of, bytearray_at=bytearray_at),
         # These pass other names on, because CPython's own library imports them too.
         "os": _os(handheld),
         "time": _time(handheld.clock),
@@ -73,7 +76,9 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
             alloc_emergency_exception_buf=lambda size: None,
         ),
         # The host's heap is not the board's.
-        "gc": BoardModule("gc", "mem_alloc mem_free", gc, collect=lambda: None),
+        "gc": BoardModule(
+            "gc", "mem_alloc mem_free", gc, collect=lambda: None, disable=lambda: None
+        ),
     }
     modules.update({name: BoardModule(name, "*") for name in _LACKING_MODULES})
     modules.update({"u" + name: modules[name] for name in ("machine", "os", "select", "time")})
@@ -83,7 +88,7 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
 def _machine(handheld: "Any") -> StandIn:
     mcu, clock, flash, chip = handheld.mcu, handheld.clock, handheld.flash, handheld.chip
     words = table_words(chip, handheld.table)
-    parts = (handheld.supply, handheld.cache) if chip == "samd" else ()
+    parts = (handheld.backup,) + ((handheld.supply, handheld.cache) if chip == "samd" else ())
 
     def mask_interrupts(masked: bool = True) -> bool:
         require(flash, "interrupts were masked with no flash to write")
@@ -99,7 +104,7 @@ def _machine(handheld: "Any") -> StandIn:
         "reset_cause": lambda: handheld.supply.cause,
         "disable_irq": mask_interrupts,
         "enable_irq": mask_interrupts,
-        "freq": lambda: 120_000_000 if chip == "samd" else 125_000_000,
+        "freq": mcu.freq,
         "idle": lambda: clock.sleep_ms(1),
         "lightsleep": lambda duration_ms=1 << 29: clock.sleep_ms(duration_ms),
         "reset": handheld.reset,

@@ -19,7 +19,7 @@ from host_sim.models.handheld import Handheld
 from host_sim.models.modules import GAME_FOLDER, on_laptop
 from host_sim.models.seam import Seam
 from host_sim.problem import Problem
-from host_sim.shims import micropython, pointers
+from host_sim.shims import micropython, pointers, streams
 from host_sim.simulator import library
 from host_sim.simulator.imports import Importer
 from host_sim.simulator.pacing import Pacer, add_charges
@@ -46,7 +46,7 @@ class Interpreter(Seam):
         system = built_in["sys"]
         self._import = Importer(handheld.files, built_in, lambda: system.path, self._execute)
         self.modules = system.modules = self._import.modules
-        system.path = [GAME_FOLDER, "", ".frozen", "/lib"]
+        system.path = [GAME_FOLDER, "", ".frozen", "/lib", GAME_FOLDER]  # As the loader leaves it.
         built_in["builtins"] = ModuleType("builtins")
         self._builtins = vars(built_in["builtins"])
         self._builtins |= vars(builtins) | pacer.builtins | memory.casts
@@ -56,6 +56,7 @@ class Interpreter(Seam):
             exec=self._exec,
             input=_no_input,
             open=board_open,
+            print=streams.print_,
             micropython=built_in["micropython"],  # The board's compiler knows it with no import.
         )
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from host_sim.models import BoardModule, StandIn
 from host_sim.models.handheld import Handheld
-from host_sim.shims import asyncio, framebuf, struct, time
+from host_sim.shims import asyncio, framebuf, streams, struct, time
 from host_sim.shims.pointers import RAM, AddressSpace
 
 _FROM_CPYTHON = "array binascii collections errno hashlib heapq json math platform re"
@@ -45,8 +45,11 @@ def modules(
         time=StandIn(None, **timekeeping),
         uctypes=_uctypes(handheld, stand_ins["uctypes"], memory),
         # These two pass nothing on to CPython's, which could reach the laptop's files.
-        io=StandIn(None, open=board_open, **_names(io, "BytesIO IOBase StringIO")),
+        io=StandIn(None, open=board_open, IOBase=streams.IOBase, **_names(io, "BytesIO StringIO")),
         os=BoardModule("os", _OS_LACKS, sep="/", sync=lambda: None, **_names(stand_ins["os"], _OS)),
+    )
+    stand_ins["sys"].print_exception = lambda error, file=None: handheld.print_exception(
+        error, streams.for_text(file)
     )
     stand_ins["sys"].implementation = SimpleNamespace(
         name="micropython", version=(1, handheld.minor_version, 0, "")
@@ -60,7 +63,8 @@ def _uctypes(handheld: Handheld, for_flash: Any, memory: AddressSpace) -> StandI
         return for_flash.addressof(buffer) if is_flash else memory.address_of(buffer)
 
     def bytearray_at(address: int, size: int) -> Any:
-        return (memory if address >= RAM else for_flash).bytearray_at(address, size)
+        is_heap = address >= RAM and not handheld.backup.holds(address, size)
+        return (memory if is_heap else for_flash).bytearray_at(address, size)
 
     def bytes_at(address: int, size: int) -> bytes:
         return bytes(bytearray_at(address, size))

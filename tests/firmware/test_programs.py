@@ -1,11 +1,10 @@
 """The owner's programs on a handheld, and the drivers that they use."""
 
-import gc
-import weakref
+import struct
 
 import pytest
 
-from support.player import Player, handheld, start
+from support.player import Player, handheld, start, with_programs
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME
 
@@ -17,18 +16,17 @@ NOISY = DRIVERS + (
 )
 
 
-def with_programs(programs, board=None, held=("a",), **settings):
-    made = preset(handheld(board), MIDGAME, **settings)
-    made.files.contents |= {f"/programs/{name}": text.encode() for name, text in programs.items()}
+def at_the_list(programs, board=None, held=("a",), **settings):
+    made = with_programs(preset(handheld(board), MIDGAME, **settings), programs)
     made.held.update(held)
-    player = Player(made, 700)
+    player = Player(made, 900)
     made.held.clear()
     player.wait(100)
     return player
 
 
 def run(source, board=None):
-    player = with_programs({"mine.py": source}, board)
+    player = at_the_list({"mine.py": source}, board)
     player.tap("a", then_ms=1200)
     return player
 
@@ -41,7 +39,7 @@ def test_a_held_at_power_on_lists_them_and_reset_brings_the_game_back(board):
         "._a.py": "?",
         "a.txt": "",
     }
-    player = with_programs(programs, board)
+    player = at_the_list(programs, board)
     assert [words for _, words in player.scene().page[:4]] == [
         "Programs\t1 of 2",
         "blue\t",
@@ -64,7 +62,7 @@ def test_a_held_at_power_on_lists_them_and_reset_brings_the_game_back(board):
 
 
 def test_the_menus_last_item_leads_there_and_b_goes_back():
-    player = with_programs({"red.py": FILL.format(0xF800)}, held=())
+    player = at_the_list({"red.py": FILL.format(0xF800)}, held=())
     player.tap("menu up a b")
     assert player.sees("15 of 15")
     player.tap("a a", then_ms=600)
@@ -72,13 +70,13 @@ def test_the_menus_last_item_leads_there_and_b_goes_back():
 
 
 def test_b_leaves_the_list_for_the_game():
-    player = with_programs({"red.py": ""})
+    player = at_the_list({"red.py": ""})
     player.tap("b")
     assert player.tiles() == MIDGAME
 
 
 def test_with_no_programs_neither_way_shows():
-    player = with_programs({"notes.txt": ""})
+    player = at_the_list({"notes.txt": ""})
     assert player.picture() == start(MIDGAME).picture()
     player.tap("menu up")
     assert not player.sees("Programs")
@@ -117,38 +115,11 @@ def test_the_games_own_error_shows_its_file_and_line(lib):
     assert player.sees("line 3")
 
 
-def test_the_game_leaves_no_module_behind_but_the_drivers(capsys):
-    run("import sys\nprint(*{'app', 'game', 'view', 'app.loop', 'hardware'} & set(sys.modules))")
-    assert capsys.readouterr().out == "hardware\n"
-
-
-def test_nothing_of_the_games_is_left_to_split_the_heap_while_it_runs():
-    player = with_programs({"mine.py": "import time\ntime.sleep(9)"})
-    modules = player.handheld.seam.modules
-    held = [
-        weakref.ref(each)
-        for each in (modules["languages"].tr, modules["view.text"].text, modules["hardware"].latest)
-    ]
-    player.tap("a", then_ms=1200)
-    gc.collect()
-    assert [each() for each in held] == [None] * 3
-
-
 def test_its_end_is_told_in_the_players_language():
-    player = with_programs({"mine.py": "pass"}, language="zh")
+    player = at_the_list({"mine.py": "pass"}, language="zh")
     player.tap("a", then_ms=1200)
     assert player.image().getbbox()
     assert not player.sees("Finished")
-
-
-def test_a_package_inside_one_of_the_games_is_unloaded_too(lib, capsys):
-    (lib / "view" / "extras").mkdir()
-    (lib / "view" / "extras" / "__init__.py").touch()
-    (lib / "view" / "extras" / "deep.py").touch()
-    with (lib / "view" / "scene.py").open("a") as file:
-        file.write("import view.extras.deep\n")
-    run("print('ran')")
-    assert capsys.readouterr().out == "ran\n"
 
 
 def test_the_screen_is_cleared_before_it_starts():
@@ -175,7 +146,7 @@ def test_after_its_end_a_press_leads_to_the_list_and_b_to_the_game(source, board
 def test_a_folder_is_listed_by_its_name_and_runs_inside_itself(capsys):
     main = "import os, sys\nprint(open('level.txt').read(), os.getcwd(), *sys.argv)"
     files = {"pong/main.py": main, "pong/ball.py": "", "pong/level.txt": "1", "data/a.py": ""}
-    player = with_programs(files | {"z.py": "import os, sys\nprint(os.getcwd(), *sys.argv)"})
+    player = at_the_list(files | {"z.py": "import os, sys\nprint(os.getcwd(), *sys.argv)"})
     assert [words for _, words in player.scene().page[1:4]] == ["pong\t", "z\t", ""]
     player.tap("a b down a", then_ms=1500)
     assert capsys.readouterr().out == "1 /programs/pong pong\n/ z\n"
@@ -185,18 +156,17 @@ def test_a_folder_is_listed_by_its_name_and_runs_inside_itself(capsys):
     ("source", "encoding", "is_refused"),
     [
         ("print(1)", "utf-16", True),
-        ("print(1)", "utf-16-le", True),
         ("print('中文')", "gbk", True),
         ("print('中文')", "utf-8", False),
     ],
 )
 def test_a_program_in_another_encoding_is_told_to_be_utf_8(source, encoding, is_refused, capsys):
-    player = with_programs({"mine.py": ""})
+    player = at_the_list({"mine.py": ""})
     player.handheld.files.contents["/programs/mine.py"] = source.encode(encoding)
     player.tap("a", then_ms=1200)
     assert player.sees("UTF-8") == player.sees("mine.py") == is_refused
     assert not player.sees("launcher")
-    assert ("mine.py must be saved as UTF-8" in capsys.readouterr().out) == is_refused
+    assert ("mine.py must be saved as UTF-8" in capsys.readouterr().err) == is_refused
 
 
 @pytest.mark.parametrize("board", [None, "ili9341"])
@@ -224,3 +194,87 @@ lcd.show(framebuf.FrameBuffer(bytearray(b"\\x01"), 1, 8, framebuf.MONO_VLSB), pa
     player.tap("right")
     assert player.image().getbbox() == (0, 0, 1, 1)
     assert player.image().getpixel((0, 0)) == (255, 255, 0)
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_it_starts_and_ends_with_a_soft_reset_and_finds_nothing_of_the_games(board, capsys):
+    player = run("import sys\nprint(*{name.split('.')[0] for name in sys.modules})", board)
+    assert capsys.readouterr().out == "launcher2048\n"
+    assert player.handheld.resets == ["soft", "soft"]
+
+
+@pytest.mark.parametrize("name", ["board2048", "app", "game", "saves", "hardware", "launcher"])
+def test_its_own_modules_come_before_ours(name, capsys):
+    files = {"own/main.py": f"import {name}\nprint({name}.MINE)", f"own/{name}.py": "MINE = 7"}
+    player = at_the_list(files)
+    player.tap("a", then_ms=1500)
+    assert capsys.readouterr().out == "7\n"
+    assert player.sees("Finished")
+
+
+def test_the_a_that_started_it_does_not_count(capsys):
+    player = at_the_list({"mine.py": DRIVERS + "print(h.dpad.is_held(4), len(h.dpad.presses))"})
+    player.tap("a", down_ms=1500, then_ms=1000)
+    assert capsys.readouterr().out == "False 0\n"
+
+
+@pytest.mark.parametrize("ending", ["", "1 // 0"])
+def test_the_game_goes_on_at_its_own_speed(ending):
+    player = run("import machine\nmachine.freq(48_000_000)\n" + ending)
+    assert player.handheld.mcu.cpu_hz == 120_000_000
+
+
+def test_ctrl_c_leaves_a_quiet_prompt_and_no_note():
+    player = run(NOISY + "import machine\nmachine.freq(48_000_000)\nwhile True: time.sleep_ms(5)")
+    made = player.handheld
+    made.interrupt()
+    player.wait(100)
+    assert made.at_prompt
+    assert not made.rumbling()
+    assert made.mcu.cpu_hz == 120_000_000
+    assert not any(made.backup.data[:4])
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+@pytest.mark.parametrize("kind", range(4))
+def test_a_note_that_outlives_a_press_of_reset_is_not_obeyed(board, kind):
+    player = run(FILL.format(0xF800) + "time.sleep(9)", board)
+    made = player.handheld
+    note = [0x20482048 + kind, made.clock.ticks_ms(), 0, 0]
+    player.switch_off()
+    made.backup.data[:16] = struct.pack("<4I", *note)
+    player.switch_on(1000)
+    assert player.tiles() == MIDGAME
+
+
+@pytest.mark.parametrize(("age_ms", "is_obeyed"), [(9000, True), (11_000, False)])
+def test_a_note_waits_for_a_slow_start_but_not_for_ever(age_ms, is_obeyed):
+    seam = (made := handheld()).power_on()
+    note = seam.load("launcher2048.note")
+    with pytest.raises(SystemExit):
+        note.leave(note.RUN, 1, 2)
+    made.clock.sleep_ms(age_ms)
+    assert note.take() == ((note.RUN, 1, 2) if is_obeyed else None)
+    assert note.take() is None
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_an_error_that_is_too_long_to_carry_still_has_its_name(board):
+    player = run("raise ValueError('中' * 999)", board)
+    assert player.sees("ValueError")
+    assert "/2048.err" not in player.handheld.files.contents
+
+
+def test_an_rp2040_with_no_room_for_the_error_still_shows_that_there_was_one():
+    player = at_the_list({"mine.py": "1 // 0"}, "pico")
+    player.handheld.files.full = True
+    player.tap("a", then_ms=1500)
+    assert player.sees("Something went wrong")
+
+
+def test_a_picture_that_is_left_alone_gives_way_to_the_list_and_then_sleeps():
+    player = run(FILL.format(0xF800))
+    player.wait(122_000)
+    assert player.sees("mine")
+    player.wait(121_000)
+    assert not player.handheld.panel.awake

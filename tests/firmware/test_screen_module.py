@@ -4,7 +4,7 @@ from struct import unpack
 
 import pytest
 
-from support.player import Player, handheld
+from support.player import Player, handheld, running
 
 FORMATS = ["RGB565", "GS8", "GS4_HMSB", "MONO_VLSB", "MONO_HLSB", "MONO_HMSB"]
 START = """import framebuf, hardware, time
@@ -16,11 +16,8 @@ lcd = h.lcd
 PATTERN = "(x * x + 3 * x * y + 7 * y) * 40503 >> 7"
 
 
-def run(source, board=None, wait_ms=1200):
-    made = handheld(board)
-    made.own_program = "/programs/mine.py"
-    made.files.contents[made.own_program] = (START + source + "\ntime.sleep(9)").encode()
-    return Player(made, wait_ms)
+def run(source, board=None, wait_ms=2500):
+    return Player(running(handheld(board), START + source + "\ntime.sleep(9)"), wait_ms)
 
 
 def rows(player):

@@ -16,7 +16,7 @@ import make_font
 from host_sim import simulator
 from host_sim.models.seam import Seam
 from support.paths import ROOT
-from support.player import Player, handheld, start
+from support.player import Player, handheld, running, start
 from support.scenarios import screens
 from support.scenarios.screens import MIDGAME
 
@@ -59,8 +59,7 @@ def test_the_screens_for_trouble_match_their_references(pytestconfig):
     player = Player(made)
     check("not-saving", player.picture(), pytestconfig)
     player.switch_off()
-    made.own_program = "/programs/mine.py"
-    made.files.contents[made.own_program] = b"\nraise ValueError('a message of many words, ' * 3)"
+    running(made, "\nraise ValueError('a message of many words, ' * 3)")
     check("error", Player(made, 1000).picture(), pytestconfig)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from host_sim.models.handheld import Handheld
 from host_sim.wiring import cf2
-from support.player import Player, handheld, start
+from support.player import Player, handheld, running, start
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME, NEARLY_BOTH, NEARLY_LOST, NEARLY_WON
 
@@ -98,8 +98,8 @@ def test_a_table_may_give_a_pin_two_roles(board, role, other):
 def run(source, board=None, minor_version=29, wait_ms=3000):
     """Return a handheld that has run a program, which is still under way."""
     made = handheld(board)
-    made.minor_version, made.own_program = minor_version, "/programs/mine.py"
-    made.files.contents[made.own_program] = f"""import hardware
+    made.minor_version = minor_version
+    program = f"""import hardware
 from time import sleep_ms
 buzzer = hardware.build().buzzer
 buzzer.set_volume(2)
@@ -108,8 +108,8 @@ def tick(duration_ms):
         buzzer.tick()
         sleep_ms(5)
 {source}
-sleep_ms(99_000)""".encode()
-    return Player(made, wait_ms).handheld
+sleep_ms(99_000)"""
+    return Player(running(made, program), wait_ms).handheld
 
 
 def heard(made):

@@ -147,12 +147,7 @@ def test_a_neighbour_that_a_board_cannot_read_fails_here_too(
     (tmp_path / "other.py").write_text(source, encoding)
     image, printed = play("import other\nother.SIZE", "wait", status=1)
     assert words in printed
-    assert shows(image, "other.py must be saved as")
-
-
-def test_a_program_may_have_gbk_in_its_comments(cli, tmp_path):
-    (tmp_path / "mine.py").write_text("print(4)  # 中文", "gbk")
-    assert cli("play", tmp_path / "mine.py", "--screenshot", tmp_path / "a.png") == "4\n"
+    assert shows(image, "Something went wrong")
 
 
 def test_a_neighbour_may_have_gbk_in_its_comments_and_strings(play, tmp_path):

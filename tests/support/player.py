@@ -1,5 +1,6 @@
 """Plays a simulated handheld from a test, and reads its screen as a player would."""
 
+import functools
 from pathlib import Path
 
 from greenlet import getcurrent, greenlet
@@ -7,6 +8,7 @@ from greenlet import getcurrent, greenlet
 import make_font
 from host_sim import simulator
 from host_sim.models.seam import Seam
+from host_sim.simulator.interpreter import Interpreter
 from host_sim.wiring import boardfile
 from support.scenarios import saved
 
@@ -47,6 +49,19 @@ def handheld(board=None, seed=1):
     if made.chip == "samd":
         made.table, made.files.contents = made.wiring, {}
     return made
+
+
+def with_programs(made, programs):
+    """Give a handheld these files in /programs, and the interpreter that programs need."""
+    made.files.contents |= {f"/programs/{name}": text.encode() for name, text in programs.items()}
+    made.make_seam = functools.partial(Interpreter, made)
+    return made
+
+
+def running(made, source):
+    """Have a handheld start with this program, as `play` does."""
+    made.own_program = "/programs/mine.py"
+    return with_programs(made, {"mine.py": source})
 
 
 def start(values=None, board=None, seed=1, **saved_game):

@@ -298,20 +298,35 @@ def test_each_smaller_form_plays_and_has_the_drivers(board, shed):
 def test_the_error_screen_names_the_line_or_else_the_function(board, lib, shed, place):
     (lib / "oops.py").write_text("def fail():\n    1 // 0\n")
     program = AS_THE_GAME + (
-        "import oops\nfrom app.error import _place\n"
-        "try: oops.fail()\nexcept Exception as error: print(_place(error))"
+        "import io, oops, sys\nfrom app.error import _place\ntext = io.StringIO()\n"
+        "try: oops.fail()\nexcept Exception as error: sys.print_exception(error, text)\n"
+        "print(_place(text.getvalue()))"
     )
     board.copy(replace(board.game(), shed=shed).files_to_copy())
     assert board.run(program).lines == [str(["oops.py", place])]
 
 
-def test_a_program_runs_in_place_of_the_game_and_finds_the_owners_modules(board):
-    program = b"import game, helper, hardware\nprint(__name__, game.mine, helper.mine)\n1 // 0"
-    theirs = {"programs/a.py": program, "game.py": b"mine = 1", "programs/helper.py": b"mine = 2"}
-    source = AS_THE_GAME + (
-        "import game.play\nfrom app.launcher import run_program; run_program('/programs/a.py')"
-    )
-    board.copy(more=theirs).run("import dpad")
-    lines = board.run(source).lines
-    assert lines[0] == "__main__ 1 2"
-    assert '  File "/programs/a.py", line 3, in <module>' in lines
+def launch(board, source, more=None, boot=""):
+    """Return what a program prints, and then the report that it leaves for the error screen."""
+    program = f"""{boot}
+{AS_THE_GAME}from launcher2048 import note, report, runner
+try: runner.run('/programs/a.py', 0)
+except SystemExit: print(*report.fetch(note.take()[2]), sep='|')"""
+    board.copy(more={"programs/a.py": source.encode()} | (more or {})).run("import dpad")
+    return board.run(program).lines
+
+
+@pytest.mark.parametrize("boot", ["", "import savedata"])
+def test_a_program_finds_the_owners_modules_and_its_error_is_kept(board, boot):
+    theirs = dict.fromkeys(["game.py", "programs/board2048.py", "programs/saves.py"], b"mine = 1")
+    source = "import game, board2048, saves, savedata\n"
+    source += "print(__name__, game.mine + board2048.mine + saves.mine)\nraise KeyError(7)"
+    lines = launch(board, source, theirs, boot)
+    assert lines[0] == "__main__ 3"
+    assert "KeyError|7|" in lines
+    assert lines[-2] == '  File "/programs/a.py", line 3, in <module>'
+
+
+def test_a_program_gets_a_built_in_module_as_the_owner_has_extended_it(board):
+    theirs = {"lib/struct.py": b"from ustruct import *\nMINE = 5"}
+    assert launch(board, "import hardware, struct\nprint(struct.MINE)", theirs)[0] == "5"

@@ -2,4 +2,4 @@
 
 # The game's own packages, which no program imports. The build lays them out in this order, in which
 # they compress best.
-PACKAGES = ("game", "store2048", "saves", "app", "languages", "view", "hint")
+PACKAGES = ("game", "store2048", "saves", "launcher2048", "app", "languages", "view", "hint")

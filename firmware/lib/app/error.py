@@ -3,9 +3,6 @@
 It uses neither `view.pages` nor the themes, so that it can report a mistake in those too.
 """
 
-import sys
-from io import StringIO
-
 from framebuf import RGB565, FrameBuffer
 
 from app.input import Input
@@ -28,19 +25,13 @@ _ROW_WIDTH = const(152)
 _MESSAGE_ROWS = const(4)
 
 
-def traceback_of(error: Exception) -> str:
-    """Return what MicroPython would print for an error."""
-    traceback = StringIO()
-    sys.print_exception(error, traceback)
-    return str(traceback.getvalue())
-
-
-def _place(error: Exception) -> list[str]:
+def _place(traceback: str) -> list[str]:
     """Return the file and the line of an error. In a program, it is that program's own line.
 
     A build without line numbers gives the function instead.
     """
-    frames = [line for line in traceback_of(error).split("\n") if line.startswith('  File "')]
+    frames = [line for line in traceback.split("\n") if line.startswith('  File "')]
+    frames = [frame for frame in frames if "launcher2048" not in frame]
     if not frames:
         return ["", ""]
     in_a_program = [frame for frame in frames if '"/programs/' in frame]
@@ -65,10 +56,10 @@ def _wrap(message: str) -> list[str]:
     return rows
 
 
-def show_error(handheld: "Handheld", error: Exception) -> None:
-    """Show the error, and wait for A."""
-    rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(error)]
-    lines = [type(error).__name__] + _wrap(" ".join(str(error).split()))
+def show_error(handheld: "Handheld", name: str, message: str, traceback: str) -> None:
+    """Show an error, and wait for A."""
+    rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(traceback)]
+    lines = [name] + _wrap(" ".join(message.split()))
     show_rows(handheld.lcd, rows + [(words, WHITE) for words in lines] + [(tr("a_restart"), _GREY)])
     inputs = Input(handheld, lambda idle_ms: None)
     inputs.discard(0)

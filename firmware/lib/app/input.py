@@ -25,7 +25,7 @@ class Input:
     """
 
     def __init__(self, handheld: "Handheld", on_idle: "Callable[[int], None]") -> None:
-        self._handheld = handheld
+        self.handheld = handheld
         self._on_idle = on_idle
         self.poll = handheld.poll
         self.presses = handheld.dpad.presses
@@ -86,7 +86,7 @@ class Input:
 
     def repeats(self, button: int, delay_ms: int) -> bool:
         """Return whether a button stays down for this long, with no other pressed meanwhile."""
-        dpad = self._handheld.dpad
+        dpad = self.handheld.dpad
         for _ in range(delay_ms // _REPEAT_STEP_MS):
             if not dpad.is_held(button) or self.rest(_REPEAT_STEP_MS):
                 return False
@@ -94,7 +94,7 @@ class Input:
 
     def sleep(self) -> None:
         """Go dark until a button is pressed. That press does nothing else."""
-        lcd = self._handheld.lcd
+        lcd = self.handheld.lcd
         lcd.sleep(True)
         while not self.wait(_IDLE_STEP_MS):
             pass

@@ -34,7 +34,6 @@ class App:
         self._handheld = handheld
         themes = [theme.name for theme in THEMES]
         self._settings = Settings(handheld.volume, themes, CODES)
-        self._program: str | None = None
         self._inputs = Input(handheld, self._on_idle)
         self._painter = Painter(lcd, THEMES[0])
         self.screen = GameScreen(handheld, self._inputs, self._painter, self._settings)
@@ -50,7 +49,7 @@ class App:
         lcd.configure()
         self._guard_supply()
         to_the_list = to_the_list or handheld.dpad.is_held(A)
-        self._starts_at_the_list = bool(to_the_list and programs and programs.find())
+        self._starts_at_the_list = bool(to_the_list and programs and programs.names())
         if self._starts_at_the_list:
             Pages(self._painter, handheld.poll).begin()
         else:
@@ -58,26 +57,23 @@ class App:
         lcd.light()
         self.screen.apply_settings()
 
-    def play(self) -> str:
-        """Handle the buttons. Returns the path of a program, if the player chooses to run one."""
+    def play(self) -> None:
+        """Handle the buttons, for ever. Choosing a program ends that with a soft reset."""
         progress = self.progress
         if self._starts_at_the_list:  # A was held at power-on, or a program has ended.
-            pages = Pages(self._painter, self._inputs.poll)
-            if program := programs.choose(self._inputs, pages, programs.find()):
-                return program
+            programs.offer(self._inputs, Pages(self._painter, self._inputs.poll), programs.names())
             self._show_game()
         if progress.outdated or not progress.resumed:
             progress.save_profile()
             progress.save_game()
         try:
-            while not self._program:
+            while True:
                 if progress.game.phase == WON or progress.game.lost():
                     self._handle_ending()
                 else:
                     self._handle_button(self._next_press())
         finally:
             progress.store.flush()
-        return self._program
 
     def _next_press(self) -> int:
         inputs, screen = self._inputs, self.screen
@@ -152,7 +148,6 @@ class App:
         self._menu_is_known = True
         menu = Menu(self._inputs, self._painter, self.screen, self.progress)
         menu.run()
-        self._program = menu.program
         player_is_there = True
         if menu.wants_demo and self.search:
             from app.demo import run_demo
@@ -160,8 +155,7 @@ class App:
             self.progress.store.flush()
             mode, seed = self.progress.game.mode, self._handheld.seed
             player_is_there = run_demo(self._inputs, self.screen, self.search, mode, seed)
-        if not self._program:
-            self._show_game()
+        self._show_game()
         if not player_is_there:
             self._inputs.sleep()
 

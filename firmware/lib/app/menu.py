@@ -26,7 +26,7 @@ _SAMPLE_RUMBLE_MS = const(60)
 class Menu:
     """One visit to the menu. It takes the whole screen, and leaves it for the caller to redraw.
 
-    Afterwards `wants_demo` is True, or `program` is a path, if the player left for one of those.
+    Afterwards `wants_demo` is True if the player left for the demo.
     """
 
     def __init__(
@@ -39,7 +39,7 @@ class Menu:
         mode = progress.game.mode
         self._size = Setting("size", [f"{n}x{n}" for n in SIZES], SIZES.index(mode.size))
         self._rules = Setting("rules", [rules.name for rules in RULES], RULES.index(mode.rules))
-        self._programs = programs.find() if programs else []
+        self._programs = programs.names() if programs else []
         # An item is a `Setting`, or else the key for its words.
         self._items: list[Setting | str] = ["resume", "new_game", self._size, self._rules]
         settings = progress.settings
@@ -54,7 +54,6 @@ class Menu:
             inputs, self._pages, len(self._items), self._words, self._explanation
         )
         self.wants_demo = False
-        self.program: str | None = None
 
     def run(self) -> None:
         """Let the player choose until they leave."""
@@ -78,9 +77,7 @@ class Menu:
             elif item == "help":
                 show_help(self._inputs, self._pages, self._chosen_mode().goal)
             else:
-                self.program = programs.choose(self._inputs, self._pages, self._programs)
-                if self.program:
-                    return
+                programs.offer(self._inputs, self._pages, self._programs)
 
     def _words(self, place: int) -> str:
         item = self._items[place]

@@ -1,9 +1,8 @@
-"""The owner's own programs: each .py file in /programs, and each folder there with a main.py."""
+"""The list of the owner's programs."""
 
-from os import listdir, stat
-
+import languages
 from hardware.dpad import DIRECTIONS, A
-from languages import tr
+from launcher2048 import note
 from view.pages import TITLE
 
 _TYPE_CHECKING = const(False)
@@ -11,35 +10,28 @@ if _TYPE_CHECKING:
     from app.input import Input
     from view.pages import Pages
 
-_FOLDER = const("/programs")
 _LONGEST_NAME = const(24)  # As many letters as fit a row.
 
 
-def find() -> list[tuple[str, str]]:
-    """Return each program's name and path, in order. Hidden files, as macOS leaves, are none."""
-    found = []
-    try:
-        entries = listdir(_FOLDER)
-    except OSError:
-        entries = []
-    for entry in sorted(entries, key=str.lower):
-        path = _FOLDER + "/" + entry
-        try:
-            stat(path + "/main.py")
-            found.append((entry, path + "/main.py"))
-        except OSError:
-            if entry.lower().endswith(".py"):
-                found.append((entry[:-3], path))
-    return [(name, path) for name, path in found if not name.startswith(".")]
+def names() -> list[str]:
+    """Return the programs' names, in order."""
+    from launcher2048 import catalogue  # Most starts need neither this nor `Listing`.
+
+    return [name for name, _ in catalogue.find()]
 
 
-def choose(inputs: "Input", pages: "Pages", programs: list[tuple[str, str]]) -> str | None:
-    """Return the path of the program that the player chooses, or None if they go back."""
-    from app.listing import Listing  # Most starts do not need it.
+def offer(inputs: "Input", pages: "Pages", names: list[str]) -> None:
+    """Show the list, and return if the player goes back. If they choose a program, run it."""
+    from app.listing import Listing
 
-    listing = Listing(
-        inputs, pages, len(programs), lambda at: programs[at][0][:_LONGEST_NAME] + "\t"
-    )
-    while (button := listing.next_press(TITLE, tr("programs"))) in DIRECTIONS:
+    listing = Listing(inputs, pages, len(names), lambda at: names[at][:_LONGEST_NAME] + "\t")
+    while (button := listing.next_press(TITLE, languages.tr("programs"))) in DIRECTIONS:
         pass
-    return programs[listing.chosen][1] if button == A else None
+    if button == A:
+        lcd, dpad = inputs.handheld.lcd, inputs.handheld.dpad
+        inputs.handheld.buzzer.close()
+        lcd.fill(0)
+        lcd.deselect()
+        while dpad.is_held(A):  # Otherwise the program would take this press for its own.
+            lcd.wait(0)
+        note.leave(note.RUN, languages.CODES.index(languages.chosen), listing.chosen)

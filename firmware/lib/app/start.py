@@ -1,11 +1,20 @@
 """Starts the game, and reports any error that stops it.
 
 The panel needs 0.3 s to start, which is about what the game needs to load, so the two are done
-side by side. That is why the imports here are inside functions.
+side by side. That is why most of the imports here are inside functions.
 """
 
 import gc
 import sys
+
+# Files may extend these built-in modules, so each import of one first searches the whole path,
+# which takes 15 ms. It takes none once they are in `sys.modules`.
+_path, sys.path = sys.path, []
+for _name in "array binascii collections io json machine os struct time".split():  # noqa: SIM905
+    sys.modules.setdefault(_name, __import__(_name))
+sys.path = _path
+
+from io import StringIO
 
 import hardware
 
@@ -37,27 +46,22 @@ def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
     return App(handheld, to_the_list)
 
 
-def run(to_the_list: bool = False) -> None:
-    """Play, and run each program that the player chooses, until Ctrl-C."""
-    while program := _play(to_the_list):
-        gc.collect()
-        from app.launcher import run_program
+def run(ending: tuple[int, int, int] | None) -> None:
+    """Play until Ctrl-C, or until a program is chosen. `ending` is a note of how one has ended."""
+    try:
+        to_the_list = False
+        if ending:
+            from app.program_end import show_ending
 
-        run_program(program)
-        gc.collect()
-        to_the_list = True
-
-
-def _play(to_the_list: bool) -> str | None:
-    """Return the path of a program when the player chooses one, or None if the game cannot run."""
-    if handheld := hardware.build():
-        try:
-            return load(handheld, to_the_list).play()
-        except Exception as error:  # noqa: BLE001  (Ctrl-C is not an Exception.)
-            _report(handheld, error)
-        finally:
-            handheld.buzzer.close()
-    return None
+            to_the_list = show_ending(*ending)
+        if handheld := hardware.build():
+            load(handheld, to_the_list).play()
+    except Exception as error:  # Ctrl-C is not an Exception.
+        if not hardware.latest:
+            raise
+        _report(hardware.latest, error)
+    finally:
+        hardware.close()
 
 
 def _report(handheld: "Handheld", error: Exception) -> None:
@@ -68,7 +72,9 @@ def _report(handheld: "Handheld", error: Exception) -> None:
     try:
         from app.error import show_error
 
-        show_error(handheld, error)
+        traceback = StringIO()
+        sys.print_exception(error, traceback)
+        show_error(handheld, type(error).__name__, str(error), traceback.getvalue())
     except Exception:  # noqa: BLE001
         handheld.lcd.fill(_RED)
         return

@@ -11,9 +11,9 @@ from hardware.wiring import find_table, first_volume, wire
 class Handheld:
     """Everything that the game needs from a board. An RP2040 has no `flash` or `supply`."""
 
-    def __init__(self, table: dict[int, int]) -> None:
+    def __init__(self, table: dict[int, int], keep_picture: bool = False) -> None:
         """Build the drivers that a pin table describes."""
-        drivers = wire(table, self.before_flash_write)
+        drivers = wire(table, self.before_flash_write, keep_picture)
         self.lcd, self.dpad, self.buzzer, self.flash, self.supply = drivers
         self.volume = first_volume(table)
 
@@ -45,15 +45,16 @@ def close() -> None:
         latest.buzzer.close()
 
 
-def build() -> Handheld | None:
+def build(keep_picture: bool = False) -> Handheld | None:
     """Return this handheld's drivers, or print what is wrong with its wiring and return None.
 
-    They take the place of any that were built before.
+    They take the place of any that were built before. With `keep_picture`, a panel that is lit
+    stays as it is until it is drawn on.
     """
     global latest
     close()  # The port loses a DMA channel if an open DAC is opened again.
     try:
-        latest = Handheld(find_table())
+        latest = Handheld(find_table(), keep_picture)
     except ValueError as error:
         print("arcade2048:", error, REMEDY)
         return None

@@ -77,7 +77,7 @@ class Lcd:
         frame_rate: int,
         poll: "Callable[[], None]",
     ) -> None:
-        """Begin waking the panel. `config` and `frame_rate` are CF2's DISPLAY_CFG0 and CFG1."""
+        """`config` and `frame_rate` are CF2's DISPLAY_CFG0 and CFG1. Nothing is sent yet."""
         if not (_WIDTH <= width <= 480 and 120 <= height <= 480):
             raise ValueError("the display must be 160x120 to 480x480")
         self._scale = scale = min(2, width // _WIDTH, height // 120)
@@ -95,7 +95,6 @@ class Lcd:
         self._columns = self._rows = self._polled = -1
         self._steps: Iterator[int] | None = self._start(reset, width, height, config, frame_rate)
         self._due = ticks_ms()  # The panel must be left alone until then.
-        self.advance()
         if self.doubled:
             from hardware.doubling import Doubler  # A small panel spares its time and memory.
 
@@ -250,6 +249,10 @@ class Lcd:
         """Switch the backlight on, unless `sleep` has put the panel to sleep."""
         if not self._asleep:
             self.light()
+
+    def deselect(self) -> None:
+        """Have the panel ignore the bus. Call this last, before a soft reset lets the bus go."""
+        self._cs(1)
 
     def _command(self, code: bytes, data: bytes = b"") -> None:
         write, dc = self._write, self._dc

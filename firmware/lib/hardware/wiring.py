@@ -51,7 +51,9 @@ def _spi(table: dict[int, int], pins: Pins) -> SPI:
     raise ValueError("no SPI on the display's pins")
 
 
-def wire(table: dict[int, int], before_writing: "Callable[[], None]") -> "Drivers":
+def wire(
+    table: dict[int, int], before_writing: "Callable[[], None]", keep_picture: bool
+) -> "Drivers":
     """Return the drivers. The flash calls `before_writing` ahead of each change."""
     pins = Pins()
 
@@ -74,7 +76,7 @@ def wire(table: dict[int, int], before_writing: "Callable[[], None]") -> "Driver
     else:
         flash, supply = Flash(dpad.poll, before_writing), Supply()
         voice = dac_voice(pins.take(_DAC_PIN))
-    reset, backlight = output("PIN_DISPLAY_RST", 1), output("PIN_DISPLAY_BL", 0)
+    reset, backlight = output("PIN_DISPLAY_RST", 1), output("PIN_DISPLAY_BL", keep_picture)
     amplifier = None
     if pins.is_free(pin_number(table, "PIN_SPEAKER_AMP")):
         active_low = bool(entry(table, "PIN_SPEAKER_AMP") & _ACTIVE_LOW)
@@ -92,6 +94,8 @@ def wire(table: dict[int, int], before_writing: "Callable[[], None]") -> "Driver
         entry(table, "DISPLAY_CFG1"),
         dpad.poll,
     )
+    if not keep_picture:
+        lcd.advance()
     return lcd, dpad, buzzer, flash, supply
 
 

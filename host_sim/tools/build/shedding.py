@@ -9,7 +9,13 @@ LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS = "line numbers", "programs", "other la
 ORDER = (LINE_NUMBERS, PROGRAMS, LANGUAGES, HINTS)
 
 _SOURCES = {
-    PROGRAMS: {"app/launcher.py", "app/programs.py", "savedata.py", "screen.py"},
+    PROGRAMS: {
+        *("app/programs.py", "app/program_end.py", "savedata.py", "screen.py"),
+        *(
+            f"launcher2048/{name}.py"
+            for name in ("catalogue", "note", "report", "resume", "runner")
+        ),
+    },
     HINTS: {"app/demo.py", "hint/search.py", "hint/weights.py"},
 }
 

@@ -56,6 +56,7 @@ def main(folder):
     for name in ("machine", "time", "uctypes", "micropython", "gc"):
         sys.modules[name] = seam.modules[name]
     sys.modules["os"] = StandIn(os, urandom=handheld.urandom)
+    sys.modules.update({"u" + name: sys.modules[name] for name in ("machine", "os", "time")})
     sys.modules["vfs"] = StandIn(vfs, rom_ioctl=seam.modules["vfs"].rom_ioctl)
     sys.modules["sys"] = Sys(handheld.chip)
     builtins.id = lambda modules: flash.binary.modules_address

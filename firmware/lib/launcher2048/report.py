@@ -1,0 +1,65 @@
+"""Carries a failed program's error across the soft reset, to the error screen.
+
+The program may have used up the heap, so the report's memory is there before it starts. On a SAMD51
+that is backup RAM. An RP2040 has too little such memory, but can safely write a file.
+"""
+
+import gc
+import sys
+
+from uctypes import bytearray_at
+from uio import IOBase
+from uos import remove
+
+from launcher2048 import note
+
+_MOST_BYTES = const(2048)
+_FILE = const("/2048.err")
+_RESERVE_BYTES = const(4096)  # Enough to open a file.
+
+
+class Report(IOBase):
+    """A stream that allocates nothing as it is written. What does not fit is dropped."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._reserve = None
+        if sys.platform == "rp2":
+            self._memory, self._reserve = bytearray(_MOST_BYTES), bytearray(_RESERVE_BYTES)
+        else:
+            self._memory = bytearray_at(note.END, _MOST_BYTES)
+
+    def write(self, data: bytes) -> int:
+        for byte in data:
+            if self.size < _MOST_BYTES:
+                self._memory[self.size] = byte
+                self.size += 1
+        return len(data)
+
+    def keep(self, error: Exception, message: object) -> None:
+        """Keep an error's name, its traceback and a message, for `fetch`."""
+        print(type(error).__name__, file=self)
+        print(message, end="\0\n", file=self)
+        sys.print_exception(error, self)
+        if self._reserve:
+            self._reserve = None
+            gc.collect()
+            with open(_FILE, "wb") as file:
+                file.write(self._memory)
+
+
+def fetch(size: int) -> tuple[str, str, str]:
+    """Return the name, message and traceback that a report of this size has kept."""
+    if sys.platform != "rp2":
+        data = bytes(bytearray_at(note.END, _MOST_BYTES))
+    else:
+        try:
+            with open(_FILE, "rb") as file:
+                data = file.read()
+            remove(_FILE)
+        except OSError:  # The filesystem had no room for it.
+            data = b""
+    whole_lines = data[:size].rpartition(b"\n")[0]  # The last may end in half a character.
+    name, _, rest = whole_lines.decode().partition("\n")
+    message, _, traceback = rest.partition("\0")
+    return name, message, traceback

@@ -1,0 +1,79 @@
+"""Runs one program, as `mpremote run` would, and leaves a note of how it ended."""
+
+import gc
+import sys
+
+from micropython import alloc_emergency_exception_buf
+from umachine import freq
+from uos import chdir
+
+from launcher2048 import note
+from launcher2048.report import Report
+
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
+    from typing import Any
+
+_BYTE_ORDER_MARK = const("\ufeff")  # Some editors begin a file with it.
+
+# The program's globals. They outlive it, since collecting a running `Timer` crashes a SAMD51.
+_globals = {"__name__": "__main__"}
+
+
+def run(path: str, language: int) -> None:
+    """Run a program, and soft-reset. `language` is passed on in the note."""
+    report, hertz = Report(), freq()
+    alloc_emergency_exception_buf(256)  # A MemoryError then has a traceback too.
+    failure = None
+    try:
+        _execute(path)
+    except SystemExit:
+        pass
+    except Exception as error:  # noqa: BLE001
+        failure = error
+    except KeyboardInterrupt:
+        _hand_back(hertz)
+        raise
+    gc.disable()  # A timer that was one function's own has lost its last reference.
+    ending = note.FAILED
+    try:
+        has_picture = _hand_back(hertz)
+        if failure is None:
+            ending = note.PICTURE if has_picture else note.FINISHED
+        else:
+            sys.print_exception(failure)
+            report.keep(failure, failure)
+    finally:
+        note.leave(ending, language, report.size)
+
+
+def _execute(path: str) -> None:
+    folder, _, name = path.rpartition("/")
+    sys.path[0] = folder  # It was the game's folder, which is at the end of the path too.
+    # `savedata` knows the program by its name in the list.
+    sys.argv[:] = [folder.rpartition("/")[2] if name == "main.py" else name[:-3]]
+    if name == "main.py":
+        chdir(folder)
+    _globals["__file__"] = path
+    exec(_compile(path, name), _globals)
+
+
+def _compile(path: str, name: str) -> "Any":
+    try:
+        with open(path) as file:
+            source = file.read()
+    except UnicodeError:
+        raise ValueError(name + " must be saved as UTF-8")  # noqa: B904  (A board warns of `from`.)
+    return compile(source.lstrip(_BYTE_ORDER_MARK), path, "exec")
+
+
+def _hand_back(hertz: "Any") -> bool:
+    """Undo what a soft reset would not, and return whether the program left a picture."""
+    if freq() != hertz:
+        freq(hertz)
+    handheld: Any = getattr(sys.modules.get("hardware"), "latest", None)
+    if not handheld:
+        return False
+    handheld.buzzer.close()
+    handheld.lcd.deselect()
+    return bool(handheld.lcd.is_lit)
