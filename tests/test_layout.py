@@ -24,7 +24,7 @@ FIRMWARE = {
     "board2048": "",
     "hardware": "",
     "loader": "",
-    "savedata": "hardware store2048",
+    "savedata": "hardware launcher2048 store2048",
     "dpad": "hardware",
     "screen": "hardware",
 }

@@ -8,6 +8,7 @@ import json
 import sys
 
 import hardware
+from launcher2048 import files
 from store2048 import open_store
 from store2048.records import GAME, PROFILE, VERSION, join, split
 
@@ -93,3 +94,8 @@ def forget(program: str | None = None) -> None:
     profile = _Profile(program)
     profile.values.clear()
     profile.write()
+
+
+def allow_file_writes() -> None:
+    """Let this program write files. On a SAMD51, a power cut in one can then damage any file."""
+    files.unlock()

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SAVE_FILES = ("2048.sav", "2048.bak")  # Where an RP2040 keeps the game.
-_ENOENT, _EEXIST, _ENOTDIR, _EISDIR, _ENOSPC, _ENOTEMPTY = 2, 17, 20, 21, 28, 39
+_ENOENT, _EEXIST, _ENOTDIR, _EISDIR, _ENOSPC, _EROFS, _ENOTEMPTY = 2, 17, 20, 21, 28, 30, 39
 _ERROR_NAMES = {_ENOENT: "ENOENT", _EEXIST: "EEXIST", _EISDIR: "EISDIR"}  # It names no others.
 _FOLDER, _FILE = 0x4000, 0x8000
 _COMMIT_US = 20_000  # An RP2040 is held for 13 to 22 ms, or up to 90 ms if it must erase.
@@ -39,6 +39,15 @@ class Files:
     ) -> None:
         self._clock, self._writable, self._on_operation = clock, writable, on_operation
         self._working_folder = ""
+        self.read_only = False
+
+    def mount(self, read_only: bool) -> None:
+        """Only the launcher does this, and its program may take the risk of writing."""
+        self.read_only, self._writable, self._working_folder = read_only, True, ""
+
+    def _require_writable(self) -> None:
+        if self.read_only:
+            raise _error(_EROFS)
 
     def open(self, path: str, mode: str) -> "File":
         path, kind = self._use(path), mode.replace("b", "").replace("t", "")
@@ -67,6 +76,8 @@ class Files:
     def remove(self, path: str) -> None:
         """Remove a file or an empty folder. In littlefs, `rmdir` is the same."""
         path = self._use(path)
+        self.stat(path + "/")
+        self._require_writable()
         if path in self.contents:
             del self.contents[path]
             self.folders.add(path.rpartition("/")[0])
@@ -80,6 +91,7 @@ class Files:
         if self._is_folder(path) or path in self.contents:
             raise _error(_EEXIST)
         self._require_parent(path)
+        self._require_writable()
         self.folders.add(path)
 
     def chdir(self, path: str) -> None:
@@ -136,6 +148,7 @@ class Files:
         return full
 
     def commit(self, path: str, data: bytes, remove: str = "") -> None:
+        self._require_writable()
         self._on_operation()
         self._clock.advance(self.commit_us)
         require(self._writable, "writing a file is not safe against a power cut on this chip")

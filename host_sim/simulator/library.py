@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-from host_sim.models import BoardModule, StandIn
+from host_sim.models import BoardModule, NotSimulated, StandIn
 from host_sim.models.handheld import Handheld
 from host_sim.shims import asyncio, framebuf, streams, struct, time
 from host_sim.shims.pointers import RAM, AddressSpace
@@ -44,10 +44,13 @@ def modules(
         struct=StandIn(None, **_names(struct, "calcsize pack pack_into unpack unpack_from")),
         time=StandIn(None, **timekeeping),
         uctypes=_uctypes(handheld, stand_ins["uctypes"], memory),
+        vfs=_vfs(handheld, stand_ins["vfs"]),
         # These two pass nothing on to CPython's, which could reach the laptop's files.
         io=StandIn(None, open=board_open, IOBase=streams.IOBase, **_names(io, "BytesIO StringIO")),
         os=BoardModule("os", _OS_LACKS, sep="/", sync=lambda: None, **_names(stand_ins["os"], _OS)),
     )
+    if handheld.chip == "samd":
+        found["samd"] = BoardModule("samd", "*", Flash=StandIn)
     stand_ins["sys"].print_exception = lambda error, file=None: handheld.print_exception(
         error, streams.for_text(file)
     )
@@ -55,6 +58,24 @@ def modules(
         name="micropython", version=(1, handheld.minor_version, 0, "")
     )
     return found | {"u" + name: found[name] for name in _WITH_U_NAMES.split()}
+
+
+def _vfs(handheld: Handheld, for_flash: Any) -> StandIn:
+    """It has only what is needed to mount the board's own filesystem again."""
+
+    def mount(filesystem: object = None, path: str = "/", *, readonly: bool = False) -> Any:
+        if filesystem is None:
+            return [(handheld.files, "/")]
+        if path != "/":
+            raise NotSimulated("second filesystem")
+        return handheld.files.mount(readonly)
+
+    return StandIn(
+        for_flash,
+        VfsLfs2=lambda flash, progsize: handheld.files,
+        mount=mount,
+        umount=lambda path: None,
+    )
 
 
 def _uctypes(handheld: Handheld, for_flash: Any, memory: AddressSpace) -> StandIn:

@@ -278,3 +278,42 @@ def test_a_picture_that_is_left_alone_gives_way_to_the_list_and_then_sleeps():
     assert player.sees("mine")
     player.wait(121_000)
     assert not player.handheld.panel.awake
+
+
+WRITES = [
+    "open('best.txt', 'w')",
+    "open('/programs/mine.py', 'w').write('x')",
+    "import io\nwith io.open('/programs/mine.py', 'a') as file: file.write('x')",
+    "import os; os.mkdir('scores')",
+    "import os; os.remove('/programs/mine.py')",
+    "import os; os.rename('/programs/mine.py', '/a.py')",
+]
+
+
+@pytest.mark.parametrize("source", WRITES)
+def test_on_a_samd51_a_write_changes_nothing_and_names_savedata(source):
+    player = run(source)
+    assert player.sees("savedata")
+    assert player.handheld.files.contents == {"/programs/mine.py": source.encode()}
+    assert player.handheld.files.folders == {""}
+
+
+@pytest.mark.parametrize("source", WRITES)
+def test_on_an_rp2040_it_may_write(source):
+    assert run(source, "pico").sees("Finished")
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+def test_it_can_take_the_risk_on_purpose_and_stays_in_its_folder(board):
+    source = "import savedata\nsavedata.allow_file_writes()\nwith open('a', 'w') as f: f.write('7')"
+    player = at_the_list({"pong/main.py": source}, board)
+    player.tap("a", then_ms=1500)
+    assert player.handheld.files.contents["/programs/pong/a"] == b"7"
+
+
+def test_after_ctrl_c_the_files_can_be_written_again():
+    player = run("import time\nwhile True: time.sleep_ms(5)")
+    assert player.handheld.files.read_only
+    player.handheld.interrupt()
+    player.wait(100)
+    assert not player.handheld.files.read_only

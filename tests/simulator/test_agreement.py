@@ -16,7 +16,8 @@ def contents(folder):
 def test_it_prints_the_same_and_leaves_the_laptops_files_alone(cli, micropython, tmp_path, name):
     folder = shutil.copytree(PROGRAMS, tmp_path.resolve() / "programs")
     program, before = folder / name, contents(folder)
-    simulated = cli("play", program, "--screenshot", tmp_path / "out.png")
+    # On an RP2040, as on the unix port, a program may write files.
+    simulated = cli("play", program, "--for", "rp2", "--screenshot", tmp_path / "out.png")
     assert contents(folder) == before
     assert simulated
     assert simulated == micropython(program / "main.py" if program.is_dir() else program)

@@ -88,7 +88,8 @@ def test_what_the_simulator_lacks_says_so(play, source, name):
 
 def test_its_files_are_the_handhelds_and_its_neighbours_can_be_imported(play, tmp_path):
     (tmp_path / "neighbour_of_mine.py").write_text("NAME = 'best.txt'")
-    source = f"""import os
+    source = f"""import os, savedata
+savedata.allow_file_writes()
 from neighbour_of_mine import NAME
 for mode in "wa":
     with open(NAME, mode) as file:
@@ -128,7 +129,11 @@ def test_only_the_files_that_it_names_are_read(play, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("call", ["os.makedirs({!r})", "io.open({!r}, 'w')", "open({!r}, 'w')"])
 def test_it_cannot_write_to_the_laptop(play, tmp_path, call):
-    play("import io, os\n" + call.format(str(tmp_path / "new")), status=1)
+    play(
+        "import io, os, savedata\nsavedata.allow_file_writes()\n"
+        + call.format(str(tmp_path / "new")),
+        status=1,
+    )
     assert not (tmp_path / "new").exists()
 
 

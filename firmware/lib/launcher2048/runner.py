@@ -7,7 +7,7 @@ from micropython import alloc_emergency_exception_buf
 from umachine import freq
 from uos import chdir
 
-from launcher2048 import note
+from launcher2048 import files, note
 from launcher2048.report import Report
 
 _TYPE_CHECKING = const(False)
@@ -26,12 +26,14 @@ def run(path: str, language: int) -> None:
     alloc_emergency_exception_buf(256)  # A MemoryError then has a traceback too.
     failure = None
     try:
+        files.lock()
         _execute(path)
     except SystemExit:
         pass
     except Exception as error:  # noqa: BLE001
         failure = error
     except KeyboardInterrupt:
+        files.unlock()  # So that Thonny and mpremote can save.
         _hand_back(hertz)
         raise
     gc.disable()  # A timer that was one function's own has lost its last reference.
@@ -42,7 +44,9 @@ def run(path: str, language: int) -> None:
             ending = note.PICTURE if has_picture else note.FINISHED
         else:
             sys.print_exception(failure)
-            report.keep(failure, failure)
+            if (message := files.explain(failure)) is not failure:
+                print(message)
+            report.keep(failure, message)
     finally:
         note.leave(ending, language, report.size)
 

@@ -13,7 +13,7 @@ _SOURCES = {
         *("app/programs.py", "app/program_end.py", "savedata.py", "screen.py"),
         *(
             f"launcher2048/{name}.py"
-            for name in ("catalogue", "note", "report", "resume", "runner")
+            for name in ("catalogue", "files", "note", "report", "resume", "runner")
         ),
     },
     HINTS: {"app/demo.py", "hint/search.py", "hint/weights.py"},

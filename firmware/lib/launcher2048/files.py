@@ -1,0 +1,54 @@
+"""Makes a SAMD51's filesystem read-only, since a power cut inside a write can wreck it."""
+
+import builtins
+import sys
+
+import vfs
+from uos import chdir, getcwd
+
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
+    from typing import Any
+
+_EROFS = const(30)
+_ADVICE = const("Files are read-only while a program runs. Keep values with savedata.")
+
+_open = open
+_writable: "Any" = None  # The port's own filesystem, while it is set aside.
+
+
+def _open_to_read(path: str, mode: str = "r", *others: "Any", **options: "Any") -> "Any":
+    """littlefs refuses some writes only as the file is closed, which a program may never do."""
+    if mode.strip("rbt"):
+        raise OSError(_EROFS)
+    return _open(path, mode, *others, **options)
+
+
+def lock() -> None:
+    """Refuse every write, until `unlock` or a soft reset."""
+    global _writable
+    if sys.platform != "samd":
+        return
+    mounts: Any = vfs.mount()
+    _writable = next(filesystem for filesystem, path in mounts if path == "/")
+    # A filesystem that is mounted read-only stays so, and this is therefore a second one.
+    read_only = vfs.VfsLfs2(__import__("samd").Flash(), progsize=256)  # type: ignore[abstract]
+    vfs.umount("/")
+    vfs.mount(read_only, "/", readonly=True)
+    builtins.open = _open_to_read  # type: ignore[assignment]
+
+
+def unlock() -> None:
+    """Allow writes again, if they were refused."""
+    global _writable
+    if _writable:
+        folder = getcwd()
+        vfs.umount("/")
+        vfs.mount(_writable, "/")
+        builtins.open, _writable = _open, None
+        chdir(folder)
+
+
+def explain(error: Exception) -> object:
+    """Return the message for an error. That of a refused write is only a number."""
+    return _ADVICE if isinstance(error, OSError) and error.args == (_EROFS,) else error
