@@ -32,10 +32,10 @@ def lock() -> None:
     mounts: Any = vfs.mount()
     _writable = next(filesystem for filesystem, path in mounts if path == "/")
     # A filesystem that is mounted read-only stays so, and this is therefore a second one.
-    read_only = vfs.VfsLfs2(__import__("samd").Flash(), progsize=256)  # type: ignore[abstract]
+    read_only = vfs.VfsLfs2(__import__("samd").Flash(), progsize=256)  # type: ignore[abstract, unused-ignore]
     vfs.umount("/")
     vfs.mount(read_only, "/", readonly=True)
-    builtins.open = _open_to_read  # type: ignore[assignment]
+    builtins.open = _open_to_read  # type: ignore[assignment, unused-ignore]
 
 
 def unlock() -> None:
