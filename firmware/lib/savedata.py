@@ -18,6 +18,9 @@ if _TYPE_CHECKING:
 
 _MOST_BYTES = const(240)  # For one program's name and values. A piece's length is one byte.
 _MOST_BYTES_IN_ALL = const(1024)  # The game holds them all in RAM.
+_NOT_JSON = const(
+    "a value is None, True, False, a finite number, a string, a list or a dict with string keys"
+)
 _MARK = const(b"/")  # It begins each program's piece, and no setting's.
 
 
@@ -53,26 +56,58 @@ class _Profile:
         return self._pieces[: self._pieces.index(b"")]
 
     def write(self) -> None:
-        """Save `values`, unless they are saved already."""
+        """Save `values`."""
         if self._version != VERSION:
             raise OSError("start 2048 once, to update the saves")
-        text = json.dumps(self.values)
-        json.loads(text)  # MicroPython's `dumps` writes any object, whether or not it is JSON.
-        old = self._settings()
-        new = [piece for piece in old if not piece.startswith(self._start)]
+        settings = self._settings()
+        pieces = [piece for piece in settings if not piece.startswith(self._start)]
         if self.values:
-            new.append(self._start + text.encode())
-            if len(new[-1]) > _MOST_BYTES:
-                raise ValueError("a program may save 240 bytes of JSON")
-            if sum([len(piece) for piece in new if piece.startswith(_MARK)]) > _MOST_BYTES_IN_ALL:
-                raise ValueError("all programs together may save 1024 bytes")
-        if set(new) != set(old):
-            if self._supply:
-                self._supply.guard()
-            self._store.save(PROFILE, join(new + self._pieces[len(old) :]))
-            self._store.flush()
-            if not self._store.ok:
-                raise OSError("saving is off")
+            piece = self._start + json.dumps(self.values).encode()
+            _check_room(piece, [other for other in pieces if other.startswith(_MARK)])
+            pieces.append(piece)
+        if self._supply:
+            self._supply.guard()
+        self._store.save(PROFILE, join(pieces + self._pieces[len(settings) :]))
+        self._store.flush()
+        if not self._store.ok:
+            raise OSError("saving is off")
+
+
+def _check_room(piece: bytes, others: list[bytes]) -> None:
+    if len(piece) > _MOST_BYTES:
+        raise ValueError("a program may save 240 bytes of JSON")
+    if len(piece) + sum(map(len, others)) > _MOST_BYTES_IN_ALL:
+        largest = max(others, key=len)[1:].partition(b"=")[0].decode()
+        raise ValueError(
+            "all programs together may save 1024 bytes."
+            + f" To free some: savedata.forget({json.dumps(largest)})"
+        )
+
+
+def _is_alike(one: "Any", other: "Any") -> bool:
+    """Return whether two values are equal and of the same types, but for their floats' digits."""
+    kind = type(one)
+    if kind is not type(other):
+        return False
+    if kind is list:
+        return len(one) == len(other) and all(map(_is_alike, one, other))
+    if kind is dict:
+        return set(one) == set(other) and all(_is_alike(one[key], other[key]) for key in one)
+    return kind is float or bool(one == other)
+
+
+def _as_stored(value: "Any") -> "Any":
+    """Return a value as it would be loaded, or raise ValueError if that would be something else.
+
+    MicroPython's `dumps` writes any object, and its `loads` accepts much that is not JSON.
+    """
+    try:
+        stored = json.loads(json.dumps(value))
+        if _is_alike(value, stored):
+            return stored
+    except (RuntimeError, TypeError, ValueError):  # RuntimeError is for a list that holds itself.
+        pass
+    raise ValueError(_NOT_JSON)
 
 
 def load(key: str, default: "Any" = None) -> "Any":
@@ -81,19 +116,22 @@ def load(key: str, default: "Any" = None) -> "Any":
 
 
 def save(key: str, value: "Any") -> None:
-    """Keep a value. Raises ValueError past the limits, and OSError if nothing can be saved."""
+    """Keep a value. Raises ValueError if it cannot be kept, and OSError if nothing can be."""
     if not isinstance(key, str):
         raise ValueError("a key is a string")
-    profile = _Profile()
-    profile.values[key] = value
-    profile.write()
+    stored, profile = _as_stored(value), _Profile()
+    old = profile.values
+    if not (key in old and old[key] == stored and _is_alike(old[key], stored)):
+        profile.values[key] = value
+        profile.write()
 
 
 def forget(program: str | None = None) -> None:
     """Erase all that a program has saved. It is named as in the list, and defaults to this one."""
     profile = _Profile(program)
-    profile.values.clear()
-    profile.write()
+    if profile.values:
+        profile.values.clear()
+        profile.write()
 
 
 def allow_file_writes() -> None:

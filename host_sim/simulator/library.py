@@ -9,7 +9,7 @@ from typing import Any
 
 from host_sim.models import BoardModule, NotSimulated, StandIn
 from host_sim.models.handheld import Handheld
-from host_sim.shims import asyncio, framebuf, streams, struct, time
+from host_sim.shims import asyncio, framebuf, json, streams, struct, time
 from host_sim.shims.pointers import RAM, AddressSpace
 
 _FROM_CPYTHON = "array binascii collections errno hashlib heapq json math platform re"
@@ -40,6 +40,7 @@ def modules(
     found.update(
         asyncio=BoardModule("asyncio", _ASYNCIO_LACKS, importlib.import_module("asyncio"), **tasks),
         framebuf=StandIn(None, **framebuf.timed(spend)),
+        json=StandIn(found["json"], dumps=json.dumps, loads=json.loads),
         random=StandIn(None, **_names(generator, _RANDOM)),
         struct=StandIn(None, **_names(struct, "calcsize pack pack_into unpack unpack_from")),
         time=StandIn(None, **timekeeping),

@@ -3,10 +3,12 @@
 import functools
 
 import pytest
+from hypothesis import given, settings, strategies as st
 
 from host_sim.models import PowerOff
 from host_sim.models.flash import TEARS, Flash
-from support.paths import FIXTURES
+from host_sim.shims import json as board_json
+from support.paths import FIXTURES, SCENARIOS
 from support.player import Player, every_entry, handheld
 from support.scenarios import saved
 from support.scenarios.screens import MIDGAME
@@ -25,7 +27,9 @@ def run(made, source, name="mine"):
     seam = made.power_on()
     seam.modules["sys"].argv.append(name)
     with seam:
-        exec("import savedata\n" + source, names)
+        names["savedata"] = __import__("savedata")
+        names["savedata"].json = board_json
+        exec(source, names)
     return names
 
 
@@ -159,3 +163,75 @@ def test_an_rp2040_that_is_cut_keeps_the_old_value_and_every_game(nth):
     made = played("pico")
     run(made, "savedata.save('best', 'old')")
     assert after_a_cut(made, functools.partial(made.files.cut_at, nth)) == "old"
+
+
+UNFIT = [
+    "{1}",
+    "b'x'",
+    "float('nan')",
+    "[float('inf')]",
+    "{1: 2}",
+    "{'a': {None: 1}}",
+    "(1, 2)",
+    "print",
+    "(lambda ring: ring.append(ring) or ring)([])",
+]
+REFUSAL = (
+    "a value is None, True, False, a finite number, a string, a list or a dict with string keys"
+)
+
+
+@pytest.mark.parametrize("value", UNFIT)
+def test_what_would_not_come_back_the_same_is_refused_and_nothing_is_written(value):
+    made = played()
+    run(made, "savedata.save('best', 1)")
+    made.flash.operations.clear()
+    with pytest.raises(ValueError, match=REFUSAL):
+        run(made, f"savedata.save('levels', {value})")
+    assert made.flash.operations == []
+
+
+def test_a_value_that_is_equal_but_of_another_type_is_a_change():
+    made = played()
+    for value in (1, True, 1.0, [0], [False]):
+        found = run(made, f"savedata.save('a', {value}); found = savedata.load('a')")["found"]
+        assert repr(found) == repr(value)
+
+
+def test_the_limit_for_all_says_how_to_forget_the_largest_other_program():
+    made = played()
+    for name, size in (("a", 210), ("it's", 222), ("c", 200), ("d", 210)):
+        run(made, f"savedata.save('a', 'x' * {size})", name)
+    with pytest.raises(ValueError, match="all programs together") as refusal:
+        run(made, "savedata.save('a', 'x' * 225)", "e")
+    run(made, "savedata." + str(refusal.value).partition("savedata.")[2], "e")
+    run(made, "savedata.save('a', 'x' * 225)", "e")
+    assert run(made, "found = savedata.load('a')", "it's")["found"] is None
+
+
+SCALARS = st.none() | st.booleans() | st.integers() | st.text(max_size=6)
+SCALARS |= st.floats(allow_nan=False, allow_infinity=False, width=16)
+VALUES = st.recursive(
+    SCALARS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=5,
+)
+
+
+def test_on_micropython_a_value_comes_back_or_is_refused_and_is_written_once(micropython, tmp_path):
+    fit = []
+
+    @settings(max_examples=150)
+    @given(VALUES.filter(lambda value: len(ascii(value)) < 120))
+    def collect(value):
+        fit.append(ascii(value))
+
+    collect()
+    values = (
+        fit + UNFIT + [f"[{one}, {{'a': {other}}}]" for one, other in zip(fit, UNFIT, strict=False)]
+    )
+    (tmp_path / "values.txt").write_text("\n".join(values), "utf-8")
+    printed = micropython(SCENARIOS / "values.py", handheld().wiring, tmp_path / "values.txt")
+    *outcomes, released = printed.splitlines()
+    assert outcomes == ["kept"] * len(fit) + [REFUSAL] * 2 * len(UNFIT)
+    assert released == "12 ['中', 1.5] 3"

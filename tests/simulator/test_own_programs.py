@@ -32,7 +32,7 @@ WAITS = {
 @pytest.fixture
 def play(cli, tmp_path):
     def run(source, keys="", status=0):
-        (tmp_path / "mine.py").write_text(source)
+        (tmp_path / "mine.py").write_text(source, "utf-8")
         shot = tmp_path / "out.png"
         printed = cli(
             "play", tmp_path / "mine.py", "--keys", keys, "--screenshot", shot, status=status
@@ -297,3 +297,10 @@ def test_savedata_outlives_the_window_and_minds_a_neighbour_called_saves(
         "savedata.save('runs', runs + saves.STEP)"
     )
     assert [cli("play", tmp_path / "mine.py") for _ in range(2)] == ["0\n", "2\n"]
+
+
+def test_savedata_refuses_infinity_and_counts_chinese_as_a_board_does(play):
+    source = "import savedata\nsavedata.save('a', '中' * 70)\nsavedata.save('b', float('inf'))"
+    image, printed = play(source, "wait", status=1)
+    assert "ValueError: a value is None" in printed
+    assert shows(image, "line 3")
