@@ -3,6 +3,7 @@
 import itertools
 import struct
 import zlib
+from dataclasses import replace
 
 import pytest
 import zopfli.zlib
@@ -12,6 +13,7 @@ from host_sim.models.buttons import KEYS
 from host_sim.models.flash import SIZE
 from host_sim.models.memory import table_words
 from host_sim.tools import build
+from host_sim.tools.board import shell
 from host_sim.tools.build import image
 from host_sim.tools.doctor import walkthrough
 from host_sim.wiring import boardfile
@@ -281,3 +283,24 @@ def test_bench_measures_and_spares_the_saves(cli, board):
 def test_they_need_the_game_installed(cli, monkeypatch, command):
     plug_in(monkeypatch, FakeBoard())
     assert "arcade2048 flash" in cli(*command, status=1)
+
+
+def test_it_lists_the_programs_values_and_how_to_forget_those_of_one_that_is_gone(cli, board):
+    progress = board.handheld.load_progress()
+    progress.stored_settings |= {b"/snake": b'{"best": 12}', b"/Bob's $1": b'{"a": 1}'}
+    progress.save_profile()
+    board.put({"programs/snake.py": b"", "programs/pong/main.py": b"", "programs/._a.py": b""})
+    report = " ".join(cli("doctor").split())
+    assert "Programs: pong, snake Values: 37 of 1024 B are saved" in report
+    assert "Bob's $1 18 B, but not on the board" in report
+    assert "snake 19 B Start" in report
+    forget = shell.quote('import savedata; savedata.forget("Bob\'s $1")')
+    assert f"`mpremote connect FAKE exec {forget}`" in report
+
+
+def test_programs_that_the_build_cannot_run_are_a_fault_that_flash_mends(cli, board):
+    copied = replace(build.Firmware.compile("samd"), shed=2)
+    board.put({image.HEADER_FILE: bytes(copied.header), "programs/snake.py": b""})
+    assert "has programs, but its build left out" in cli("doctor", status=1)
+    cli("flash")
+    assert "No faults" in cli("doctor")

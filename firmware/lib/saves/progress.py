@@ -55,7 +55,7 @@ class Progress:
         self._history = History()
         # Unknown modes and settings are saved back unchanged. Programs' values are among them.
         self._stored: dict[int, bytes] = {}  # Each mode's entry, by its number.
-        self._stored_settings: dict[bytes, bytes] = {}
+        self.stored_settings: dict[bytes, bytes] = {}
         store.load(PROFILE, self._load_profile)
         self.resumed = store.load(GAME, self._load_game)
         if self.resumed:
@@ -70,7 +70,7 @@ class Progress:
         stamp counts only while no language is saved.
         """
         code, _, stamp = request.partition(b" ")
-        stored = self._stored_settings
+        stored = self.stored_settings
         is_new = b"language" not in stored or (stamp and stamp != stored.get(_OBEYED))
         if is_new and _choose(self.settings.language, code):
             stored[_OBEYED] = stamp
@@ -129,7 +129,7 @@ class Progress:
 
     def save_profile(self) -> None:
         """Save the settings, and every mode's entry."""
-        game, settings = self.game, self._stored_settings
+        game, settings = self.game, self.stored_settings
         self._stored[game.mode.number] = encode(game.mode, game.stats, game)
         for setting in self.settings.all:
             settings[setting.name.encode()] = setting.choice().encode()
@@ -169,7 +169,7 @@ class Progress:
             name: choice for name, _, choice in [piece.partition(b"=") for piece in pieces[:gap]]
         }
         self._stored = {piece[0]: piece[1:] for piece in pieces[gap + 1 :] if piece}
-        self._stored_settings = settings
+        self.stored_settings = settings
         self.outdated = version < VERSION
         for setting in self.settings.all:
             _choose(setting, settings.get(setting.name.encode()))

@@ -1,6 +1,7 @@
 """A report on a board, or on its CURRENT.UF2, that changes nothing."""
 
 from pathlib import Path
+from typing import Any
 
 from host_sim.models.buttons import KEYS as BUTTON_KEYS, pin_of
 from host_sim.problem import Problem
@@ -8,7 +9,7 @@ from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import identify
-from host_sim.tools.doctor import installation, power, startup
+from host_sim.tools.doctor import installation, power, programs, startup
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install import installer
 from host_sim.tools.install.installed import Installed, read_progress
@@ -54,7 +55,9 @@ def examine_board(device: Device) -> bool:
     installed = Installed(device, survey)
     is_in_place = installation.examine(report, device, identity, survey, installed)
     _losses(report, device, survey, installed.tree)
-    _saves(report, device, survey)
+    progress = read_progress(device, survey)
+    _saves(report, device, progress)
+    programs.examine(report, device, survey, installed, progress.stored_settings)
     startup.examine(report, device, survey, installed.tree, is_in_place)
     return report.finish()
 
@@ -98,8 +101,7 @@ def _losses(report: Report, device: Device, survey: Survey, tree: build.Tree) ->
         )
 
 
-def _saves(report: Report, device: Device, survey: Survey) -> None:
-    progress = read_progress(device, survey)
+def _saves(report: Report, device: Device, progress: Any) -> None:
     game, size = progress.game, progress.game.board.size
     saved = f"{size}x{size}, score {game.board.score}, {game.moves} moves, best {game.stats.best}"
     report.fact("Saves", saved if progress.resumed else "no game is saved")

@@ -1,0 +1,46 @@
+"""Reports on the owner's programs, and on the values that they have saved."""
+
+import re
+
+from host_sim.tools.board import names
+from host_sim.tools.board.device import Device
+from host_sim.tools.board.shell import pasteable
+from host_sim.tools.build import shedding
+from host_sim.tools.doctor.report import Report
+from host_sim.tools.install.installed import Installed
+from host_sim.tools.install.survey import Survey
+
+_PROGRAM = re.compile(r"programs/([^./][^/]*?)(?:/main\.py|\.[pP][yY])")
+_MOST_BYTES_IN_ALL = 1024
+
+
+def examine(
+    report: Report,
+    device: Device,
+    survey: Survey,
+    installed: Installed,
+    stored_settings: dict[bytes, bytes],
+) -> None:
+    """`stored_settings` has each program's values, under a slash and its name."""
+    present = sorted(found[1] for path in survey.files if (found := _PROGRAM.fullmatch(path)))
+    if present:
+        report.fact("Programs", names.listed(present))
+    if present and shedding.PROGRAMS in installed.firmware.left_out:
+        report.fault(
+            "The board has programs, but its build left out the means to run them."
+            f" Run {device.command('flash')}, which has more room than a copy by mpremote."
+        )
+    # A name is stored with a slash in place of each equals sign.
+    sizes = {
+        names.from_board(key[1:]).replace("/", "="): len(key + b"=" + values)
+        for key, values in stored_settings.items()
+        if key.startswith(b"/")
+    }
+    if sizes:
+        report.fact("Values", f"{sum(sizes.values())} of {_MOST_BYTES_IN_ALL} B are saved")
+    for name, size in sorted(sizes.items()):
+        line = f"  {names.shown(name) or '(run from a prompt)':23} {size} B"
+        if name not in present:
+            forget = device.mpremote("exec", f"import savedata; savedata.forget({name!a})")
+            line += f"{', but not on the board' if name else ''}. To free that, run {forget}"
+        print(pasteable(line))
