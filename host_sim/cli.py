@@ -121,7 +121,7 @@ def _build(options: argparse.Namespace) -> bool:
 def _bundle(options: argparse.Namespace) -> bool:
     from host_sim.tools.build import bundle
 
-    bundle.bundle(options.uf2, options.out, _board(options), options.language)
+    bundle.bundle(options.uf2, options.out, _board(options), options.language, options.program)
     return True
 
 
@@ -216,6 +216,14 @@ def _parser() -> argparse.ArgumentParser:
         default=trees.DEFAULT_BUNDLE,
         metavar="FILE",
         help="default: %(default)s",
+    )
+    joiner.add_argument(
+        "--program",
+        type=_path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="add a .py file, or a folder with a main.py; may be repeated",
     )
     joiner.set_defaults(run=_bundle)
 

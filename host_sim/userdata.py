@@ -1,4 +1,4 @@
-"""The user's data folder, paths as they type them, and backups that never replace one another."""
+"""The user's data folder, their paths and files, and backups that never replace one another."""
 
 import itertools
 import os
@@ -22,6 +22,14 @@ def expand(typed: str) -> str:
             " Write ~/ for your own, or ./~ for a name that starts with a tilde."
         )
     return os.path.expanduser(typed)
+
+
+def read_text(path: Path) -> str:
+    """Return a file that the user has written, without any byte-order mark."""
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Problem(f"{path} must be saved as UTF-8.") from None
 
 
 def folder() -> Path:

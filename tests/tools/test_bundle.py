@@ -229,3 +229,50 @@ def test_a_damaged_header_gives_a_result_or_a_clear_error(chip, block, field, va
         assert stock.examine(uf2_reader.parse(bytes(data), "f.uf2")).chip == chip
     except Problem as problem:
         assert str(problem).startswith("f.uf2")
+
+
+def write_files(files):
+    for name, data in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(data)
+
+
+@pytest.mark.parametrize("folder", ["pong", "pong/", "pong/main.py"])
+def test_it_takes_programs_without_their_litter_or_byte_order_marks(bundle, folder):
+    litter = ["pong/.git/HEAD", "pong/__pycache__/a.pyc", "pong/Thumbs.db", "pong/main.py~"]
+    wanted = {"pong/main.py": b"import ball\n", "pong/levels/1": b"\xff\r\n", "蛇.py": b"x = 1\n"}
+    write_files(dict.fromkeys(litter, b"?") | wanted | {"pong/ball.py": b"\xef\xbb\xbfy = 2\r\n"})
+    bundle(micropython(), "--program", folder, "--program", "蛇.py")
+    files = mounted("samd", Samd51(bytes(0x80000)).copy(OUT.read_bytes()).flash).files()
+    wanted |= {"pong/ball.py": b"y = 2\n"}
+    assert files == tree("samd") | {
+        f"programs/{name}".encode().decode("latin-1"): data for name, data in wanted.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "paths", "words"),
+    [
+        ({}, ["a.py"], "There is no file a.py"),
+        ({"p/game.py": b""}, ["p"], "main.py."),
+        ({"a.txt": b""}, ["a.txt"], "would not list"),
+        ({"a.py": b"\nb = [*a]"}, ["a.py"], 'a.py", line 2'),
+        ({"p/main.py": b"", "p/ball.py": b"x = = 1"}, ["p"], 'ball.py", line 1'),
+        ({"a.py": "# 中文".encode("gbk")}, ["a.py"], "a.py must be saved as UTF-8"),
+        ({"a.py": b"", "a/main.py": b""}, ["a.py", "a"], "Two of the programs are called a"),
+        ({"a.py": b"import os, ball", "ball.py": b""}, ["a.py"], "imports ball.py"),
+        ({"p/main.py": b"", "p/film": bytes(70_000)}, ["p"], "past 65536 bytes"),
+        ({"p/main.py": b"", "p/song": bytes(50_000)}, ["p"], "programs/p/song (50000 B)"),
+        ({f"p/{n}.py": b"#" * 300 for n in [*range(30), "main"]}, ["p"], "whole blocks"),
+    ],
+)
+def test_a_program_that_would_not_work_or_fit_is_refused(bundle, files, paths, words):
+    write_files(files)
+    assert words in bundle(micropython(), *[f"--program={path}" for path in paths], status=1)
+    assert not OUT.exists()
+
+
+def test_programs_are_refused_where_the_game_has_no_room_to_run_them(bundle):
+    write_files({"a.py": b""})
+    size = len(build.Firmware.compile("samd").smallest.image)
+    assert "means to run programs" in bundle(ending_below(size, 512), "--program=a.py", status=1)

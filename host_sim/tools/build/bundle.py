@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from littlefs import LittleFSError
+
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools.build import image as game_image, languages, shedding, stock, trees
-from host_sim.tools.build.filesystem import littlefs
+from host_sim.tools.build import image as game_image, languages, programs, shedding, stock, trees
+from host_sim.tools.build.filesystem import littlefs, stored_name, write
 from host_sim.tools.build.firmware import MARK, Firmware, Tree
 from host_sim.wiring import cf2, ports, uf2
 from host_sim.wiring.boardfile import BoardFile
@@ -19,7 +21,9 @@ _LOSSES = {
 }
 
 
-def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None = None) -> None:
+def bundle(
+    file: Path, out: Path, board: BoardFile | None, language: str | None, program_paths: list[Path]
+) -> None:
     """Write the bundle of this MicroPython file, and say how to use it."""
     image = uf2.load(file)
     micropython = stock.examine(image)
@@ -33,10 +37,19 @@ def bundle(file: Path, out: Path, board: BoardFile | None, language: str | None 
         firmware = _fit(firmware, image)
     tree = trees.with_pins(firmware.files(), board.table if board else None)
     tree = trees.with_language(tree, language)
+    if program_paths and shedding.PROGRAMS in firmware.left_out:
+        raise Problem(
+            f"Beside {image.name}, the game fits only without the means to run programs."
+            f" Use stock MicroPython, from {ports.DOWNLOADS[chip]} or make the game smaller."
+        )
+    most_bytes = len(stock.LAYOUTS[chip].filesystem)
+    tree |= programs.gather(program_paths, firmware.architecture, most_bytes)
     data = join(image, chip, tree, firmware.image if chip == "samd" else b"")
     out.parent.mkdir(parents=True, exist_ok=True)
     userdata.write_whole(out.resolve(), data)
     print(f"Wrote {out}: the game and {micropython.description}.")
+    if program_paths:
+        print("To list its programs, hold A as the handheld starts, or look in the menu.")
     firmware.say_what_is_left_out()
     languages.warn()
     if micropython.silent:
@@ -96,11 +109,18 @@ def is_bundle(image: Uf2, chip: str) -> bool:
 
 def _filesystem(layout: stock.Layout, tree: Tree) -> bytes:
     filesystem = littlefs(layout.block_bytes, len(layout.filesystem) // layout.block_bytes)
-    for path, data in tree.items():
-        if folder := path.rpartition("/")[0]:
-            filesystem.makedirs(folder, exist_ok=True)
-        with filesystem.open(path, "wb") as file:
-            file.write(data)
+    try:
+        for path, data in tree.items():
+            if folder := path.rpartition("/")[0]:
+                filesystem.makedirs(stored_name(folder), exist_ok=True)
+            write(filesystem, stored_name(path), data)
+    except LittleFSError:
+        largest = sorted(tree, key=lambda path: -len(tree[path]))[:3]
+        listing = ", ".join(f"{path} ({len(tree[path])} B)" for path in largest)
+        raise Problem(
+            f"The {len(tree)} files do not fit the board's filesystem. The largest are {listing}."
+            f" Files take whole blocks of {layout.block_bytes} bytes, and a folder takes two."
+        ) from None
     return bytes(filesystem.context.buffer)
 
 

@@ -24,13 +24,21 @@ def library() -> Path:
     return Path(firmware_folder(), "lib")
 
 
+def is_litter(name: str) -> bool:
+    """Return whether a file or folder is hidden, or is left by an editor, Python or a desktop."""
+    return (
+        name.startswith((".", "#"))
+        or name.endswith(_EDITORS_BACKUPS)
+        or name.lower() in ("__pycache__", "desktop.ini", "thumbs.db")
+    )
+
+
 def source_files() -> dict[str, bytes]:
     """Return all that is in firmware/ by its path there, such as "lib/game/play.py"."""
     top, found = Path(firmware_folder()), {}
     for path in sorted(top.rglob("*")):
         parts = path.relative_to(top).parts
-        hidden = any(part.startswith((".", "#")) or part == "__pycache__" for part in parts)
-        if path.is_file() and not hidden and not path.name.endswith(_EDITORS_BACKUPS):
+        if path.is_file() and not any(map(is_litter, parts)):
             found["/".join(parts)] = path.read_bytes()
     return found
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from littlefs import LittleFS, UserContext
+from littlefs import LittleFS, UserContext, lfs
 
 ENCODING = "latin-1"  # For names. It passes any bytes through.
 
@@ -27,3 +27,18 @@ def littlefs(block_size: int, block_count: int, image: bytes | None = None) -> A
         filesystem.format()
     filesystem.mount()
     return filesystem
+
+
+def stored_name(path: str) -> str:
+    """Return a path as littlefs must be given it, for a board to read it as UTF-8."""
+    return path.encode("utf-8", "surrogateescape").decode(ENCODING)
+
+
+def write(filesystem: Any, name: str, data: bytes) -> None:
+    """Write a file. Raises `LittleFSError` if there is no room."""
+    # A file object would close again after a close that failed, and littlefs would abort.
+    file = lfs.file_open(filesystem.fs, name, "wb", ENCODING)
+    try:
+        lfs.file_write(filesystem.fs, file, data)
+    finally:
+        lfs.file_close(filesystem.fs, file)

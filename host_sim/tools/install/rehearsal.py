@@ -7,20 +7,15 @@ stays split, so its blocks depend on all that was ever written to it, and in wha
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 
-from littlefs import LittleFSError, lfs
+from littlefs import LittleFSError
 
-from host_sim.tools.board import names
 from host_sim.tools.build import room
-from host_sim.tools.build.filesystem import ENCODING, littlefs
+from host_sim.tools.build.filesystem import littlefs, stored_name, write
 from host_sim.tools.install import leftovers
 
 _TIME_STAMP = 1  # The attribute that MicroPython gives each file (extmod/vfs_lfs.c).
 _STAMP_BYTES = 8
 _STAMP_ENTRY_BYTES = 4 + _STAMP_BYTES  # With its tag, as it lies in a folder.
-
-
-def _name(path: str) -> str:
-    return names.to_board(path).decode(ENCODING)
 
 
 class Rehearsal:
@@ -40,7 +35,7 @@ class Rehearsal:
         for folder in sorted(folders):
             self.make_folder(folder)
         for path in sorted(sizes):
-            self._store(_name(path), bytes(sizes[path]), stamp=True)
+            self._store(stored_name(path), bytes(sizes[path]), stamp=True)
 
     def write(self, path: str, data: bytes, progress: Callable[[int, int], object]) -> None:
         """Take the room that the board would. The file is not good for reading.
@@ -50,33 +45,28 @@ class Rehearsal:
         holds anyway: a small file's contents, or a large file's name.
         """
         if self.stamps_apart:
-            self._store(_name(path), data, stamp=True)
+            self._store(stored_name(path), data, stamp=True)
         elif len(data) + _STAMP_ENTRY_BYTES <= self._inline_bytes:
-            self._store(_name(path), data + bytes(_STAMP_ENTRY_BYTES))
+            self._store(stored_name(path), data + bytes(_STAMP_ENTRY_BYTES))
         elif path.endswith(leftovers.DRAFT):  # Its name must stay, since it is about to be renamed.
-            self._store(_name(path), data, stamp=True)
+            self._store(stored_name(path), data, stamp=True)
         else:
-            name_bytes = len(_name(path)) + _STAMP_ENTRY_BYTES
-            self._store(_name(path).ljust(name_bytes), data)
+            name_bytes = len(stored_name(path)) + _STAMP_ENTRY_BYTES
+            self._store(stored_name(path).ljust(name_bytes), data)
 
     def _store(self, name: str, data: bytes, stamp: bool = False) -> None:
-        # A file object would close again after a close that failed, and littlefs would abort.
-        file = lfs.file_open(self._fs.fs, name, "wb", ENCODING)
-        try:
-            lfs.file_write(self._fs.fs, file, data)
-        finally:
-            lfs.file_close(self._fs.fs, file)
+        write(self._fs, name, data)
         if stamp:
             self._fs.setattr(name, _TIME_STAMP, bytes(_STAMP_BYTES))
 
     def remove(self, path: str) -> None:
-        self._fs.remove(_name(path))
+        self._fs.remove(stored_name(path))
 
     def make_folder(self, path: str) -> None:
-        self._fs.mkdir(_name(path))
+        self._fs.mkdir(stored_name(path))
 
     def rename(self, old: str, new: str) -> None:
-        self._fs.rename(_name(old), _name(new))
+        self._fs.rename(stored_name(old), stored_name(new))
 
     def format(self) -> None:
         self._fs.unmount()
@@ -84,13 +74,13 @@ class Rehearsal:
         self._fs.mount()
 
     def sha256(self, path: str) -> bytes:
-        with self._fs.open(_name(path), "rb") as file:
+        with self._fs.open(stored_name(path), "rb") as file:
             return hashlib.sha256(file.read()).digest()
 
     def stamp(self, path: str) -> bytes | None:
         """Return a file's time stamp as it is stored. In nanoseconds, it is all but unique."""
         try:
-            return bytes(self._fs.getattr(_name(path), _TIME_STAMP))
+            return bytes(self._fs.getattr(stored_name(path), _TIME_STAMP))
         except LittleFSError:
             return None
 

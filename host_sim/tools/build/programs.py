@@ -1,0 +1,79 @@
+"""Gathers the owner's programs for a bundle, as the files that they are on a board."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from host_sim import userdata
+from host_sim.problem import Problem
+from host_sim.tools.build import compiler
+from host_sim.tools.build.firmware import Tree
+
+FOLDER = "programs"
+_MAIN = "main.py"
+_IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))", re.MULTILINE)
+
+
+def gather(paths: Sequence[Path], architecture: str, most_bytes: int) -> Tree:
+    """Return the files of these programs, each checked. Each path is a file or a folder."""
+    programs = [_program(path) for path in paths]
+    listed = [path.name if path.is_dir() else path.stem for path in programs]
+    tree: Tree = {}
+    for program, name in zip(programs, listed, strict=True):
+        if listed.count(name) > 1:
+            raise Problem(f"Two of the programs are called {name}. Rename one, or leave it out.")
+        for file in _files(program):
+            if sum(map(len, tree.values())) + file.stat().st_size > most_bytes:
+                raise Problem(
+                    f"{file} takes the programs past {most_bytes} bytes, which is the whole of the"
+                    " board's filesystem. Leave out what the programs do not need."
+                )
+            place = f"{FOLDER}/{file.relative_to(program.parent).as_posix()}"
+            tree[place] = _checked(file, architecture)
+    for program in filter(Path.is_file, programs):
+        _check_neighbours(program, tree)
+    return tree
+
+
+def _program(path: Path) -> Path:
+    """Return the file or the folder that goes into /programs. A main.py stands for its folder."""
+    file = path / _MAIN if path.is_dir() else path
+    if not file.is_file():
+        raise Problem(f"There is no file {file}.")
+    program = file.parent.resolve() if file.name == _MAIN else file
+    if program.name.startswith(".") or file.suffix.lower() != ".py":
+        raise Problem(
+            f"The handheld would not list {program}. A program is a .py file, or a folder with a"
+            " main.py, and its name does not begin with a dot."
+        )
+    return program
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    for entry in sorted(path.iterdir()):
+        if not compiler.is_litter(entry.name):
+            yield from _files(entry)
+
+
+def _checked(file: Path, architecture: str) -> bytes:
+    """Return a file's contents. Source must compile, and loses any byte-order mark."""
+    if file.suffix.lower() != ".py":
+        return file.read_bytes()
+    source = userdata.read_text(file).encode()
+    compiler.compile_module(file.name, source, architecture)
+    return source
+
+
+def _check_neighbours(program: Path, tree: Tree) -> None:
+    """A lone file goes without the modules beside it, and would then fail only on the board."""
+    imports = _IMPORT.findall(tree[f"{FOLDER}/{program.name}"])
+    for name in re.findall(r"\w+", b" ".join(map(b"".join, imports)).decode()):
+        neighbour = program.with_name(f"{name}.py")
+        if neighbour.is_file() and f"{FOLDER}/{neighbour.name}" not in tree:
+            raise Problem(
+                f"{program} imports {neighbour.name}, which would be left behind. Put both in a"
+                f" folder, with {program.name} as its main.py, and give that folder."
+            )
