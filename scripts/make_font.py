@@ -168,11 +168,21 @@ def extra_source() -> str:
     return f"{EXTRA_HEAD}\nSHEETS = (\n{''.join(sheets)})\n"
 
 
+def _in_eight_rows(rows: list[str]) -> list[str]:
+    """Make room for a descender, by leaving out the last row that repeats the one above it."""
+    if "#" not in "".join(rows[8:]):
+        return rows
+    repeat = max(y for y in range(1, len(rows)) if rows[y] == rows[y - 1])
+    return rows[:repeat] + rows[repeat + 1 :]
+
+
 def simulator_source() -> str:
     """Return the text of font8x8.py."""
     glyphs = _read("glyphs.txt")["TEXT"]
     cells = [glyphs.get(chr(code), glyphs["□"]) for code in range(32, 128)]
-    bits = b"".join(_columns([row.center(7, ".") for row in rows], 0, 8) for rows in cells)
+    bits = b"".join(
+        _columns([row.center(7, ".") for row in _in_eight_rows(rows)], 0, 8) for rows in cells
+    )
     return f"{SIMULATOR_HEAD}\nCOLUMNS = (\n{bytes_literal(bits)}\n)\n"
 
 

@@ -8,6 +8,7 @@ from PIL import Image
 
 from host_sim import simulator
 from host_sim.problem import Problem
+from host_sim.shims import framebuf
 from host_sim.simulator import programs
 from host_sim.tools.build import compiler
 from support.paths import ROOT
@@ -304,3 +305,11 @@ def test_savedata_refuses_infinity_and_counts_chinese_as_a_board_does(play):
     image, printed = play(source, "wait", status=1)
     assert "ValueError: a value is None" in printed
     assert shows(image, "line 3")
+
+
+def test_text_keeps_its_descenders():
+    def drawn(letter):
+        framebuf.FrameBuffer(cell := bytearray(8), 8, 8, framebuf.MONO_HLSB).text(letter, 0, 0)
+        return cell
+
+    assert [drawn(letter)[7].bit_count() for letter in "gyqu"] == [2, 2, 1, 0]
