@@ -11,6 +11,10 @@ from host_sim.models import Violation, require
 from host_sim.models.buttons import pin_of
 from host_sim.models.mcu import Mcu
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _SWRESET, _SLPIN, _SLPOUT, _NORON, _INVOFF, _INVON, _DISPON = 1, 0x10, 0x11, 0x13, 0x20, 0x21, 0x29
 _CASET, _RASET, _RAMWR, _MADCTL, _COLMOD = 0x2A, 0x2B, 0x2C, 0x36, 0x3A
 _ARGUMENTS = {_CASET: 4, _RASET: 4, _MADCTL: 1, _COLMOD: 1, 0xB1: 3, 0xE0: 16, 0xE1: 16}
@@ -45,6 +49,7 @@ class Panel:
             pin_of(wiring, key) for key in (32, 34, 35, 36, 43, 44)
         )
         self.windows: list[tuple[int, int, int, int, int]] = []
+        self.before_window: Callable[[int, int], None] = lambda x, y: None
         self._held_in_reset = False
         self._reset()
         self._changed_us = mcu.clock.now_us - _SLEEP_US
@@ -149,6 +154,7 @@ class Panel:
         x, y = self._place(left, top)
         upright = self._place(right, bottom) == (x + width - 1, y + height - 1)
         if not first:
+            self.before_window(x - self._left, y - self._top)
             now_us = self._mcu.clock.now_us
             self.windows.append((now_us, x - self._left, y - self._top, width, height))
         memory = memoryview(self._memory)

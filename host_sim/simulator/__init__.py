@@ -1,5 +1,6 @@
 """Sets up a simulated handheld, and plays it without a window."""
 
+import itertools
 import re
 from array import array
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from host_sim.wiring.boardfile import BoardFile
 _STAND_IN = {"samd": "itsybitsy", "rp2": "pico"}
 _MOTOR = {cf2.KEYS["PIN_VIBRATION"]: 54}
 _AFTER_KEY_MS = 900  # Long enough for a card to start listening.
+_LONGEST_FRAME_MS = 120  # `lcd.show` on the large panel takes nearly this long.
 
 
 def assemble(chip: str = "samd", board: BoardFile | None = None, seed: int = 1) -> Handheld:
@@ -78,10 +80,25 @@ def picture(panel: Panel) -> Image.Image:
     return Image.frombytes("RGB", (panel.width, panel.height), pixels.tobytes(), "raw", "BGR;16")
 
 
+def _whole_frame(handheld: Handheld, frames: list[Image.Image]) -> Iterator[float]:
+    """A script that adds to `frames` the picture just before the drawing next goes back up."""
+    panel = handheld.panel
+
+    def before_window(x: int, y: int) -> None:
+        _, last_x, last_y, _, _ = panel.windows[-1]
+        if (y, x) <= (last_y, last_x) and not frames:
+            frames.append(picture(panel))
+
+    if panel.windows:
+        panel.before_window = before_window
+        yield _LONGEST_FRAME_MS
+
+
 def screenshot(
     handheld: Handheld, keys: list[str], path: Path, scale: int, bot: Bot | None = None
 ) -> None:
-    handheld.run(opening(handheld, keys, bot))
-    image = picture(handheld.panel)
+    frames: list[Image.Image] = []
+    handheld.run(itertools.chain(opening(handheld, keys, bot), _whole_frame(handheld, frames)))
+    image = frames[0] if frames else picture(handheld.panel)
     size = (image.width * scale, image.height * scale)
     image.resize(size, Image.Resampling.NEAREST).save(path, "PNG")

@@ -313,3 +313,10 @@ def test_text_keeps_its_descenders():
         return cell
 
     assert [drawn(letter)[7].bit_count() for letter in "gyqu"] == [2, 2, 1, 0]
+
+
+@pytest.mark.parametrize("keys", ["", "a", "wait", "a wait"])
+def test_a_screenshot_has_a_whole_frame(play, keys):
+    loop = "while True:\n for colour in (31, 0x7E0, 0xF800):\n  s.fill(colour)\n  s.show()"
+    image, _ = play(RED + "from screen import Screen\ns = Screen(h.lcd)\n" + loop, keys)
+    assert len(image.getcolors()) == 1
