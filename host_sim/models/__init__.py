@@ -4,6 +4,12 @@ They take their numbers from the ports' sources and the parts' documentation, ne
 firmware, so that the two cannot share a mistake.
 """
 
+_INSTEAD = {
+    "machine.PWM": ". For sound, use buzzer.tone",
+    "machine.I2C": ". For a display, use screen.Screen",
+    "machine.SoftI2C": ". For a display, use screen.Screen",
+}
+
 
 class Violation(BaseException):
     """The firmware did what real hardware would not forgive. Its error screen cannot catch this."""
@@ -17,7 +23,9 @@ class NotSimulated(Exception):
     """A program used something that a board has and the simulator lacks."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(f"the simulator has no {name}, though a board does")
+        super().__init__(
+            f"the simulator has no {name}, though a board does{_INSTEAD.get(name, '')}"
+        )
 
 
 class StandIn:

@@ -320,3 +320,8 @@ def test_a_screenshot_has_a_whole_frame(play, keys):
     loop = "while True:\n for colour in (31, 0x7E0, 0xF800):\n  s.fill(colour)\n  s.show()"
     image, _ = play(RED + "from screen import Screen\ns = Screen(h.lcd)\n" + loop, keys)
     assert len(image.getcolors()) == 1
+
+
+@pytest.mark.parametrize(("name", "instead"), [("PWM", "buzzer.tone"), ("I2C", "screen.Screen")])
+def test_a_port_is_pointed_to_our_drivers(play, name, instead):
+    assert shows(play(f"from machine import {name}", "wait", status=1)[0], instead)
