@@ -173,3 +173,8 @@ def test_a_bad_pitch_is_refused_at_the_call(call, pitch):
     (error,) = run("buzzer." + call.format(pitch), wait_ms=100).errors
     assert type(error) is ValueError
     assert "pitch" in str(error)
+
+
+@pytest.mark.parametrize("volume", [-1, 4, 1.5, "2"])
+def test_a_volume_out_of_range_is_refused(volume):
+    assert str(run(f"buzzer.set_volume({volume!r})").errors[0]) == "a volume is 0 to 3"

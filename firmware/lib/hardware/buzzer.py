@@ -50,6 +50,8 @@ class Buzzer:
 
     def set_volume(self, volume: int) -> None:
         """Set the loudness, from 0 (off) to 3. Any tone, or the rest of any tune, is dropped."""
+        if not (isinstance(volume, int) and 0 <= volume <= 3):
+            raise ValueError("a volume is 0 to 3")
         if self._voice and volume != self._volume:
             self._make_way()
             self._volume = volume
