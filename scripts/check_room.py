@@ -6,22 +6,21 @@ from dataclasses import replace
 
 from host_sim.tools.build import Firmware, shedding
 
-LARGEST_IMAGE = 88 * 1024  # This fits beside a MicroPython that has grown by an erase block.
+LARGEST_COPY = 88 * 1024  # This fits beside a MicroPython that has grown by an erase block.
 
 
 def faults() -> Iterator[str]:
     """Print the room that is left, and yield what is too large."""
     whole = Firmware.compile("samd")
-    lean = replace(whole, shed=shedding.ORDER.index(shedding.LINE_NUMBERS) + 1)
-    print(f"The image takes {len(whole.image)} bytes, or {len(lean.image)} without line numbers.")
+    copied = replace(whole, shed=shedding.ORDER.index(shedding.LANGUAGES))
+    print(f"The whole image takes {len(whole.image)} bytes, and has {whole.room_in_flash} spare.")
+    print(f"A copy's takes {len(copied.image)}, and has {copied.room_to_copy} spare, compressed.")
     if whole.room_in_flash < 0:
         yield "The whole image does not fit beside stock MicroPython."
-    if len(lean.image) > LARGEST_IMAGE:
-        yield f"Even without line numbers, the image is over {LARGEST_IMAGE} bytes."
-    copied = replace(whole, shed=shedding.ORDER.index(shedding.LANGUAGES))
-    print(f"A copy with every language and the hints has {copied.room_to_copy} bytes spare.")
     if copied.room_to_copy < 0:
         yield "A copy lacks room for every language and the hints."
+    if len(copied.image) > LARGEST_COPY:
+        yield f"A copy's image is over {LARGEST_COPY} bytes."
 
 
 if __name__ == "__main__":
