@@ -50,6 +50,7 @@ class Mcu:
         self.voltages: dict[int, Callable[[], float]] = {}  # As fractions of the supply.
         self.on_spi: Callable[[int, int, bytes], None] = lambda sck, mosi, data: None
         self.spi_hz = 0
+        self.collects = True  # Whether the garbage collector is enabled.
         self.cpu_hz = 120_000_000 if chip == "samd" else 125_000_000
         self.interrupts: dict[int, Callable[[], None]] = {}  # Each looks for its pin's edge.
 
@@ -64,6 +65,8 @@ class Mcu:
         """The peripherals stop. The pins' levels and the CPU's speed stay."""
         self.muxed.clear()
         self.interrupts.clear()
+        if self.chip == "samd":  # The rp2 port sets its collector up only once (main.c).
+            self.collects = True
 
     def drive(self, number: int, level: int) -> None:
         require(number not in self.sources, f"pin {number} is driven against a button")

@@ -77,7 +77,12 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
         ),
         # The host's heap is not the board's.
         "gc": BoardModule(
-            "gc", "mem_alloc mem_free", gc, collect=lambda: None, disable=lambda: None
+            "gc",
+            "mem_alloc mem_free",
+            gc,
+            collect=lambda: None,
+            disable=lambda: setattr(handheld.mcu, "collects", False),
+            enable=lambda: setattr(handheld.mcu, "collects", True),
         ),
     }
     modules.update({name: BoardModule(name, "*") for name in _LACKING_MODULES})

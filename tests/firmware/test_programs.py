@@ -317,3 +317,7 @@ def test_after_ctrl_c_the_files_can_be_written_again():
     player.handheld.interrupt()
     player.wait(100)
     assert not player.handheld.files.read_only
+
+
+def test_an_rp2040_collects_garbage_again_after_a_program():
+    assert run("import gc\ngc.disable()", "pico").handheld.mcu.collects
