@@ -129,3 +129,11 @@ def test_a_second_2048_is_not_celebrated():
     player = start([1024, 1024, 0, 2048] + [0] * 12, won=True)
     player.tap("left", then_ms=500)
     assert not player.sees("You made")
+
+
+@pytest.mark.parametrize("looks", ["up", "up left left"])
+def test_b_undoes_at_once_after_the_card_was_put_aside(looks):
+    player = start(NEARLY_LOST)
+    player.tap("left", then_ms=1500)
+    player.tap(looks + " b", then_ms=260)
+    assert player.tiles() == NEARLY_LOST

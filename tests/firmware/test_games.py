@@ -151,7 +151,7 @@ def test_the_loss_card_says_new_best_when_it_is_one(best, is_new):
 def test_a_player_who_is_still_tapping_never_lands_on_yes(gap_ms):
     player = start(MIDGAME)
     player.choose("new", "")
-    for run in itertools.product(DIRECTIONS, repeat=2):
+    for run in sorted(set(itertools.product(DIRECTIONS, repeat=2)) - {("down", "down")}):
         for more in ([], ["down"]):
             player.tap("a")
             assert player.sees("End this game?")
@@ -159,6 +159,15 @@ def test_a_player_who_is_still_tapping_never_lands_on_yes(gap_ms):
             player.tap(" ".join([*run, *more, "a"]), then_ms=gap_ms)
     player.tap("b")
     assert player.tiles() == MIDGAME
+
+
+@pytest.mark.parametrize("gap_ms", [110, 460])
+@pytest.mark.parametrize("keys", ["down down", "down down down", "left" + " down" * 12])
+def test_steady_presses_of_down_reach_yes_and_stay_there(keys, gap_ms):
+    player = start(MIDGAME)
+    player.choose("new")
+    player.tap(keys + " a", then_ms=gap_ms)
+    assert player.saved().game.moves == 0
 
 
 @pytest.mark.parametrize(

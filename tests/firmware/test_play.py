@@ -252,6 +252,7 @@ def test_an_error_is_reported_and_a_restarts_the_saved_game(capsys):
     assert "ZeroDivisionError" in capsys.readouterr().err
     assert player.sees("Something went wrong")
     assert player.sees("A: restart")
+    player.wait(600)
     player.tap("a", then_ms=600)
     assert player.tiles() == tiles
     assert player.handheld.resets == ["soft"]

@@ -103,6 +103,7 @@ def test_the_sound_and_the_motor_go_off_when_it_ends(ending):
 def test_an_error_shows_its_file_line_and_message(source, words):
     player = run(source)
     assert [each for each in ["programs/mine.py", *words] if not player.sees(each)] == []
+    player.wait(600)
     player.tap("a", then_ms=900)
     assert player.tiles() == MIDGAME
 

@@ -279,7 +279,7 @@ def test_after_a_failure_a_leads_to_the_game_whatever_the_neighbours_are_called(
     (tmp_path / "mine.py").write_text("import game")
     made = preset(handheld(board), MIDGAME)
     with programs.installed(made, tmp_path / "mine.py"):
-        player = Player(made, 1000)
+        player = Player(made, 1600)
         assert player.sees("programs/game.py")
         player.tap("a", then_ms=1500)
         assert player.tiles() == MIDGAME

@@ -1,6 +1,7 @@
 """The cards: for a win, a loss or both at once, and for each higher tile after the win."""
 
 from app import tunes
+from app.input import UNSEEN_MS, is_still_playing
 from game.play import WON
 from hardware.dpad import DIRECTIONS, MENU, A, B
 from languages import tr
@@ -15,7 +16,6 @@ if _TYPE_CHECKING:
     from view.painter import Painter
     from view.scene import Row
 
-_GUARD_MS = const(600)  # A press this soon after a card appears was meant for the board.
 _LIGHT_STEPS = const(8)
 _RUMBLE_MS = const(200)
 _CELEBRATION_STEPS = const(20)
@@ -48,7 +48,7 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
 def _show_card(
     inputs: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
 ) -> None:
-    """Show the card, with a tune unless the game was loaded so, and ignore presses briefly."""
+    """Show the card, with a tune unless the game was loaded so, and guard it."""
     won, lost = game.phase == WON, game.lost()
     screen.idle()
     pages = Pages(painter, inputs.poll)
@@ -62,7 +62,8 @@ def _show_card(
     for step in range(1, _LIGHT_STEPS + 1):
         if won:
             pages.draw_lights(step)
-        inputs.discard(_GUARD_MS // _LIGHT_STEPS)
+        inputs.discard(UNSEEN_MS // _LIGHT_STEPS)
+    inputs.guard(is_still_playing)
     screen.clear_notes()
 
 
@@ -72,8 +73,7 @@ def show_ending(
     """Show the card for a win or a loss, and return the button that the player answers with.
 
     Any button dismisses a win. After a loss a direction only hides the card, and the answer
-    is A, Menu, or B if there is a move to undo. A player who is still tapping directions has not
-    seen the card, so only Menu counts until they pause.
+    is A, Menu, or B if there is a move to undo.
     """
     status, _, _ = screen.captions()
     screen.captions = lambda: (status, "", "")
@@ -81,10 +81,6 @@ def show_ending(
     hidden = False
     while True:
         button = inputs.next_press()
-        before = inputs.burst_before
-        still_playing = before in DIRECTIONS or (before is not None and button in DIRECTIONS)
-        if still_playing and button != MENU:
-            continue
         if not game.lost() or button in (A, MENU) or (button == B and can_undo):
             return button
         if button in DIRECTIONS and not hidden:
@@ -103,5 +99,5 @@ def celebrate(inputs: "Input", painter: "Painter", screen: "GameScreen", exponen
     pages.card([(TITLE, tr("card_made", shorten(1 << exponent, 7)))], exponent)
     for step in range(1, _CELEBRATION_STEPS + 1):
         pages.draw_lights(step)
-        if inputs.rest(_GUARD_MS // _LIGHT_STEPS):
+        if inputs.rest(UNSEEN_MS // _LIGHT_STEPS):
             return

@@ -5,7 +5,7 @@ It uses neither `view.pages` nor the themes, so that it can report a mistake in 
 
 from framebuf import RGB565, FrameBuffer
 
-from app.input import Input
+from app.input import UNSEEN_MS, Input
 from hardware.dpad import A
 from languages import tr
 from view.text import measure, text
@@ -62,7 +62,7 @@ def show_error(handheld: "Handheld", name: str, message: str, traceback: str) ->
     lines = [name] + _wrap(" ".join(message.split()))
     show_rows(handheld.lcd, rows + [(words, WHITE) for words in lines] + [(tr("a_restart"), _GREY)])
     inputs = Input(handheld, lambda idle_ms: None)
-    inputs.discard(0)
+    inputs.discard(UNSEEN_MS)
     while inputs.next_press() != A:
         pass
 

@@ -1,14 +1,24 @@
-"""Waits for button presses, and puts the screen to sleep when none come."""
+"""Waits for button presses, and puts the screen to sleep when none come.
+
+When the screen changes under a player who is tapping, a guard keeps their next presses from acting
+on it. A guard may ignore a press. It never does the opposite of the press, and it ends once the
+player has shown that they have seen the screen: by a pause, or by a press that it lets through.
+"""
 
 from time import sleep_ms, ticks_diff, ticks_ms
 
-from hardware.dpad import A, B
+from hardware.dpad import DIRECTIONS, MENU, A, B
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from collections.abc import Callable
 
     from hardware import Handheld
+
+    # Takes a press and the one just before it in a burst, and returns whether to ignore it.
+    Guard = Callable[[int, int], bool]
+
+UNSEEN_MS = const(600)  # No player has yet seen a screen that came unasked this recently.
 
 _POLL_MS = const(3)
 _REPEAT_STEP_MS = const(20)
@@ -17,10 +27,19 @@ _SLEEP_AFTER_MS = const(120_000)
 _PAUSE_MS = const(700)  # Presses closer together than this are one burst of tapping.
 
 
+def is_still_playing(button: int, before: int) -> bool:
+    """The guard of a card. Only Menu, or an A or a B that follows no direction, is meant for it."""
+    return button != MENU and (button in DIRECTIONS or before in DIRECTIONS)
+
+
+def is_one_too_many(button: int, before: int) -> bool:
+    """The guard of the board. There a second A or B would give a hint or undo a move."""
+    return button == before and button in (A, B)
+
+
 class Input:
     """`presses` is the queue of buttons that have been pressed and not yet handled.
 
-    `burst_before` is the button that came just before the last press, or None after a pause.
     Outside animations, `on_idle` is called twice a second with the milliseconds since a press.
     """
 
@@ -29,10 +48,9 @@ class Input:
         self._on_idle = on_idle
         self.poll = handheld.poll
         self.presses = handheld.dpad.presses
-        self.burst_before: int | None = None
-        self._last: int | None = None
+        self._last: int | None = None  # The last press, and when it came.
         self._last_ms = ticks_ms()
-        self._ignoring_repeats = False
+        self._guard: Guard | None = None
 
     def wait(self, duration_ms: int) -> bool:
         """Sleep until a press is waiting or time is up, and return whether one is."""
@@ -51,20 +69,19 @@ class Input:
                 return True
         return False
 
-    def _take_press(self) -> int:
-        button, now = self.presses.popleft(), ticks_ms()
-        self.burst_before = self._last if 0 <= ticks_diff(now, self._last_ms) < _PAUSE_MS else None
+    def _take_press(self) -> int | None:
+        """Return the first press that is waiting, or None if the guard ignores it."""
+        button, before, now = self.presses.popleft(), self._last, ticks_ms()
+        is_burst = 0 <= ticks_diff(now, self._last_ms) < _PAUSE_MS
         self._last, self._last_ms = button, now
-        if button != self.burst_before:
-            self._ignoring_repeats = False
+        if is_burst and before is not None and self._guard and self._guard(button, before):
+            return None
+        self._guard = None
         return button
 
-    def ignore_repeats(self) -> None:
-        """If an A or a B has just led to the board, drop any more of it that follow closely.
-
-        There it would give a hint or undo a move, and mark the game as aided.
-        """
-        self._ignoring_repeats = self._last in (A, B)
+    def guard(self, guard: "Guard") -> None:
+        """Put a guard in force, in place of any other."""
+        self._guard = guard
 
     def discard(self, duration_ms: int) -> None:
         """Throw away the presses that are waiting, and those that come for a while."""
@@ -77,8 +94,7 @@ class Input:
         idle_ms = 0
         while True:
             if self.rest(_IDLE_STEP_MS, idle_ms):
-                button = self._take_press()
-                if not self._ignoring_repeats:
+                if (button := self._take_press()) is not None:
                     return button
             elif (idle_ms := idle_ms + _IDLE_STEP_MS) >= _SLEEP_AFTER_MS:
                 self.sleep()
@@ -101,4 +117,4 @@ class Input:
         lcd.sleep(False)
         lcd.light()
         self.discard(0)
-        self.ignore_repeats()
+        self.guard(is_one_too_many)

@@ -3,7 +3,7 @@
 from app import tunes
 from app.endings import celebrate, show_ending
 from app.game_screen import GameScreen
-from app.input import Input
+from app.input import Input, is_one_too_many
 from app.optional import HintSearch, programs
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
@@ -125,7 +125,7 @@ class App:
 
     def _show_game(self) -> None:
         self.screen.open(self.progress.game, self._captions)
-        self._inputs.ignore_repeats()
+        self._inputs.guard(is_one_too_many)
 
     def _captions(self) -> tuple[str, str, str]:
         game = self.progress.game

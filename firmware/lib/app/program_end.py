@@ -3,10 +3,9 @@
 import hardware
 import languages
 from app.error import WHITE, show_error, show_rows
-from app.input import Input
+from app.input import UNSEEN_MS, Input
 from launcher2048 import note, report
 
-_GUARD_MS = const(600)  # A press this soon after a program's end was meant for the program.
 _PICTURE_MS = const(120_000)  # A picture cannot sleep, so it then gives way to the list.
 
 
@@ -21,6 +20,6 @@ def show_ending(kind: int, language: int, number: int) -> bool:
     if kind == note.FINISHED:
         show_rows(handheld.lcd, [(languages.tr("page_finished"), WHITE)])
     inputs = Input(handheld, lambda idle_ms: None)
-    inputs.discard(_GUARD_MS)
+    inputs.discard(UNSEEN_MS)
     inputs.wait(_PICTURE_MS)
     return True

@@ -1,5 +1,7 @@
 """Asks before something is thrown away."""
 
+from time import ticks_diff, ticks_ms
+
 from hardware.dpad import DIRECTIONS, DOWN, A
 from languages import tr
 from view.pages import BLANK, CHOSEN, FAINT, PLAIN, TITLE
@@ -10,13 +12,14 @@ if _TYPE_CHECKING:
     from view.pages import Pages
 
 _MOST_DETAILS = const(3)
+_GUARD_MS = const(1400)  # Whoever presses nothing but Down for this long has seen the question.
 
 
 def confirm(inputs: "Input", pages: "Pages", question: str) -> bool:
     """Return whether the player says yes. `question` has lines: a title, details, no and yes.
 
-    Down moves to Yes, and any other direction back to No. A Down that follows another direction
-    closely also goes to No, so that a player who is still tapping cannot say yes by accident.
+    Down moves to Yes, and any other direction back to No. After one of those, Down is guarded
+    for a while, so that a player who is tapping in all directions stays on No.
     """
     title, *details, no, yes = question.split("\n")
     head = [(TITLE, title)] + [(PLAIN, line) for line in details]
@@ -32,4 +35,11 @@ def confirm(inputs: "Input", pages: "Pages", question: str) -> bool:
         button = inputs.next_press()
         if button not in DIRECTIONS:
             return on_yes and button == A
-        on_yes = button == DOWN and inputs.burst_before not in DIRECTIONS
+        on_yes = button == DOWN
+        if not on_yes:
+            _guard_down(inputs)
+
+
+def _guard_down(inputs: "Input") -> None:
+    began = ticks_ms()
+    inputs.guard(lambda button, _: button == DOWN and ticks_diff(ticks_ms(), began) < _GUARD_MS)
