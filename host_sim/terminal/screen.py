@@ -76,7 +76,7 @@ class Screen:
         score = f"{game.board.score}{'*' if game.aided else ''}"
         figures = {
             tr("score"): f"{score}  +{mirror.gain}" if mirror.gain else score,
-            tr("best"): game.stats.best,
+            tr("best"): game.best(),
             tr("moves"): game.moves,
         }
         width = max(map(self._terminal.length, figures))

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.player import start
+from support.player import shows, start
 from support.scenarios.screens import MIDGAME, NEARLY_BEST, NEARLY_LOST, NEARLY_WON
 
 TAPPING = "up right down left " * 3
@@ -137,3 +137,13 @@ def test_b_undoes_at_once_after_the_card_was_put_aside(looks):
     player.tap("left", then_ms=1500)
     player.tap(looks + " b", then_ms=260)
     assert player.tiles() == NEARLY_LOST
+
+
+def test_after_a_reset_no_score_stands_above_its_best():
+    player = start(NEARLY_LOST, score=7000, best=9000)
+    player.tap("left", then_ms=1500)
+    player.choose("statistics", "a a down a b b")
+    player.wait(900)
+    assert [words for _, words in player.scene().card[1:3]] == ["Score\t7000", "Best\t7000"]
+    assert shows(player.image().crop((125, 40, 160, 60)), "7000")
+    assert player.saved().game.stats.best == 0

@@ -36,7 +36,7 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
         rows.append((PLAIN, tr("moves") + "\t" + shorten(game.moves, 7)))
     else:
         rows.append((PLAIN, tr("score") + "\t" + score))
-        rows.append((PLAIN, tr("best") + "\t" + shorten(game.stats.best, 7)))
+        rows.append((PLAIN, tr("best") + "\t" + shorten(game.best(), 7)))
     rows.append((FAINT, tr("card_new" if lost else "card_go_on")))
     if can_undo:
         rows.append((FAINT, tr("card_undo")))

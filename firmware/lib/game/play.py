@@ -53,6 +53,10 @@ class Game:
     def _spawn(self) -> None:
         self.newest = self.board.spawn(self.randrange, self.mode.rules.odds)
 
+    def best(self) -> int:
+        """Return the best score to show. After a reset, the statistics lag until the next move."""
+        return max(self.stats.best, self.board.score)
+
     def lost(self) -> bool:
         """Return whether nothing can move. It is quick while there is an empty cell."""
         return b"\0" not in self.board.cells and self.board.game_over()

@@ -71,7 +71,7 @@ class Sidebar:
         if gain_y:
             self._figure(gain_y, gain, theme.gain)
         self._heading(best_heading_y, "side_best")
-        self._figure(best_y, shorten(game.stats.best, 7), theme.accent)
+        self._figure(best_y, shorten(game.best(), 7), theme.accent)
         self._heading(moves_heading_y, "side_moves")
         self._figure(moves_y, shorten(game.moves, 7), theme.ink)
         self._note(note_y, status, "" if gain_y else gain, "" if rules is RULES[0] else rules.name)
