@@ -154,8 +154,9 @@ def test_a_shows_an_arrow_beside_the_board_and_moves_nothing(turns):
     assert len(player.handheld.flash.operations) == operations + 3  # The game is now aided.
     dx, dy = [(0, 1), (-1, 0), (0, -1), (1, 0)][turns]
     barbs = [
-        image.getpixel((142 + 2 * dx * way + 6 * dy, 88 + 2 * dy * way + 6 * dx)) for way in (1, -1)
+        image.getpixel((142 + 2 * dx * way + 5 * dy, 89 + 2 * dy * way + 5 * dx)) for way in (1, -1)
     ]
+    assert len(image.crop((125, 76, 160, 81)).getcolors()) == 1  # The gap below the moves.
     assert barbs[0][0] > 200 > barbs[1][0]
 
 

@@ -139,10 +139,10 @@ class Sidebar:
 
 def _arrow(canvas: "FrameBuffer", direction: int, ink: int) -> None:
     vertical, backwards = divmod(direction, 2)
-    for step in range(21):  # From the tip: a head of 11 slices, then the shaft.
-        half = step if step < 11 else 3
-        along = 10 - step if backwards else step - 10
+    for step in range(17):  # From the tip: a head of 9 slices, then the shaft.
+        half = step if step < 9 else 2
+        along = 8 - step if backwards else step - 8
         if vertical:
-            canvas.fill_rect(_CENTRE - half, 11 + along, 2 * half + 1, 1, ink)
+            canvas.fill_rect(_CENTRE - half, 12 + along, 2 * half + 1, 1, ink)
         else:
-            canvas.fill_rect(_CENTRE + along, 11 - half, 1, 2 * half + 1, ink)
+            canvas.fill_rect(_CENTRE + along, 12 - half, 1, 2 * half + 1, ink)
