@@ -40,7 +40,7 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
     rows.append((FAINT, tr("card_new" if lost else "card_go_on")))
     if can_undo:
         rows.append((FAINT, tr("card_undo")))
-    if not (won and can_undo):
+    if lost and not (won and can_undo):  # That card has no room for it.
         rows.append((FAINT, tr("card_hide")))
     return rows
 
