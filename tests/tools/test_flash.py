@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import sys
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -195,7 +196,7 @@ def test_a_write_that_fails_is_sent_to_the_bootloader(cli, board):
 def test_files_that_only_share_a_name_with_ours_stay(cli, monkeypatch, board_name):
     board = plug_in(monkeypatch, FakeBoard(board_name))
     names = "game/snake.py saves/scores.txt font.mpy dpad.mpy app.py board2048.py view/font.py"
-    theirs = {f"lib/{name}": b"mine" for name in names.split()} | {"lib/empty.py": b""}
+    theirs = {f"lib/{name}": b"M\x06mine" for name in names.split()} | {"lib/empty.py": b""}
     board.put(theirs | {"arcade2048/notes.txt": b"mine"})
     for _ in range(2):
         cli("flash", "--board", board_name or "feather")
@@ -205,10 +206,20 @@ def test_files_that_only_share_a_name_with_ours_stay(cli, monkeypatch, board_nam
 
 
 @pytest.mark.parametrize("name", ["lib/_pack.py", "lib/_pack.mpy", "lib/_pack/x"])
-def test_an_owners_file_with_the_loaders_name_is_left_to_them(cli, board, name):
+def test_whatever_has_the_loaders_name_is_backed_up_and_replaced(cli, board, data_folder, name):
     board.put({name: b"mine"})
-    assert "has a name that the game needs" in cli("flash", status=1)
-    assert board.files() == {name: b"mine"}
+    cli("flash")
+    assert board.files() == GAME.files()
+    with zipfile.ZipFile(next(data_folder.glob("backups/*.zip"))) as archive:
+        assert archive.read(name) == b"mine"
+
+
+@pytest.mark.parametrize("name", ["lib/_pack.mpy", "lib/hardware.mpy", "main.py", "pack2048.hdr"])
+def test_a_file_of_ours_that_a_cut_has_blanked_is_mended(cli, board, name):
+    board.put(GAME.files() | {name: b"\xff" * 2000})
+    assert "Run `arcade2048 flash`" in cli("doctor", status=1)
+    cli("flash")
+    assert board.files() == GAME.files()
 
 
 def test_a_board_that_mpremote_filled_takes_an_update_beside_the_owners_files(cli, board):

@@ -103,6 +103,7 @@ def test_a_garbled_file_is_restored(cli, board, data_folder, restored_once):
     stop_at(board, "pack2048.hdr")
     cli("flash", status=130)
     board.flash.buffer[:] = board.flash.buffer.replace(b"# mine\n", b"\xff" * 7)
+    board.put({"lib/_pack.mpy": b"\xff" * 1800})  # The same cut can blank the loader.
     assert "lost lib/sensor.py" in cli("doctor", status=1)
     assert "lost: lib/sensor.py." in cli("flash")
     assert (data_folder / "backups" / "sensor.py.damaged").read_bytes() == b"\xff" * 700

@@ -1,9 +1,8 @@
 """Knows the files that reach a board by mistake, and can fill it."""
 
 import hashlib
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 
-from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.build import compiler
 
@@ -20,7 +19,7 @@ def litter(paths: Set[str]) -> set[str]:
     }
 
 
-def sources(paths: Set[str], tree: build.Tree) -> set[str]:
+def sources(paths: Set[str], tree: Iterable[str]) -> set[str]:
     """Return the paths that `import` would take in place of one of the tree's modules."""
     modules = {path.removesuffix(".mpy") for path in tree if path.endswith(".mpy")}
     return {

@@ -6,10 +6,12 @@ from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity, identify
 from host_sim.tools.build import trees
-from host_sim.tools.build.firmware import LANGUAGE_FILE, LOADER
+from host_sim.tools.build.firmware import LANGUAGE_FILE, LOADER, UPDATER
 from host_sim.tools.install import leftovers, rehearsal
 from host_sim.tools.install.contents import Contents, File
 from host_sim.tools.install.installed import Installed
+
+_LOADER_FILES = {LOADER, UPDATER}
 
 
 class Survey(Contents):
@@ -27,13 +29,16 @@ class Survey(Contents):
         return not self.holds(path, tree.get(path, b""))
 
     def without_owners(self, tree: build.Tree) -> build.Tree:
-        """Return the tree less any stub whose name the owner has for a module of their own."""
-        return {
-            path: data
-            for path, data in tree.items()
-            if not (path.startswith("lib/") and path != LOADER and path in self.files)
-            or _is_ours(path, self.files[path])
+        """Return the tree less any stub whose name the owner has for a module of their own.
+
+        A file that does not begin as a compiled module does is no module: a cut has garbled it.
+        """
+        owners = {
+            path
+            for path, file in self.files.items()
+            if path.startswith("lib/") and file.head.startswith(b"M") and not _is_ours(path, file)
         }
+        return {path: tree[path] for path in tree if path not in owners - _LOADER_FILES}
 
     def changed(self, tree: build.Tree) -> list[str]:
         """Return the build's files that the board lacks, or has otherwise."""
@@ -49,17 +54,15 @@ class Survey(Contents):
         old.update(filter(trees.is_update, self.folders - names.all_parents(tree)))
         digests = {path: file.sha256 for path, file in self.files.items()}
         found = old | leftovers.copied_sources(digests, self.folders) | leftovers.litter(every)
-        return sorted(found, reverse=True)
+        hiding_the_loader = leftovers.sources(every, _LOADER_FILES & set(tree))
+        return sorted(found | hiding_the_loader, reverse=True)
 
     def in_the_way(self, tree: build.Tree) -> list[str]:
         """Return the owner's files and folders whose names the game cannot do without."""
         folders = names.all_parents(tree)
-        hiding = leftovers.sources({*self.files, *self.folders}, {LOADER: b"M"})
-        if LOADER in self.theirs(tree) and self.files[LOADER].size:
-            hiding.add(LOADER)
         folders_for_files = self.folders & set(tree)
         files_for_folders = set(self.files) & folders
-        found = folders_for_files | files_for_folders | hiding
+        found = folders_for_files | files_for_folders
         return sorted(found - set(self.stale(tree)))
 
     def blocks_with(self, tree: build.Tree) -> int:
