@@ -1,5 +1,6 @@
 """Where room is short or a copy has failed, each message is true and its remedy works."""
 
+import contextlib
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,7 @@ from littlefs import LittleFSError
 
 from host_sim.models.binary import PARTITION, Binary
 from host_sim.tools import build
-from host_sim.tools.build import image
+from host_sim.tools.build import compiler, image, trees
 from support.fake_board import FakeBoard, plug_in
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME
@@ -133,3 +134,44 @@ def test_bench_times_moves_without_the_hints(cli, lib, board):
     lines = {line[:24].strip(): line[24:] for line in cli("bench").splitlines()}
     assert "ms" in lines["Board.move"]
     assert "left out" in lines["Hint search"]
+
+
+def copy_until_full(board, tree, folder=""):
+    with pytest.raises(LittleFSError, match="NOSPC"):
+        board.put({folder + path: data for path, data in tree.items()})
+
+
+@pytest.mark.parametrize("folder", ["samd", "build/samd", "my out"])
+def test_a_build_that_was_copied_into_a_folder_is_named_and_cleared(cli, board, folder):
+    tree = trees.with_pins(WHOLE.to_copy().files_to_copy(), {76: 14})
+    board.put({"notes.txt": b"mine"})
+    with contextlib.suppress(LittleFSError):
+        board.put({f"{folder}/{path}": data for path, data in tree.items()})
+    copy_until_full(board, WHOLE.to_copy().files_to_copy())
+    assert f"copied into the folder {folder}, as when `/.` is left off" in cli("doctor", status=1)
+    assert "Kept" not in cli("flash")
+    assert board.files() == WHOLE.files() | {"notes.txt": b"mine"}
+    assert set(board.fs.listdir("/")) == {"lib", "main.py", "notes.txt", "pack2048.hdr"}
+
+
+def test_such_a_copy_that_got_no_further_than_its_folder_is_cleared_too(cli, board):
+    board.put({"samd": None, "bare": None})
+    assert "copied into the folder samd" in cli("doctor", status=1)
+    cli("flash")
+    assert {"samd", "bare"} & set(board.fs.listdir("/")) == {"bare"}
+
+
+def test_the_owners_files_inside_such_a_folder_stay(cli, board):
+    theirs = {"samd/notes.txt": b"mine", "samd/board.json": b'{"PIN_PWREN": 15}'}
+    board.put({f"samd/{path}": data for path, data in WHOLE.files().items()} | theirs)
+    cli("flash")
+    assert board.files() == WHOLE.files() | theirs
+    assert "No faults" in cli("doctor")
+
+
+def test_the_source_is_cleared_from_a_folder_of_its_own_but_not_from_a_program(cli, board):
+    theirs = {"programs/a/lib/board2048.py": compiler.source("lib/board2048.py")}
+    board.put(theirs)
+    copy_until_full(board, compiler.source_files(), "firmware/")
+    cli("flash")
+    assert board.files() == WHOLE.files() | theirs

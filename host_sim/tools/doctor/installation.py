@@ -56,7 +56,12 @@ def _files(report: Report, device: Device, survey: Survey, installed: Installed)
 
 def _leftovers(report: Report, device: Device, survey: Survey, installed: Installed) -> None:
     flash = device.command("flash")
-    stale = set(survey.stale(installed.tree))
+    for folder in survey.misplaced_builds:
+        report.fault(
+            f"A build was copied into the folder {names.shown(folder)}, as when `/.` is left off"
+            f" the mpremote line. There it only takes up room. Run {flash}, which clears it."
+        )
+    stale = set(survey.stale(installed.tree)) - survey.misplaced
     # Without a header, these may be an earlier release's whole copy.
     unfinished = installed.unfinished_copy() if installed.header else []
     if unfinished:

@@ -1,5 +1,7 @@
 """How a board's files differ from a build's, and which of them are the owner's."""
 
+import functools
+
 from host_sim.problem import Problem
 from host_sim.tools import build
 from host_sim.tools.board import names
@@ -17,13 +19,22 @@ _LOADER_FILES = {LOADER, UPDATER}
 class Survey(Contents):
     """A board's contents, to compare with the tree of files that a build makes."""
 
+    @functools.cached_property
+    def misplaced_builds(self) -> dict[str, set[str]]:
+        return leftovers.misplaced_builds(self)
+
+    @property
+    def misplaced(self) -> set[str]:
+        return set().union(*self.misplaced_builds.values())
+
     def theirs(self, tree: build.Tree) -> set[str]:
         """Return the owner's files, which need a backup: those that no build could make again."""
-        return {
+        found = {
             path
             for path, file in self.files.items()
             if not _is_ours(path, file) or (path.endswith("main.py") and self._differs(path, tree))
         }
+        return found - self.misplaced
 
     def _differs(self, path: str, tree: build.Tree) -> bool:
         return not self.holds(path, tree.get(path, b""))
@@ -55,7 +66,7 @@ class Survey(Contents):
         digests = {path: file.sha256 for path, file in self.files.items()}
         found = old | leftovers.copied_sources(digests, self.folders) | leftovers.litter(every)
         hiding_the_loader = leftovers.sources(every, _LOADER_FILES & set(tree))
-        return sorted(found | hiding_the_loader, reverse=True)
+        return sorted(found | hiding_the_loader | self.misplaced, reverse=True)
 
     def in_the_way(self, tree: build.Tree) -> list[str]:
         """Return the owner's files and folders whose names the game cannot do without."""
