@@ -300,7 +300,9 @@ def test_it_lists_the_programs_values_and_how_to_forget_those_of_one_that_is_gon
 
 def test_programs_that_the_build_cannot_run_are_a_fault_that_flash_mends(cli, board):
     copied = replace(build.Firmware.compile("samd"), shed=2)
-    board.put({image.HEADER_FILE: bytes(copied.header), "programs/snake.py": b""})
-    assert "has programs, but its build left out" in cli("doctor", status=1)
+    board.put(
+        {image.HEADER_FILE: bytes(copied.header._replace(packed_size=1)), "programs/snake.py": b""}
+    )
+    assert "left out what runs them. Run `arcade2048 flash`" in cli("doctor", status=1)
     cli("flash")
     assert "No faults" in cli("doctor")

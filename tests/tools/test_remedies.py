@@ -57,7 +57,9 @@ def test_an_image_that_a_larger_micropython_overwrote_gives_way_to_a_smaller_one
     leave_room_for(board, WHOLE.smallest)
     assert "which fits it in by leaving out line numbers" in cli("doctor", status=1)
     assert "leaves out line numbers" in cli("flash")
-    assert "Left out:    line numbers" in cli("doctor")
+    report = cli("doctor", status=1)
+    assert "Left out:    line numbers" in report
+    assert "left out what runs them. Install stock MicroPython" in report
     assert board.files().items() >= OWNERS.items()
 
 

@@ -26,10 +26,10 @@ def examine(
     if present:
         report.fact("Programs", names.listed(present))
     if present and shedding.PROGRAMS in installed.firmware.left_out:
-        report.fault(
-            "The board has programs, but its build left out the means to run them."
-            f" Run {device.command('flash')}, which has more room than a copy by mpremote."
-        )
+        remedy = "Install stock MicroPython, or make the game smaller, so that they fit."
+        if installed.header and installed.header.packed_size:
+            remedy = f"Run {device.command('flash')}, which has more room than a copy by mpremote."
+        report.fault(f"The board has programs, but its build left out what runs them. {remedy}")
     # A name is stored with a slash in place of each equals sign.
     sizes = {
         names.from_board(key[1:]).replace("/", "="): len(key + b"=" + values)
