@@ -233,3 +233,38 @@ def test_a_region_falls_back_on_its_language(lib, typed, code):
     for name in ("pt", "pt_BR"):
         (lib / "languages" / f"{name}.py").write_text("WORDS = {}")
     assert languages.resolve(typed) == code
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern", "choice"),
+    [("language", None, "zh"), ("theme", r'(?s)    Theme\(\n +"warm".*?\n    \),\n', "warm")],
+)
+def test_a_choice_that_a_build_lacks_is_kept_for_one_that_has_it(lib, name, pattern, choice):
+    player = start(MIDGAME, **{name: choice})
+    path = lib / ("view/themes.py" if pattern else "languages/zh.py")
+    whole = path.read_bytes()
+    path.unlink()
+    if pattern:
+        path.write_text(re.sub(pattern, "", whole.decode().replace("\r", "")), "utf-8")
+    player.power_cycle()
+    player.choose("volume", "right b")
+    path.write_bytes(whole)
+    assert getattr(player.saved().settings, name).choice() == choice
+
+
+def test_it_is_kept_only_until_the_player_changes_that_setting():
+    progress = (made := handheld()).load_progress()
+    progress.settings.theme.choices[0] = "gone"
+    progress.save_profile()
+    player = Player(made)
+    player.choose("theme", "right left")
+    assert player.saved().stored_settings[b"theme"] == b"night"
+
+
+def test_a_request_replaces_a_language_that_the_build_lacks(lib):
+    player, path = start(MIDGAME, language="zh"), lib / "languages" / "zh.py"
+    whole = path.read_bytes()
+    path.unlink()
+    starts_in(player, b"en 0001")
+    path.write_bytes(whole)
+    assert starts_in(player, b"en 0001") == "English"

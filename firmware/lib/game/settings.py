@@ -12,7 +12,7 @@ class Setting:
     def __init__(self, name: str, choices: "tuple[str, ...] | list[str]", value: int) -> None:
         self.name = name
         self.choices = choices
-        self.value = value
+        self.value = self.default = value
 
     def choice(self) -> str:
         """Return the one that is chosen."""

@@ -25,13 +25,19 @@ _RECORDS_TO_SEARCH = const(70)
 _OBEYED = const(b"asked")  # Saved among the settings: the stamp of the last request for a language.
 
 
+def _place_of(setting: "Setting", name: bytes | None) -> int | None:
+    """Return the place of a setting's choice, if it has one of that name."""
+    for place, choice in enumerate(setting.choices):
+        if choice.encode() == name:
+            return place
+    return None
+
+
 def _choose(setting: "Setting", name: bytes | None) -> bool:
     """Select a setting's choice by its name, and return whether it has one of that name."""
-    for value, choice in enumerate(setting.choices):
-        if choice.encode() == name:
-            setting.value = value
-            return True
-    return False
+    if (place := _place_of(setting, name)) is not None:
+        setting.value = place
+    return place is not None
 
 
 class Progress:
@@ -73,7 +79,7 @@ class Progress:
         stored = self.stored_settings
         is_new = b"language" not in stored or (stamp and stamp != stored.get(_OBEYED))
         if is_new and _choose(self.settings.language, code):
-            stored[_OBEYED] = stamp
+            stored[_OBEYED], stored[b"language"] = stamp, code
             self.outdated = True
 
     def stats_of(self, mode: "Mode") -> Stats:
@@ -132,7 +138,11 @@ class Progress:
         game, settings = self.game, self.stored_settings
         self._stored[game.mode.number] = encode(game.mode, game.stats, game)
         for setting in self.settings.all:
-            settings[setting.name.encode()] = setting.choice().encode()
+            name = setting.name.encode()
+            # A saved choice that this build lacks stays, until the player makes another.
+            is_lacking = name in settings and _place_of(setting, settings[name]) is None
+            if not is_lacking or setting.value != setting.default:
+                settings[name] = setting.choice().encode()
         pieces = [name + b"=" + settings[name] for name in sorted(settings)] + [b""]
         pieces += [bytes((number,)) + self._stored[number] for number in sorted(self._stored)]
         self.store.save(PROFILE, join(pieces))
