@@ -268,3 +268,33 @@ def test_a_request_replaces_a_language_that_the_build_lacks(lib):
     starts_in(player, b"en 0001")
     path.write_bytes(whole)
     assert starts_in(player, b"en 0001") == "English"
+
+
+@pytest.mark.parametrize(
+    "stray", ["de.py.txt", "README.txt", "en - Copy.py", "de.old.py", "old/de.py"]
+)
+def test_only_a_module_is_a_language_and_the_build_names_anything_else(cli, lib, tmp_path, stray):
+    (lib / "languages" / stray).parent.mkdir(exist_ok=True)
+    (lib / "languages" / stray).write_text("WORDS = {}", "utf-8")
+    assert start(MIDGAME).handheld.seam.modules["languages"].CODES == CODES
+    printed = cli("build", "--for", "rp2", "--out", tmp_path / "out")
+    assert f"Warning: languages/{stray} is left out" in printed
+    built = (tmp_path / "out" / "update2048" / "languages").iterdir()
+    assert {path.name for path in built} == {f"{code}.mpy" for code in [*CODES, "__init__"]}
+
+
+@pytest.mark.parametrize(
+    ("path", "mistake", "saved"),
+    [
+        ("languages/zh.py", "\ndel WORDS", {"language": "zh"}),
+        ("languages/zh.py", "\nWORDS['side_best'] = 7", {"language": "zh"}),
+        ("view/themes.py", "\nTHEMES[1].ground = None", {"theme": 1}),
+    ],
+)
+def test_no_saved_setting_stops_the_game_from_starting(lib, path, mistake, saved):
+    player = start(MIDGAME, **saved)
+    with (lib / path).open("a", encoding="utf-8") as file:
+        file.write(mistake)
+    player.power_cycle()
+    assert player.picture() == start(MIDGAME).picture()
+    assert len(player.handheld.errors) == 1

@@ -1,5 +1,7 @@
 """The game's loop: what each button means on the board."""
 
+import sys
+
 from app import tunes
 from app.endings import celebrate, show_ending
 from app.game_screen import GameScreen
@@ -44,18 +46,30 @@ class App:
         self._menu_is_known = self.progress.resumed
         self.progress.obey_once(read_request())
         lcd.advance()
-        self.screen.apply_look()
-        self.screen.prepare(self.progress.game)
-        lcd.configure()
-        self._guard_supply()
         to_the_list = to_the_list or handheld.dpad.is_held(A)
         self._starts_at_the_list = bool(to_the_list and programs and programs.names())
-        if self._starts_at_the_list:
-            Pages(self._painter, handheld.poll).begin()
-        else:
-            self._show_game()
+        self._guard_supply()
+        try:
+            self._draw_first_screen()
+        except Exception as error:  # noqa: BLE001
+            # A faulty theme or language must not keep the player from the menu that changes it.
+            settings = self._settings
+            if not (settings.theme.value or settings.language.value):
+                raise
+            sys.print_exception(error)
+            settings.theme.value = settings.language.value = 0
+            self._draw_first_screen()
         lcd.light()
         self.screen.apply_settings()
+
+    def _draw_first_screen(self) -> None:
+        self.screen.apply_look()
+        self.screen.prepare(self.progress.game)
+        self._handheld.lcd.configure()
+        if self._starts_at_the_list:
+            Pages(self._painter, self._inputs.poll).begin()
+        else:
+            self._show_game()
 
     def play(self) -> None:
         """Handle the buttons, for ever. Choosing a program ends that with a soft reset."""

@@ -57,7 +57,8 @@ class Firmware:
         """Return the whole build. Raises `Problem` for a mistake in the source."""
         languages.refuse_crashes()
         files = compiler.files()
-        sources = {path: files[path] for path in files if _ONLY_FOR.get(path, chip) == chip}
+        unwanted = {*languages.strays(), *(path for path in _ONLY_FOR if _ONLY_FOR[path] != chip)}
+        sources = {path: files[path] for path in files if path not in unwanted}
         whole = cls(
             chip, architecture or _ARCHITECTURES[chip], sources, languages.resolve(language or "en")
         )

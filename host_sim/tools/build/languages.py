@@ -17,7 +17,14 @@ _QUESTIONS, _QUESTION_LINES = ("page_end", "page_reset"), range(4, 7)
 
 def _files() -> dict[str, Path]:
     paths = sorted((compiler.library() / "languages").glob("*.py"))
-    return {path.stem: path for path in paths if path.name[0].isalpha()}
+    modules = (path for path in paths if compiler.is_module(f"languages/{path.name}"))
+    return {path.stem: path for path in modules if path.name[0] != "_"}
+
+
+def strays() -> list[str]:
+    """Return the files in firmware/lib/languages that are not its modules."""
+    paths = (path for path in compiler.files() if path.startswith("languages/"))
+    return [path for path in paths if path.count("/") > 1 or not compiler.is_module(path)]
 
 
 def codes() -> list[str]:
@@ -110,7 +117,9 @@ def _needs_braces(count: int) -> str:
 
 
 def faults() -> Iterator[str]:
-    """Yield what is wrong with each string that would not show as it should."""
+    """Yield what is wrong with each file or string that would not show as it should."""
+    for path in strays():
+        yield f"{path} is left out. A language's file has a name such as de.py or pt_BR.py."
     text, every, known = Seam({}).load("view.text"), places(), list(_words("en"))
     sources = compiler.sources()
     code = b"".join(sources[name] for name in sources if not name.startswith("languages/"))
