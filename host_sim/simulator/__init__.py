@@ -27,13 +27,15 @@ _LONGEST_FRAME_MS = 120  # `lcd.show` on the large panel takes nearly this long.
 def assemble(chip: str = "samd", board: BoardFile | None = None, seed: int = 1) -> Handheld:
     """Return a handheld that is wired as `board` says, and has it as its board.json.
 
-    A file that lacks the display's pins overrides the stand-in's wiring, as on a real board.
+    A file overrides the stand-in's wiring, as on a real board. One that has the display's pins and
+    all four directions is a whole handheld, so none of the stand-in's is left.
     """
     factory = boardfile.load(str(boardfile.BUNDLED / f"{_STAND_IN[chip]}.json5")).table
     if chip == "samd":
         factory |= _MOTOR
     overrides = board.table if board else {}
-    if not cf2.missing(overrides):
+    has_a_pad = all(KEYS[way] in overrides for way in ("left", "right", "up", "down"))
+    if has_a_pad and not cf2.missing(overrides):
         factory = {}
     if board:
         board.check(chip, factory)

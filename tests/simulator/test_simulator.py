@@ -1,5 +1,6 @@
 """`arcade2048 play`: without a window, and its saved game."""
 
+import json
 import os
 import subprocess
 import sys
@@ -117,3 +118,13 @@ def test_a_clone_that_the_command_is_not_using_gets_a_warning(cli, tmp_path, mon
 def test_the_clone_that_is_in_use_gets_none(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT / "docs")
     assert "warning" not in cli("build", "--out", tmp_path)
+
+
+@pytest.mark.parametrize("more", [{}, {"PIN_BTN_A": "PB02"}])
+def test_a_file_with_the_panels_pins_leaves_the_rest_of_the_table(cli, tmp_path, more):
+    pins = {"PIN_DISPLAY_SCK": "PB13", "PIN_DISPLAY_MOSI": "PB15", "PIN_DISPLAY_DC": "PB05"}
+    (tmp_path / "b.json").write_text(json.dumps(pins | more), "utf-8")
+    keys = ["--keys", "left down a", "--screenshot"]
+    cli("play", "--board", tmp_path / "b.json", *keys, tmp_path / "file.png")
+    cli("play", *keys, tmp_path / "plain.png")
+    assert (tmp_path / "file.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
