@@ -217,3 +217,17 @@ def test_cells_that_recover_during_the_reset_are_not_trusted():
             player.wait(lasting_ms)
     assert player.handheld.resets == ["brown-out"]
     assert player.sees("battery")
+
+
+@pytest.mark.parametrize(("volts", "level"), [(2.65, 2.4), (2.5, 2.25), (2.05, 1.8)])
+def test_on_low_cells_nothing_is_erased_ahead_and_the_detector_is_armed_lower(volts, level):
+    made = at_volts(volts)
+    made.flash.operations.clear()
+    player = Player(made)
+    player.tap("left", then_ms=9000)
+    assert {kind for _, kind, _ in made.flash.operations} == {"write"}
+    assert made.supply.resets_at() == level
+    assert not made.resets
+    made.supply.set_volts(3.3)
+    player.wait(2000)
+    assert "erase" in [kind for _, kind, _ in made.flash.operations]

@@ -48,7 +48,8 @@ class App:
         lcd.advance()
         to_the_list = to_the_list or handheld.dpad.is_held(A)
         self._starts_at_the_list = bool(to_the_list and programs and programs.names())
-        self._guard_supply()
+        if handheld.supply:
+            handheld.supply.guard()
         try:
             self._draw_first_screen()
         except Exception as error:  # noqa: BLE001
@@ -191,15 +192,14 @@ class App:
             return self.screen.open(game, self._captions)
         self._show_game()
 
-    def _guard_supply(self) -> None:
-        if self._handheld.supply:
-            self._handheld.supply.guard()
-
     def _on_idle(self, idle_ms: int) -> None:
         store = self.progress.store
         # A write to flash would hold a press up, and would cut a rumble short.
         if self._inputs.presses or self._handheld.buzzer.motor_off is not None:
             store.flush(_OVERDUE_MS)
         else:
-            self._guard_supply()
-            store.maintain(idle_ms)
+            supply = self._handheld.supply
+            if supply:
+                supply.guard()
+            if not (supply and supply.low):  # An erase that can wait should not meet flat cells.
+                store.maintain(idle_ms)

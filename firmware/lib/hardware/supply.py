@@ -17,7 +17,8 @@ _ACTION = const(0x0C)
 _ACTION_RESET = const(0x04)
 _LEVEL = const(0xFF0000)  # 1.5 V, and 6 mV for each step.
 _RESET_LEVEL = const(200 << 16)  # 2.7 V
-_RECOVERED_LEVEL = const(233 << 16)  # 2.9 V
+_LOWER_LEVEL_STEP = const(25 << 16)  # 0.15 V
+_HEADROOM = const(33 << 16)  # 0.2 V
 
 _BROWN_OUT = const(0x04)  # In the cause of the last reset (rstc.h).
 _MOST_TRIES = const(100)  # A wait on a register gives up after some milliseconds.
@@ -39,17 +40,22 @@ def _configure(level: int, action: int) -> None:
     _wait_for(_READY)
 
 
+def _is_above(level: int) -> bool:
+    _configure(level, 0)
+    return not mem32[_STATUS] & _BELOW_LEVEL
+
+
 class Supply:
-    """`low` is True while the supply is too low for the detector to be armed."""
+    """`low` is True while the supply is too low for the detector to be armed at 2.7 V."""
 
     def __init__(self) -> None:
         self.low = False
 
     def guard(self) -> None:
-        """Arm the detector, unless it is armed or would reset the chip at once.
+        """Arm the detector at the highest level, up to 2.7 V, that the supply is above.
 
-        Tired cells recover a little whenever the load drops. So once they have been low, they
-        must rise well above the level, or the chip would reset again and again.
+        Tired cells sag with each load, and recover after it. So once they have been low, they must
+        be well above a level, or the chip would reset again and again.
         """
         detector = mem32[_BOD33]
         resets = detector & (_ENABLE | _ACTION) == _ENABLE | _ACTION_RESET
@@ -57,9 +63,12 @@ class Supply:
             return
         was_low = self.low or reset_cause() & _BROWN_OUT
         try:
-            _configure(_RECOVERED_LEVEL if was_low else _RESET_LEVEL, 0)
-            self.low = bool(mem32[_STATUS] & _BELOW_LEVEL)
-            if not self.low:
-                _configure(_RESET_LEVEL, _ACTION_RESET)
+            self.low = not _is_above(_RESET_LEVEL + (_HEADROOM if was_low else 0))
+            level = _RESET_LEVEL
+            while self.low and level:
+                level -= _LOWER_LEVEL_STEP
+                if _is_above(level + _HEADROOM):
+                    break
+            _configure(level, _ACTION_RESET)
         except OSError:  # A detector that does not answer must not stop the game or its saves.
             pass
