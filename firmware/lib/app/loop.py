@@ -46,27 +46,27 @@ class App:
         self._menu_is_known = self.progress.resumed
         self.progress.obey_once(read_request())
         lcd.advance()
-        to_the_list = to_the_list or handheld.dpad.is_held(A)
-        self._starts_at_the_list = bool(to_the_list and programs and programs.names())
         if handheld.supply:
             handheld.supply.guard()
         try:
-            self._draw_first_screen()
-        except Exception as error:  # noqa: BLE001
+            self._draw_first_screen(to_the_list)
+        except Exception as error:
             # A faulty theme or language must not keep the player from the menu that changes it.
             settings = self._settings
             if not (settings.theme.value or settings.language.value):
                 raise
             sys.print_exception(error)
             settings.theme.value = settings.language.value = 0
-            self._draw_first_screen()
+            self._draw_first_screen(to_the_list)
         lcd.light()
         self.screen.apply_settings()
 
-    def _draw_first_screen(self) -> None:
+    def _draw_first_screen(self, to_the_list: bool) -> None:
         self.screen.apply_look()
         self.screen.prepare(self.progress.game)
         self._handheld.lcd.configure()
+        to_the_list = to_the_list or self._handheld.dpad.is_held(A)
+        self._starts_at_the_list = bool(to_the_list and programs and programs.names())
         if self._starts_at_the_list:
             Pages(self._painter, self._inputs.poll).begin()
         else:

@@ -18,7 +18,7 @@ _QUESTIONS, _QUESTION_LINES = ("page_end", "page_reset"), range(4, 7)
 def _files() -> dict[str, Path]:
     paths = sorted((compiler.library() / "languages").glob("*.py"))
     modules = (path for path in paths if compiler.is_module(f"languages/{path.name}"))
-    return {path.stem: path for path in modules if path.name[0] != "_"}
+    return {path.stem: path for path in modules if path.stem != "__init__"}
 
 
 def strays() -> list[str]:
