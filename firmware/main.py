@@ -1,10 +1,9 @@
-"""Starts the game, or the program that was chosen in it. Ctrl-C stops either."""
+"""Starts the game, or the program that was chosen in it."""
 
-ending = None
 try:
     from launcher2048.resume import resume
 except ImportError:  # This build has no programs.
-    pass
+    ending = None
 else:
     ending = resume()
 

@@ -10,7 +10,7 @@ if _TYPE_CHECKING:
     from app.input import Input
     from view.pages import Pages
 
-_ABOUT_HINTS = ("A:", "A：")  # How the line about hints begins, with either colon.
+_ABOUT_HINTS = const(("A:", "A："))  # How the line about hints begins, with either colon.
 
 
 def show_help(inputs: "Input", pages: "Pages", goal: int) -> None:

@@ -14,7 +14,7 @@ if _TYPE_CHECKING:
     from view.pages import Pages
     from view.scene import Row
 
-_LABELS = ("stat_best", "stat_unaided", "stat_tile", "stat_games", "stat_wins")
+_LABELS = const(("stat_best", "stat_unaided", "stat_tile", "stat_games", "stat_wins"))
 _COLUMNS = const(2)
 
 

@@ -1,6 +1,6 @@
 """What the player can choose in the menu. The menu and the saves both follow this one list."""
 
-_OFF_ON = ("off", "on")
+_OFF_ON = const(("off", "on"))
 
 
 class Setting:

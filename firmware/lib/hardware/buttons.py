@@ -17,7 +17,7 @@ if _TYPE_CHECKING:
     from hardware.pins import Pins
 
 # In the order of `dpad`'s numbers. The last two open the menu as well.
-_BUTTON_NAMES = ("LEFT", "RIGHT", "UP", "DOWN", "A", "B", "MENU", "MENU2", "SOFT_RESET")
+_BUTTON_NAMES = const(("LEFT", "RIGHT", "UP", "DOWN", "A", "B", "MENU", "MENU2", "SOFT_RESET"))
 
 # An entry's number is a pin, or else one of these plus a bit of the register or a stick's pin.
 _REGISTER_HIGH = const(1000)

@@ -39,7 +39,7 @@ _BORDER_HEIGHT = const(6)
 _CARD_HEIGHT = const(108)  # At most, within its borders.
 _LARGEST_TILE = const(60)
 _LOGO_SIDE = const(11)
-_LOGO_TILES = (3, 6, 9, 11)  # The exponents whose colours they have.
+_LOGO_TILES = const((3, 6, 9, 11))  # The exponents whose colours they have.
 _LIGHTS = const(17)
 
 
