@@ -14,7 +14,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from host_sim import checkout, simulator, userdata
+from host_sim import checkout, simulator
 from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
 from host_sim.simulator import programs, savedgame
@@ -33,7 +33,8 @@ _NO_LITTLEFS = (
 
 
 def _path(typed: str) -> Path:
-    return Path(userdata.expand(typed))
+    """Quotes and Windows leave a `~` as it is, so it is expanded here."""
+    return Path(os.path.expanduser(typed))
 
 
 def _file_path(typed: str) -> Path:
@@ -173,7 +174,7 @@ def _parser() -> argparse.ArgumentParser:
         help="the chip (default: the one whose pins --board names, else samd)",
     )
     serial_port.add_argument(
-        "--port", type=userdata.expand, help="the board's serial port (default: the only board)"
+        "--port", type=os.path.expanduser, help="the board's serial port (default: the only board)"
     )
 
     parser = argparse.ArgumentParser(
@@ -243,16 +244,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _print_any_name() -> None:
-    """Keep a file name that the terminal's encoding lacks from ending a command."""
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-        is_utf8 = sys.stdout.encoding.lower() == "utf-8"
-        sys.stdout.reconfigure(errors="surrogateescape" if is_utf8 else "backslashreplace")
-
-
 def main(arguments: list[str] | None = None) -> int:
     """Run a command. Returns 0 for success, 1 for a problem or a fault, and 130 for Ctrl-C."""
-    _print_any_name()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A file's name may be outside its encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = _parser().parse_args(arguments)
         checkout.warn_if_ignored()

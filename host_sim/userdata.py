@@ -1,4 +1,4 @@
-"""The user's data folder, their paths and files, and backups that never replace one another."""
+"""The user's data folder, the files that they write, and backups that never replace one another."""
 
 import itertools
 import os
@@ -8,20 +8,6 @@ from pathlib import Path
 import platformdirs
 
 from host_sim.problem import Problem
-
-
-def expand(typed: str) -> str:
-    """Return a path with `~` or `~user` replaced, since quotes and Windows leave that undone."""
-    first = Path(typed).parts[0] if typed.startswith("~") else "~"
-    # Windows makes up a home for any name, so it is looked for.
-    if first != "~" and not os.path.isdir(os.path.expanduser(first)):
-        if os.path.lexists(first):
-            return typed
-        raise Problem(
-            f"{typed} starts with {first}, which names no user's home folder."
-            " Write ~/ for your own, or ./~ for a name that starts with a tilde."
-        )
-    return os.path.expanduser(typed)
 
 
 def read_text(path: Path) -> str:
@@ -35,10 +21,7 @@ def read_text(path: Path) -> str:
 def folder() -> Path:
     """Return the data folder: `ARCADE2048_DATA` if that is set, else the platform's own."""
     if chosen := os.environ.get("ARCADE2048_DATA"):
-        try:
-            return Path(expand(chosen))
-        except Problem as problem:
-            raise Problem(f"ARCADE2048_DATA: {problem}") from None
+        return Path(os.path.expanduser(chosen))
     return platformdirs.user_data_path("arcade2048", appauthor=False)
 
 

@@ -1,12 +1,12 @@
 """Lets a bot play a simulated handheld, by pressing its buttons."""
 
 import operator
-import runpy
 import sys
 import traceback
 from collections.abc import Iterator
+from importlib.util import decode_source
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from host_sim.models.handheld import Handheld
@@ -26,15 +26,18 @@ class Bot:
         if not path.is_file():
             raise Problem(f"There is no file {path}.")
         try:
-            path.read_text("utf-8")
-        except UnicodeDecodeError:
+            source = decode_source(path.read_bytes())
+        except (SyntaxError, UnicodeDecodeError):
             raise Problem(f"{path} must be saved as UTF-8.") from None
         sys.path.insert(0, str(path.resolve().parent))  # It may import its neighbours.
+        # Under its file's name, a bot saved as random.py would import itself.
+        module = sys.modules["__bot__"] = ModuleType("__bot__")
+        module.__file__ = str(path)
         try:
-            # Under its file's name, a bot saved as random.py would import itself.
-            self._choose: Any = runpy.run_path(str(path), run_name="__bot__").get("choose")
+            exec(compile(source, str(path), "exec"), vars(module))
         except (Exception, SystemExit) as error:  # noqa: BLE001
             raise self._failure(error) from None
+        self._choose: Any = getattr(module, "choose", None)
         if not callable(self._choose):
             raise Problem(f"{path} must define choose(board), which returns a direction.")
 

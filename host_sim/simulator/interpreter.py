@@ -92,7 +92,10 @@ class Interpreter(Seam):
         self._exec(code, vars(module))
 
     def _compile(self, source: str | bytes, path: str, mode: str) -> Any:
-        text = source if isinstance(source, str) else _as_a_board_reads(source)
+        try:
+            text = source if isinstance(source, str) else source.decode()
+        except UnicodeDecodeError:
+            raise ValueError(f"{path} must be saved as UTF-8") from None
         if mode != "exec":
             return compile(text, path, mode)
         if self._check and path.endswith(".py"):
@@ -117,16 +120,6 @@ def _paced(text: str, path: str) -> Any:
     add_charges(tree)
     # MicroPython never evaluates annotations.
     return compile(tree, path, "exec", __future__.annotations.compiler_flag)
-
-
-def _as_a_board_reads(source: bytes) -> str:
-    """MicroPython knows no encodings, and takes any byte above 127 for a letter.
-
-    So a byte-order mark becomes part of the first name, GBK passes in comments and strings, and
-    the zeros of UTF-16 are a syntax error.
-    """
-    text = source.decode(errors="replace").replace("\0", "\N{REPLACEMENT CHARACTER}")
-    return "byte_order_mark_" + text[1:] if text.startswith("\N{BYTE ORDER MARK}") else text
 
 
 def _no_input(prompt: object = "") -> str:

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
+from host_sim import userdata
 from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
 from host_sim.simulator.interpreter import Check, Interpreter
@@ -27,10 +28,10 @@ def installed(handheld: Handheld, path: Path, check: Check | None = None) -> Ite
         raise Problem(f"There is no file {path}.")
     if path.stat().st_size > LARGEST_BYTES:
         raise Problem(f"{path} is over 1 MiB, which is more than any board could run.")
-    laptop, source = path.resolve().parent, path.read_bytes()
+    laptop, source = path.resolve().parent, userdata.read_text(path).encode()
     board = f"{_FOLDER}/{laptop.name}" if path.name == _MAIN else _FOLDER
     program, files = f"{board}/{path.name}", handheld.files
-    if check and _is_utf8(source):  # The handheld's own screen explains any other encoding.
+    if check:
         check(program, source)
     files.contents[program] = source
     before = handheld.own_program, handheld.make_seam, files.on_use
@@ -41,7 +42,3 @@ def installed(handheld: Handheld, path: Path, check: Check | None = None) -> Ite
         yield
     finally:
         handheld.own_program, handheld.make_seam, files.on_use = before
-
-
-def _is_utf8(source: bytes) -> bool:
-    return source.decode(errors="replace").encode() == source

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import os
 import re
 import zlib
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ from pathlib import Path
 
 import json5
 
-from host_sim import userdata
 from host_sim.problem import Problem
 from host_sim.wiring import cf2, cf2text, uf2
 
@@ -47,7 +47,7 @@ def bundled_names() -> list[str]:
 
 def load(name: str) -> BoardFile:
     """Read the file of this name, or else the bundled board."""
-    path = Path(userdata.expand(name))
+    path = Path(os.path.expanduser(name))
     if not path.is_file() and name.lower() in bundled_names():
         path = BUNDLED / f"{name.lower()}.json5"
     try:
@@ -118,16 +118,6 @@ def read_plain(data: bytes) -> cf2.Table | None:
     return table
 
 
-def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise ValueError(f"it is not whole {encoding} text") from None
-        return data.decode("cp1252", "replace")
-
-
 class _Pairs(list[tuple[str, object]]):
     """An object's members in order, so that a repeated key is seen."""
 
@@ -136,8 +126,12 @@ def _text(data: bytes) -> str:
     """Return a file's text without its comments."""
     if len(data) > LARGEST_FILE:
         raise ValueError("the file is over the limit of 64 KiB")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise ValueError("it must be saved as UTF-8") from None
+    text = re.sub(r"\r\n?", "\n", text.translate(_TYPOGRAPHY))
     # Comments are blanked here, keeping their line breaks, because json5 is slow to skip them.
-    text = re.sub(r"\r\n?", "\n", _decode(data).translate(_TYPOGRAPHY))
     text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     if not text.strip():
         raise ValueError("the file is empty")

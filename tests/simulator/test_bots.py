@@ -98,10 +98,15 @@ def play(cli, bot, status):
     return cli("play", "--bot", bot, "--screenshot", bot.with_suffix(".png"), status=status)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-16", "gbk"])
 def test_a_bot_must_be_saved_as_utf8(cli, tmp_path, encoding):
-    (tmp_path / "bot.py").write_text("# 我的机器人\n" + FIRST_POSSIBLE, encoding)
+    (tmp_path / "bot.py").write_text("NAME = '我的机器人'\n" + FIRST_POSSIBLE, encoding)
     assert "bot.py must be saved as UTF-8" in play(cli, tmp_path / "bot.py", status=1)
+
+
+def test_a_bot_may_declare_its_encoding(cli, tmp_path):
+    (tmp_path / "bot.py").write_text("# coding: gbk\nraise KeyError('机器人')", "gbk")
+    assert "line 2: KeyError: '机器人'" in play(cli, tmp_path / "bot.py", status=1)
 
 
 def test_a_byte_order_mark_and_crlf_change_no_line_number(cli, tmp_path):

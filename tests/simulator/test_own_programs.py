@@ -139,26 +139,21 @@ def test_it_cannot_write_to_the_laptop(play, tmp_path, call):
 
 
 @pytest.mark.parametrize(
-    ("source", "encoding", "words"),
-    [
-        ("import os", "utf-8-sig", "SyntaxError"),
-        ("SIZE = 4", "utf-8-sig", "AttributeError"),
-        ("# A comment.", "utf-8-sig", "NameError: name 'byte_order_mark_'"),
-        ("import os", "utf-16", "SyntaxError"),
-    ],
+    ("encoding", "words"),
+    [("utf-8-sig", "U+FEFF"), ("utf-16", "saved as UTF-8"), ("gbk", "saved as UTF-8")],
 )
-def test_a_neighbour_that_a_board_cannot_read_fails_here_too(
-    play, tmp_path, source, encoding, words
-):
-    (tmp_path / "other.py").write_text(source, encoding)
-    image, printed = play("import other\nother.SIZE", "wait", status=1)
+def test_a_neighbour_that_is_not_plain_utf_8_is_named(play, tmp_path, encoding, words):
+    (tmp_path / "other.py").write_text("NAME = '中文'", encoding)
+    printed = play("import other", "wait", status=1)[1]
     assert words in printed
-    assert shows(image, "Something went wrong")
+    assert "other.py" in printed
 
 
-def test_a_neighbour_may_have_gbk_in_its_comments_and_strings(play, tmp_path):
-    (tmp_path / "other.py").write_text("NAME = '中文'  # 中文\nSIZE = 4", "gbk")
-    assert play("import other\nprint(other.SIZE)")[1] == "4\n"
+@pytest.mark.parametrize(("encoding", "status"), [("utf-8-sig", 0), ("utf-16", 1), ("gbk", 1)])
+def test_a_program_is_read_as_utf_8(cli, tmp_path, encoding, status):
+    (tmp_path / "mine.py").write_text("print(4)  # 中文\n", encoding, newline="\r\n")
+    printed = cli("play", tmp_path / "mine.py", "--screenshot", tmp_path / "a.png", status=status)
+    assert printed.endswith("mine.py must be saved as UTF-8.\n" if status else "4\n")
 
 
 def test_a_compiled_neighbour_needs_its_source(play, tmp_path):

@@ -22,7 +22,7 @@ CLEAN = '{\n  "PIN_DISPLAY_BL": "PA06",\n  "DISPLAY_CFG0": 128\n}\n'
         b"# Mine\r\n" + CLEAN.encode(),
         *[CLEAN.replace('"PA06"', pin).encode() for pin in ("6", '"pa6"', '" 06 "', "0x6", "6.0")],
         *[CLEAN.replace("128", hexadecimal).encode() for hexadecimal in ("0x80", '"0X80"')],
-        b"{display_bl: 'PA6', '39': 128,} // caf\xe9 [[[[[[[[[[",
+        b"{display_bl: 'PA6', '39': 128,} // caf\xc3\xa9 [[[[[[[[[[",
         "{\u201cPIN_DISPLAY_BL\u201d:\u00a06, /* a\nb */ \u201cdisplay cfg0\u201d: 128}".encode(),
     ],
     ids=lambda data: repr(data[:24]),
@@ -131,3 +131,9 @@ def test_any_bytes_give_a_result_or_a_clear_error(data):
 @pytest.mark.parametrize("form", ['{{"PIN_BTN_A": "{}"}}', "PIN_BTN_A = {}"])
 def test_both_forms_of_file_spell_pins_alike(form, pin, number):
     assert boardfile.parse(form.format(pin).encode(), "f").table == {4: number}
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "gbk"])
+def test_a_file_in_a_local_code_page_is_told_to_be_utf_8(encoding):
+    with pytest.raises(Problem, match=r"mine\.json: it must be saved as UTF-8"):
+        boardfile.parse((CLEAN + "// é").encode(encoding), "mine.json")

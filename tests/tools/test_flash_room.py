@@ -118,7 +118,7 @@ def test_small_files_get_an_install_or_an_untouched_board(board, count, module):
 
 
 def test_a_refusal_gives_a_command_that_can_be_pasted(cli, board, monkeypatch):
-    monkeypatch.setattr("host_sim.tools.board.shell._dialect", lambda: "sh")
+    monkeypatch.setattr("host_sim.tools.board.shell._IS_POWERSHELL", False)
     name = "Bob's $HOME; photo.raw"
     board.put({name: bytes(27000), "larger \xff": bytes(27001)})
     (command,) = re.findall("`(.*?)`", printed := cli("flash", status=1))

@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -15,8 +14,6 @@ from host_sim.cli import main
 from host_sim.simulator import savedgame
 from host_sim.tools.board import shell
 from support.uf2_files import micropython
-
-NOBODY = "~nobody9/x"
 
 
 @pytest.fixture
@@ -41,36 +38,6 @@ def test_a_tilde_is_the_home_folder(cli, home, monkeypatch):
     assert list(Path().iterdir()) == [Path("home")]
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "build --out",
-        "build --board",
-        "bundle",
-        "bundle mp.uf2 --out",
-        "doctor",
-        "flash --uf2",
-        "flash --uf2 mp.uf2 --drive",
-        "flash --port",
-        "play --screenshot",
-    ],
-)
-def test_the_home_of_nobody_gets_a_message(cli, home, command):
-    assert "~nobody9, which names no user" in cli(*command.split(), NOBODY, status=1)
-    assert list(Path().iterdir()) == [Path("home")]
-
-
-def test_a_data_folder_in_the_home_of_nobody(cli, home, monkeypatch):
-    monkeypatch.setenv("ARCADE2048_DATA", NOBODY)
-    assert "ARCADE2048_DATA: ~nobody9" in cli("play", status=1)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="It looks the user up as Unix does")
-def test_a_tilde_and_a_name_is_that_users_home_folder(home, monkeypatch):
-    monkeypatch.setattr("pwd.getpwnam", lambda name: SimpleNamespace(pw_dir=str(home)))
-    assert userdata.expand("~ada/x") == f"{home}/x"
-
-
 def test_a_backup_passes_over_a_folder_with_its_name(data_folder):
     (data_folder / "backups" / "main.py").mkdir(parents=True)
     assert userdata.back_up("main.py", b"mine").name == "main-2.py"
@@ -78,7 +45,7 @@ def test_a_backup_passes_over_a_folder_with_its_name(data_folder):
 
 def test_a_name_may_start_with_a_tilde(cli, home):
     Path("~mine.cf2").write_text("DISPLAY_CFG0 = 0x80")
-    cli("build", "--board", "~mine.cf2", "--out", "./~out")
+    cli("build", "--board", "./~mine.cf2", "--out", "./~out")
     assert Path("~out", "board.json").exists()
 
 
@@ -134,22 +101,8 @@ if sys.platform != "win32":
         ("powershell", r"C:\out", r"C:\out"),
         ("powershell", "Bob's", '"Bob\'s"'),
         ("powershell", "Bob's $5", "'Bob''s $5'"),
-        ("cmd", "Bob's $5", '"Bob\'s $5"'),
-        ("cmd", "a%PATH%", '"a"^%"PATH"^%""'),
-        ("cmd", "my out\\", '"my out\\\\"'),
     ],
 )
 def test_each_shell_gets_its_own_quotes(monkeypatch, dialect, argument, quoted):
-    monkeypatch.setattr(shell, "_dialect", lambda: dialect)
+    monkeypatch.setattr(shell, "_IS_POWERSHELL", dialect == "powershell")
     assert shell.quote(argument) == quoted
-
-
-@pytest.mark.parametrize(
-    ("parents", "quoted"),
-    [(["py.exe", "CMD.EXE"], '"$a b"'), (["pwsh.exe", "cmd.exe"], "'$a b'"), ([], "'$a b'")],
-)
-def test_on_windows_the_nearest_shell_decides_the_quotes(monkeypatch, parents, quoted):
-    processes = [SimpleNamespace(name=lambda name=name: name) for name in parents]
-    monkeypatch.setattr(shell, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr("psutil.Process.parents", lambda process: processes)
-    assert shell.quote("$a b") == quoted

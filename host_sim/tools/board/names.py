@@ -1,7 +1,6 @@
 """Paths on a board, which may hold any bytes. Here they are text, with surrogates for the rest."""
 
 import re
-import sys
 from collections.abc import Iterable
 
 _MOST_LISTED = 8
@@ -16,11 +15,9 @@ def to_board(path: str) -> bytes:
 
 
 def shown(path: str) -> str:
-    """Return a path that this terminal can print."""
+    """Return a path with an escape for each byte or character that cannot be printed."""
     text = to_board(path).decode("utf-8", "backslashreplace")
-    text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-    encoding = sys.stdout.encoding or "ascii"
-    return text.encode(encoding, "backslashreplace").decode(encoding)
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def listed(paths: Iterable[str]) -> str:

@@ -1,6 +1,5 @@
 """Quotes the arguments of commands that are printed for the user to paste."""
 
-import contextlib
 import os
 import re
 import shlex
@@ -9,30 +8,25 @@ import sys
 import sysconfig
 from pathlib import Path, PurePath
 
-import psutil
-
 # A command in a message follows a backtick or a colon.
 _COMMAND = re.compile(r"(?:(?<=`)|(?<=: ))(?:arcade2048|mpremote|pip)(?= [a-z])")
-_WINDOWS_SHELLS = {"cmd": "cmd", "powershell": "powershell", "pwsh": "powershell", "bash": "sh"}
-_NEEDS_NO_QUOTES = {"sh": r"[\w./:+-]+", "cmd": r"[\w./\\:+-]+", "powershell": r"[\w./\\:+-]+"}
-# What each shell still acts on between double quotes. PowerShell counts curly quotes as quotes.
-_ACTIVE_IN_QUOTES = {"sh": r'["$`\\!]', "cmd": r"%|\\$", "powershell": r'["$`\u201c-\u201e]'}
+_IS_POWERSHELL = sys.platform == "win32"  # It is Windows' default shell. Elsewhere, sh is assumed.
+_NEEDS_NO_QUOTES = re.compile(r"[\w./:+-]+")
+# What a shell still acts on between double quotes. PowerShell counts curly quotes as quotes.
+_ACTIVE_IN_SH = re.compile(r'["$`\\!]')
+_ACTIVE_IN_POWERSHELL = re.compile(r'["$`\u201c-\u201e]')
 
 
 def quote(argument: object) -> str:
     """Return an argument as the user's shell must be given it. A path is made `plain` first."""
     text = plain(str(argument)) if isinstance(argument, PurePath) else str(argument)
-    dialect = _dialect()
-    if re.fullmatch(_NEEDS_NO_QUOTES[dialect], text):
+    if _NEEDS_NO_QUOTES.fullmatch(text.replace("\\", "/") if _IS_POWERSHELL else text):
         return text
-    if not re.search(_ACTIVE_IN_QUOTES[dialect], text):
+    if not (_ACTIVE_IN_POWERSHELL if _IS_POWERSHELL else _ACTIVE_IN_SH).search(text):
         return f'"{text}"'  # The one form that every shell reads.
-    if dialect == "sh":
-        return shlex.quote(text)
-    if dialect == "powershell":
+    if _IS_POWERSHELL:
         return "'" + re.sub(r"['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"
-    # In cmd a caret escapes only outside quotes, and a backslash would escape the quote after it.
-    return "^%".join('"' + re.sub(r"\\+$", r"\g<0>\g<0>", part) + '"' for part in text.split("%"))
+    return shlex.quote(text)
 
 
 def pasteable(message: str) -> str:
@@ -50,18 +44,9 @@ def program(name: str) -> str:
     if path.parent.is_relative_to(Path.cwd()) and path.parent != Path.cwd():
         path = path.relative_to(Path.cwd())
     quoted = quote(path)
-    return f"& {quoted}" if _dialect() == "powershell" and quoted[0] in "'\"" else quoted
+    return f"& {quoted}" if _IS_POWERSHELL and quoted[0] in "'\"" else quoted
 
 
 def plain(path: str) -> str:
     """Put ./ before a path that could be taken for an option, a home folder or a board's file."""
     return f"./{path}" if path.startswith(("-", "~", ":")) else path
-
-
-def _dialect() -> str:
-    if sys.platform == "win32":
-        with contextlib.suppress(psutil.Error):
-            for parent in psutil.Process().parents():
-                if dialect := _WINDOWS_SHELLS.get(parent.name().lower().removesuffix(".exe")):
-                    return dialect
-    return "powershell" if sys.platform == "win32" else "sh"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from host_sim import userdata
 from host_sim.models.seam import Seam
 from host_sim.problem import Problem
 from host_sim.tools.build import compiler
@@ -47,15 +48,13 @@ def resolve(typed: str) -> str:
 
 def _words(code: str) -> dict[str, str]:
     names: dict[str, Any] = {}
+    source = userdata.read_text(_files()[code])
     try:
-        source = _files()[code].read_text("utf-8-sig")
         exec(compile(source, f"languages/{code}.py", "exec"), names)
         return {str(key): words + "" for key, words in names["WORDS"].items()}
-    except UnicodeDecodeError:
-        raise Problem(f"languages/{code}.py must be saved as UTF-8.") from None
     except Exception as error:  # noqa: BLE001  (It is the maker's code.)
         raise Problem(
-            f"languages/{code}.py must be UTF-8, and set WORDS to a dictionary of strings"
+            f"languages/{code}.py must set WORDS to a dictionary of strings"
             f" ({type(error).__name__}: {error})."
         ) from None
 
