@@ -15,7 +15,8 @@ if _TYPE_CHECKING:
 def write_image(stream: "DeflateIO", address: int) -> None:
     """Write what is left of `stream` from `address` up, or raise ImportError with the remedy."""
     if obstacle := guard.obstacle(address):
-        raise ImportError(obstacle + ". Install stock 1.29, or if this is, `arcade2048 bundle`")
+        remedy = ". Install stock 1.29. If you have that already, use `arcade2048 bundle`"
+        raise ImportError(obstacle + remedy)
     while block := stream.read(nvmctrl.BLOCK):
         if not guard.write_block(nvmctrl, address, block):
             raise ImportError("the flash could not be written. Use `arcade2048 bundle`")
