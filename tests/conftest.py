@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import os
 import random
@@ -7,35 +8,27 @@ import sys
 import sysconfig
 from pathlib import Path
 
-import json5
 import pytest
-from hypothesis import HealthCheck, settings
-from littlefs import UserContext
 
 ROOT = Path(__file__).resolve().parent.parent
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+# tests/core runs where only pytest is installed, so nothing else is needed as this file loads.
+with contextlib.suppress(ImportError):
+    from hypothesis import HealthCheck, settings
 
-# Every boot imports the firmware afresh and reads a board file, and the tests boot thousands of
-# times. So bytecode is kept even where the environment says not to, and each text is parsed once.
+    settings.register_profile(
+        "seeded",
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
+
+# Every boot imports the firmware afresh, and the tests boot thousands of times. So bytecode is
+# kept even where the environment says not to.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-json5.loads = functools.cache(json5.loads)
-
-
-def read_block(context, config, block, offset, size):
-    start = block * config.block_size + offset
-    return context.buffer[start : start + size]
-
-
-UserContext.read = read_block  # Its own logs each of millions of reads, which takes half a minute.
 
 
 def pytest_addoption(parser):
@@ -50,6 +43,19 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"Skips are not allowed: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quicker_libraries():
+    """Parses each board file once, and spares littlefs from logging each of millions of reads."""
+    import json5
+    from littlefs import UserContext
+
+    def read_block(context, config, block, offset, size):
+        start = block * config.block_size + offset
+        return context.buffer[start : start + size]
+
+    json5.loads, UserContext.read = functools.cache(json5.loads), read_block
 
 
 @pytest.fixture(autouse=True)

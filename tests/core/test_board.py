@@ -1,4 +1,4 @@
-"""The rules, against cases worked by hand and against a naive reference."""
+"""The rules, against cases worked by hand."""
 
 import copy
 import enum
@@ -6,34 +6,11 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import given, strategies as st
 
-from host_sim.models.seam import Seam
-from support.player import new_game
+from board2048 import DOWN, LEFT, RIGHT, UP, Board
 
-core = Seam({}).load("board2048")
-Board, LEFT, RIGHT, UP, DOWN = core.Board, core.LEFT, core.RIGHT, core.UP, core.DOWN
-directions = st.sampled_from([LEFT, RIGHT, UP, DOWN])
-tiles = st.sampled_from([0, 0, 2, 2, 4, 8, 131072])
-boards = st.integers(3, 6).flatmap(lambda n: st.lists(tiles, min_size=n * n, max_size=n * n))
-
-
-def naive(values, direction):
-    size = int(len(values) ** 0.5)
-    after, gained = [0] * len(values), 0
-    for line in range(size):
-        cells = [
-            line * size + i if direction in (LEFT, RIGHT) else i * size + line for i in range(size)
-        ]
-        cells = cells[::-1] if direction in (RIGHT, DOWN) else cells
-        waiting = [values[cell] for cell in cells if values[cell]]
-        for cell in cells:
-            if waiting:
-                after[cell] = waiting.pop(0)
-                if waiting[:1] == [after[cell]]:
-                    after[cell] += waiting.pop(0)
-                    gained += after[cell]
-    return after, gained
+WAYS = (LEFT, RIGHT, UP, DOWN)
+STUCK = [2, 4, 2, 4, 4, 2, 4, 2] * 2  # Full, with no two neighbours alike.
 
 
 @pytest.mark.parametrize(
@@ -53,18 +30,60 @@ def test_each_tile_merges_once_nearest_the_wall_first(row, after, score):
     assert (board.values()[:4], board.score) == (after, score)
 
 
-@given(boards, directions)
-def test_moves_agree_with_the_reference(values, direction):
-    board = Board(values, int(len(values) ** 0.5))
-    after, gained = naive(values, direction)
-    assert board.game_over() is all(naive(values, way)[0] == values for way in range(4))
-    assert board.can_move(direction) is (after != values)
-    assert board.move(direction) is (after != values)
-    assert (board.values(), board.score) == (after, gained)
-    arrived = Counter()
-    for cell, value in enumerate(values):
-        arrived[board.paths[cell]] += value
-    assert [arrived[cell] for cell in range(len(values))] == after
+def test_the_score_adds_up_every_merge_of_every_move():
+    board = Board([2, 2, 4, 4, 8, 8, 0, 0] + [0] * 8)
+    board.move(LEFT)
+    assert board.score == 4 + 8 + 16
+    board.move(DOWN)
+    assert board.score == 28
+
+
+@pytest.mark.parametrize(("way", "cell"), [(LEFT, 4), (RIGHT, 7), (UP, 1), (DOWN, 13)])
+def test_a_tile_slides_to_the_wall(way, cell):
+    board = Board([0] * 5 + [2] + [0] * 10)
+    assert board.move(way)
+    assert board.values().index(2) == cell
+
+
+@pytest.mark.parametrize(
+    ("values", "possible"),
+    [
+        ([0] * 16, []),
+        ([2] + [0] * 15, [RIGHT, DOWN]),
+        ([0] * 15 + [2], [LEFT, UP]),
+        ([2, 4, 8, 16] + [0] * 12, [DOWN]),
+        ([8, 8, *STUCK[2:]], [LEFT, RIGHT]),
+        ([8, 4, 2, 4, 8, *STUCK[5:]], [UP, DOWN]),
+        (STUCK, []),
+    ],
+)
+def test_can_move_finds_each_gap_and_merge_and_changes_nothing(values, possible):
+    board = Board(values)
+    assert [way for way in WAYS if board.can_move(way)] == possible
+    assert board.values() == values
+
+
+@pytest.mark.parametrize(
+    ("values", "is_over"), [(STUCK, True), ([0, *STUCK[1:]], False), ([8, 8, *STUCK[2:]], False)]
+)
+def test_the_game_is_over_only_with_no_gap_and_no_merge(values, is_over):
+    assert Board(values).game_over() is is_over
+
+
+def test_merging_two_1024s_wins():
+    board = Board([1024, 1024] + [0] * 14)
+    assert not board.won()
+    board.move(LEFT)
+    assert board.won()
+
+
+def test_of_five_equally_likely_rolls_four_deal_a_2_and_one_a_4():
+    def dealt(roll):
+        board = Board()
+        board.spawn(lambda stop: roll if stop == 5 else 0)
+        return board.values()[0]
+
+    assert sorted(map(dealt, range(5))) == [2, 2, 2, 2, 4]
 
 
 @pytest.mark.parametrize(
@@ -102,9 +121,8 @@ def test_winning_tile(size, goal):
 
 
 @pytest.mark.parametrize(("odds", "fours"), [((), 0.2), ((9,), 0.1)])
-@pytest.mark.parametrize("own_rng", [False, True])
-def test_spawns_are_uniform_and_at_the_odds(odds, fours, own_rng):
-    rng = new_game(2048) if own_rng else random.Random(1)
+def test_spawns_are_uniform_and_at_the_odds(odds, fours):
+    rng = random.Random(1)
     board, seen = Board([8, 0, 0, 8] * 4), Counter()
     for _ in range(16000):
         cell = board.spawn(rng.randrange, *odds)
@@ -120,23 +138,6 @@ def test_a_full_board_takes_no_spawn():
     board = Board([2] * 16)
     assert board.spawn(random.randrange) is None
     assert board.values() == [2] * 16
-
-
-def test_the_same_file_checks_its_input_on_micropython(micropython):
-    program = """
-from host_sim.models.seam import Seam
-Board = Seam({}).load("board2048").Board
-for values in ([2, 2] + [0] * 14, (2, 2) + (0,) * 14, [3] * 16, 5, {2 << n for n in range(16)}):
-    try:
-        board = Board(values)
-        print(board.copy().move(0), board.move(0), board.values()[0])
-        board.move(1.0)
-    except ValueError:
-        print("refused")
-"""
-    assert (
-        micropython("-c", program).split() == ["True", "True", "4", "refused"] * 2 + ["refused"] * 3
-    )
 
 
 @pytest.mark.parametrize("duplicate", [Board.copy, copy.copy, copy.deepcopy])
