@@ -1,4 +1,9 @@
-"""Makes the project's own virtual environment, .venv, for the scripts beside this one."""
+"""Makes the project's own virtual environment, .venv, for the scripts beside this one.
+
+It must load on an old Python too, such as a Mac's own 3.9, to say which is needed.
+"""
+
+from __future__ import annotations
 
 import hashlib
 import os
@@ -14,10 +19,17 @@ PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RUN_MODULE = [str(PYTHON), "-P", "-m"]
 
 
+def check_version() -> None:
+    if sys.version_info < (3, 11):
+        sys.exit(
+            f"arcade2048 needs Python 3.11 or later, and this is {sys.version.split()[0]}."
+            " Get one from https://www.python.org/downloads/"
+        )
+
+
 def prepare(extras: str = "") -> None:
     """Install the project with some extras, unless that was done for this pyproject.toml."""
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"arcade2048 needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    check_version()
     stamp = FOLDER / f"installed-{extras}"
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:

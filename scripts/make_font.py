@@ -4,6 +4,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+import environment
+
 HERE = Path(__file__).resolve().parent
 TARGET = HERE.parent / "firmware" / "lib" / "view" / "font.py"
 LATIN_TARGET = TARGET.with_name("latin_font.py")
@@ -194,5 +196,6 @@ SOURCES = {
 }
 
 if __name__ == "__main__":
+    environment.check_version()
     for target, make in SOURCES.items():
         target.write_text(make(), encoding="utf-8", newline="\n")
