@@ -48,7 +48,7 @@ def main(path: str) -> None:
     wasp = StandIn(watch=StandIn(drawable=None))
     seam = Seam(dict.fromkeys(("wasp", "widgets", "fonts", "icons"), wasp))
     names: dict[str, Any] = {}
-    with open(path) as file:
+    with open(path, encoding="utf-8") as file:
         source = file.read()
     with seam:
         exec(source, names)

@@ -32,9 +32,9 @@ def prepare(extras: str = "") -> None:
     check_version()
     stamp = FOLDER / f"installed-{extras}"
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    if PYTHON.exists() and stamp.exists() and stamp.read_text("utf-8") == wanted:
         return
-    print(f"Installing what this needs in {FOLDER}. It happens once.", flush=True)
+    print("Installing what this needs in .venv. It happens once.", flush=True)
     is_made = any(FOLDER.glob("installed-*")) and PYTHON.exists()
     is_moved = is_made and _has_moved()
     try:
@@ -51,7 +51,7 @@ def prepare(extras: str = "") -> None:
     # From Python 3.15 this may need a C compiler. Only some commands use it, and they say so.
     if sys.version_info >= (3, 15):
         pip("--quiet", "--quiet", "littlefs-python")
-    stamp.write_text(wanted)
+    stamp.write_text(wanted, "utf-8")
 
 
 def _has_moved() -> bool:
@@ -66,7 +66,8 @@ def _make_paths_relative() -> None:
     """
     for file in FOLDER.glob("[Ll]ib/**/site-packages/*arcade2048.pth"):
         folders = [file.parent / line for line in file.read_text("utf-8").splitlines()]
-        file.write_text("".join(os.path.relpath(folder, file.parent) + "\n" for folder in folders))
+        lines = [os.path.relpath(folder, file.parent) + "\n" for folder in folders]
+        file.write_text("".join(lines), "utf-8")
 
 
 def run(*arguments: str, cwd: Path | None = None) -> int:

@@ -95,7 +95,7 @@ def micropython():
     def run(*arguments):
         command = [program, "-X", "heapsize=64M", *map(str, arguments)]
         done = subprocess.run(
-            command, env=os.environ | {"MICROPYPATH": paths}, capture_output=True, text=True
+            command, env=os.environ | {"MICROPYPATH": paths}, capture_output=True, encoding="utf-8"
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout

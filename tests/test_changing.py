@@ -22,7 +22,7 @@ def edit(lib):
 
     def replace(name, pattern, new):
         path = lib / name
-        text, count = re.subn(pattern, new, path.read_text(), count=1)
+        text, count = re.subn(pattern, new, path.read_text("utf-8"), count=1)
         assert count
         path.write_text(text)
         build.Firmware.compile("samd")
@@ -101,7 +101,7 @@ def test_what_is_removed_or_added_costs_no_other_save_and_comes_back(edit, lib, 
     def scores(progress):
         return [progress.stats_of(mode).best for mode in MODES if mode.number in (3, 4)]
 
-    player, original = two_games(), (lib / name).read_text()
+    player, original = two_games(), (lib / name).read_text("utf-8")
     edit(name, pattern, new)
     player.power_cycle()
     player.tap("menu" + " down" * 4 + " right left b")
@@ -133,3 +133,18 @@ def test_a_second_program(board):
     player.tap("right down a")
     assert player.image().getbbox() == (80, 60, 88, 68)
     assert len(player.pitches()) == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_main_py_may_have_a_chinese_comment(lib, encoding):
+    main = lib.parent / "main.py"
+    source = "# 开始游戏\n" + main.read_text("utf-8")
+    main.write_text(source, encoding, newline="\n")
+    assert start(MIDGAME).tiles() == MIDGAME
+    assert build.Firmware.compile("samd").contents["main.py"] == source.encode()
+
+
+def test_the_compilers_error_may_name_a_chinese_identifier(cli, lib, tmp_path):
+    source = "@micropython.viper\ndef f(x: 类型):\n    pass\n"
+    (lib / "mine.py").write_text(source, "utf-8")
+    assert "类型" in cli("build", "--out", tmp_path / "out", status=1)

@@ -127,7 +127,7 @@ def test_the_core_imports_nothing():
 
 
 def test_the_docs_list_every_key_and_the_example_wiring():
-    page = (ROOT / "docs" / "boards.md").read_text()
+    page = (ROOT / "docs" / "boards.md").read_text("utf-8")
     assert [name for name in cf2.KEYS if f"`{name}`" not in page] == []
     for name, place in cf2.describe("rp2", boardfile.load("pico").table):
         assert not name.startswith("PIN_") or re.search(rf"\| {place} \|.*`{name}`", page)

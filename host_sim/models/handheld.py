@@ -57,13 +57,13 @@ class Handheld:
         self.make_seam: Callable[..., Seam] = Seam  # A program needs more than the game does.
         self._noise = seed
 
-    def run(self, script: "Script", program: str | None = None) -> None:
+    def run(self, script: "Script", program: str | bytes | None = None) -> None:
         """Switch on and run main.py, or `program`, until the script ends or the power is cut.
 
         The script acts on the handheld, and yields each time that it wants to wait, in ms.
         """
         if program is None:
-            with open(firmware_folder() + "/main.py") as file:
+            with open(firmware_folder() + "/main.py", "rb") as file:
                 program = file.read()
         self.resets = []
         seam = self.power_on(script)
@@ -71,7 +71,7 @@ class Handheld:
         while self._execute(seam, source):
             seam, source = self.power_on(script), program
 
-    def _execute(self, seam: Seam, program: str) -> bool:
+    def _execute(self, seam: Seam, program: str | bytes) -> bool:
         """Run until the power goes or the chip resets, and return whether it was a reset."""
         try:
             with seam:

@@ -70,7 +70,7 @@ class Seam:
             sys.path.insert(0, self._lib)
         self._inside = not self._inside
 
-    def run(self, source: str) -> None:
+    def run(self, source: str | bytes) -> None:
         """Run main.py's source. Call this from inside."""
         # Given a string, CPython would exit as if by Ctrl-C after any interrupt in it.
         exec(compile(source, "main.py", "exec"), {"__name__": "__main__"})

@@ -73,7 +73,7 @@ class Interpreter(Seam):
         self._import(name)
         return self.modules[name]
 
-    def run(self, source: str) -> None:
+    def run(self, source: str | bytes) -> None:
         self._exec(compile(source, "main.py", "exec"), {"__name__": "__main__"})
 
     def _execute(self, path: str, module: ModuleType) -> None:

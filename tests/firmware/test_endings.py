@@ -48,7 +48,7 @@ def test_a_new_best_gives_each_figure_once():
 @pytest.mark.parametrize("goal", [1024, 4096])
 def test_the_win_and_the_help_follow_the_modes_goal(lib, goal):
     modes = lib / "game" / "modes.py"
-    modes.write_text(re.sub(r"self.goal = .*", f"self.goal = {goal}", modes.read_text()))
+    modes.write_text(re.sub(r"self.goal = .*", f"self.goal = {goal}", modes.read_text("utf-8")))
     player = start([goal // 4, goal // 4, goal // 2] + [0] * 13)
     player.tap("left", then_ms=900)
     assert not player.scene().card

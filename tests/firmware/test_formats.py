@@ -11,7 +11,7 @@ from support.journal import Stack, block, game, record
 from support.paths import FIXTURES
 from support.player import MODES, Player, every_entry, game_state, handheld, whole_state
 
-FORMAT_1 = ast.literal_eval((FIXTURES / "format1.txt").read_text())
+FORMAT_1 = ast.literal_eval((FIXTURES / "format1.txt").read_text("utf-8"))
 CHANGE_OVER_MS = 7000  # Long enough to erase the old blocks too.
 
 
@@ -87,7 +87,7 @@ def test_formats_2_and_3_open_whole(chip, number, changed_over):
         assert not made.load_progress().outdated
     progress = made.load_progress()
     found = described(progress, made.seam.load("game.modes").MODES)
-    expected = ast.literal_eval((FIXTURES / "format2.txt").read_text())
+    expected = ast.literal_eval((FIXTURES / "format2.txt").read_text("utf-8"))
     settings = found.pop(1)  # A maker may have added to them.
     assert settings[:6] == expected.pop(1)
     assert found == expected

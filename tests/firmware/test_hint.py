@@ -122,7 +122,9 @@ for _ in range(50):
     game.slide(move)
     game.finish_move()
 """
-    ours = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    ours = subprocess.check_output(
+        [sys.executable, "-c", program], cwd=ROOT, encoding="utf-8"
+    ).split()
     assert micropython("-c", program).split() == ours
     assert len(set(ours)) >= 3
 

@@ -78,7 +78,7 @@ def test_micropython_draws_the_same_pictures(micropython, sample, board):
 def test_the_framebuf_shim_draws_as_the_real_one_does(micropython):
     program = SCENARIOS / "drawing.py"
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    ours = subprocess.check_output([sys.executable, program], env=environment, text=True)
+    ours = subprocess.check_output([sys.executable, program], env=environment, encoding="utf-8")
     assert micropython(program).split() == ours.split() != []
 
 
@@ -194,7 +194,7 @@ def test_digits_and_text_have_contrast(theme):
 
 def test_the_fonts_are_what_their_script_makes():
     for target, source in make_font.SOURCES.items():
-        assert target.read_text() == source()
+        assert target.read_text("utf-8") == source()
 
 
 @pytest.mark.parametrize("vision", VISIONS)

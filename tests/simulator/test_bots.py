@@ -81,14 +81,17 @@ def test_a_bots_mistake_is_named_with_its_line(cli, tmp_path, source, message):
 def test_the_example_in_the_docs_runs(tmp_path):
     (example,) = re.findall(
         r"```python\n(.*?def play.*?)```",
-        (ROOT / "docs/bots.md").read_text().split("## A bot")[1],
+        (ROOT / "docs/bots.md").read_text("utf-8").split("## A bot")[1],
         re.S,
     )
     assert "GAMES = 10\n" in example
     (tmp_path / "bot.py").write_text(example.replace("GAMES = 10", "GAMES = 1"))
     paths = os.pathsep.join([str(ROOT), str(ROOT / "firmware" / "lib")])
     printed = subprocess.check_output(
-        [sys.executable, "bot.py"], cwd=tmp_path, env=os.environ | {"PYTHONPATH": paths}, text=True
+        [sys.executable, "bot.py"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": paths},
+        encoding="utf-8",
     )
     greedy, hinted = map(int, re.findall(r"mean score (\d+)", printed))
     assert 100 < greedy < hinted

@@ -43,15 +43,15 @@ def test_a_file_of_the_users_is_never_overwritten(cli, tmp_path, name):
     path.write_text('{"PIN_BTN_A": 13}')
     assert "not ours" in cli("build", "--out", tmp_path / "out", "--board", "pybadge", status=1)
     assert names(tmp_path / "out") == {name}
-    assert path.read_text() == '{"PIN_BTN_A": 13}'
+    assert path.read_text("utf-8") == '{"PIN_BTN_A": 13}'
 
 
 def test_a_built_board_json_that_was_edited_is_the_users(cli, tmp_path):
     cli("build", "--out", tmp_path, "--board", "pybadge")
     path = tmp_path / "board.json"
-    path.write_text(path.read_text().replace(":24,", ":12,"))
+    path.write_text(path.read_text("utf-8").replace(":24,", ":12,"))
     cli("build", "--out", tmp_path)
-    assert ":12," in path.read_text()
+    assert ":12," in path.read_text("utf-8")
 
 
 def test_each_port_gets_its_own_machine_code():

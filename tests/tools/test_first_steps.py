@@ -18,7 +18,7 @@ def without(module, *arguments, cwd):
     program = f"import sys; sys.modules[{module!r}] = None; import host_sim.__main__"
     command = [sys.executable, "-c", program, *map(str, arguments)]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,9 @@ def test_it_builds_from_a_path_with_a_bracket(tmp_path):
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(packages), str(ROOT)])}
     command = [sys.executable, "-m", "host_sim", "build", "--for", "rp2"]
-    assert "Built" in subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    assert "Built" in subprocess.check_output(
+        command, cwd=tmp_path, env=environment, encoding="utf-8"
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It splits commands as sh does")
@@ -59,11 +61,11 @@ def test_printed_commands_run_without_the_environment_on_path(cli, monkeypatch, 
     (listing,) = re.findall("`(.*?)`", cli("doctor", "--port", tmp_path / "none", status=1))
     for command in (copy, listing):
         assert "mpremote" in subprocess.check_output(
-            [shlex.split(command)[0], "version"], text=True
+            [shlex.split(command)[0], "version"], encoding="utf-8"
         )
 
 
 def test_reading_pin_tables_needs_no_simulated_handheld():
     program = "import sys, host_sim.wiring.cf2; print(*sys.modules)"
-    imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, encoding="utf-8")
     assert "host_sim.models.handheld" not in imported.split()

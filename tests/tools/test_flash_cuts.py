@@ -189,7 +189,7 @@ def test_a_record_that_cannot_be_read_is_kept_and_named(cli, board, data_folder,
     record.write_text(text)
     assert str(record) in cli("flash", status=1)
     assert str(record) in cli("doctor", status=1)
-    assert record.read_text() == text
+    assert record.read_text("utf-8") == text
     assert not board.files()
 
 

@@ -71,7 +71,7 @@ def board(micropython, lib, tmp_path, monkeypatch):
 def simulated(board=None):
     """Return what the scenario prints when the simulator runs the source."""
     scenario = {}
-    exec(SCENARIO.read_text().replace("import vfs", ""), scenario)
+    exec(SCENARIO.read_text("utf-8").replace("import vfs", ""), scenario)
     made, sums = handheld(board), []
     made.run(scenario["script"](made, sums.append))
     assert len(set(sums)) > 8

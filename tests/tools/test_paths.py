@@ -44,7 +44,7 @@ def test_a_backup_passes_over_a_folder_with_its_name(data_folder):
 
 
 def test_a_name_may_start_with_a_tilde(cli, home):
-    Path("~mine.cf2").write_text("DISPLAY_CFG0 = 0x80")
+    Path("~mine.cf2").write_text("DISPLAY_CFG0 = 0x80", "utf-8")
     cli("build", "--board", "./~mine.cf2", "--out", "./~out")
     assert Path("~out", "board.json").exists()
 

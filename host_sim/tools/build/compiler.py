@@ -96,7 +96,11 @@ def compile_module(name: str, source: bytes, architecture: str, line_numbers: bo
         options = [f"-march={architecture}", "-O0" if line_numbers else "-O3", "-s", name]
         options += ["-o", "module.mpy", "module.py"]
         compiler = subprocess.Popen(
-            [_mpy_cross(), *options], cwd=scratch, stderr=subprocess.PIPE, text=True
+            [_mpy_cross(), *options],
+            cwd=scratch,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
         )
         _, complaint = compiler.communicate()
         if compiler.returncode:

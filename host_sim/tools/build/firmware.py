@@ -1,5 +1,6 @@
 """The firmware compiled for a chip, in the form that each way of installing needs."""
 
+import codecs
 import functools
 import zlib
 from collections.abc import Callable
@@ -105,7 +106,9 @@ class Firmware:
         for path, data in self.sources.items():
             if path in absent:
                 continue
-            if compiler.is_module(path) and path != "main.py":  # Only source runs as `__main__`.
+            if path == "main.py":  # Only source runs as `__main__`.
+                contents[path] = data.removeprefix(codecs.BOM_UTF8)
+            elif compiler.is_module(path):
                 contents[path.removesuffix(".py") + ".mpy"] = self._compiled(path)
             else:
                 contents[path] = data

@@ -43,7 +43,7 @@ def script(handheld, report):
 
 def main(folder):
     names = {"Binary": Binary, "chip": "samd", "prepare": lambda handheld: None}
-    with open(folder + "/setup.py") as file:
+    with open(folder + "/setup.py", encoding="utf-8") as file:
         exec(file.read(), names)
     handheld = Handheld(names["wiring"], names["chip"])
     flash, kept = handheld.flash, open(folder + ".flash", "r+b")  # noqa: SIM115
@@ -66,7 +66,7 @@ def main(folder):
     vfs.umount("/")
     vfs.mount(vfs.VfsPosix(folder), "/")
     os.chdir("/")
-    with open("/program.py") as file:
+    with open("/program.py", encoding="utf-8") as file:
         program = file.read()
     try:
         exec(program, {"__name__": "__main__"})
