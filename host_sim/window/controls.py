@@ -54,8 +54,7 @@ class Controls:
         kind, device = event.type, getattr(event, "instance_id", None)
         if kind == pygame.KEYDOWN:
             if not is_shortcut(event):
-                is_hint = getattr(event, "unicode", "") == "?"
-                hold(key := Key.of(event), "a" if is_hint else key.button())
+                hold(key := Key.of(event), key.button())
         elif kind == pygame.KEYUP:
             for source in list(self._sources):
                 if isinstance(source, Key) and source.same_as(Key.of(event)):

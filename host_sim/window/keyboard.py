@@ -31,6 +31,7 @@ _BY_CODE = {
     pygame.K_RIGHT: "right",
     pygame.K_UP: "up",
     pygame.K_DOWN: "down",
+    pygame.K_SLASH: "a",  # With text input off, this is how a question mark arrives.
     pygame.K_SPACE: "a",
     pygame.K_RETURN: "a",
     pygame.K_KP4: "left",

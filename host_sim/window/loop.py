@@ -58,6 +58,7 @@ def _open_display(scale: int | None) -> None:
             f"There is no display for the window ({error}). Run this on a desktop, or without"
             ' a window: arcade2048 play --keys "left down" --screenshot out.png'
         ) from None
+    pygame.key.stop_text_input()  # Otherwise an input method, as for Chinese, takes the letters.
     pygame.display.set_caption("arcade2048")
     pygame.display.set_allow_screensaver(True)
     pygame.font.init()

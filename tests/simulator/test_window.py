@@ -190,3 +190,12 @@ def test_with_no_sound_card_there_is_one_line(unseen, monkeypatch, capfd):
     monkeypatch.setattr(pygame.mixer, "init", fail)
     loop.Window(handheld(), 1)
     assert capfd.readouterr().err == "There is no audio device, so the game is silent.\n"
+
+
+def test_text_input_is_off_so_that_an_input_method_leaves_the_letters_alone(unseen, monkeypatch):
+    stopped = []
+    monkeypatch.setattr(
+        pygame.key, "stop_text_input", lambda: stopped.append(pygame.display.get_surface())
+    )
+    loop.Window(handheld(), 1)
+    assert stopped == [pygame.display.get_surface()]

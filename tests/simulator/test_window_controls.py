@@ -204,7 +204,7 @@ def test_losing_the_focus_or_a_gamepad_lets_go_of_a_push_for_good(presses, axis,
 def test_the_keypad_vis_keys_and_the_question_mark(presses):
     codes = [pygame.K_KP4, pygame.K_KP2, pygame.K_KP8, pygame.K_KP6, pygame.K_KP_ENTER]
     keys = [{"key": code} for code in codes] + [key(DOWN, c.upper(), c)[1] for c in "hjkl"]
-    keys.append(key(DOWN, "SLASH", "/", pygame.KMOD_SHIFT)[1] | {"unicode": "?"})
+    keys.append(key(DOWN, "SLASH", "/", pygame.KMOD_SHIFT)[1])
     batches = [batch for each in keys for batch in ([(DOWN, each), (UP, each)], *PAUSE)]
     assert presses(*batches) == "left down up right a left down up right a"
 
