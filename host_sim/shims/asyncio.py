@@ -1,8 +1,9 @@
 """MicroPython's `asyncio` for CPython: the real one, on a loop that keeps the simulator's time."""
 
 import asyncio
+import contextlib
 import selectors
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 _TURN_US = 300  # About what a board takes to switch to a task.
@@ -55,12 +56,17 @@ def additions(clock: Any, report: Callable[[BaseException], None]) -> dict[str, 
     def get_event_loop(*old_queue_lengths: int) -> _Loop:
         return loops[-1] if loops else new_event_loop()
 
+    def run(coroutine: Coroutine[Any, Any, Any]) -> Any:
+        """If the power goes before it has begun, CPython would warn of it unless it is closed."""
+        with contextlib.closing(coroutine):
+            return get_event_loop().run_until_complete(coroutine)
+
     async def gather(*awaited: Awaitable[Any], return_exceptions: bool = False) -> Any:
         """CPython's looks for a loop as it is called, which may be before `run`."""
         return await asyncio.gather(*awaited, return_exceptions=return_exceptions)
 
     return {
-        "run": lambda coroutine: get_event_loop().run_until_complete(coroutine),
+        "run": run,
         "gather": gather,
         "get_event_loop": get_event_loop,
         "new_event_loop": new_event_loop,
