@@ -63,7 +63,7 @@ def data_folder(tmp_path, monkeypatch):
     """Keeps every test away from the user's own saves, and from boards that are plugged in."""
     monkeypatch.setenv("ARCADE2048_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
-    monkeypatch.setattr("serial.tools.list_ports.comports", list)
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda include_links=False: [])
     monkeypatch.setattr("psutil.disk_partitions", lambda everything: [])
     return tmp_path / "data"
 

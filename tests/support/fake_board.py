@@ -239,7 +239,7 @@ class FakeBoard:
 
 def plug_in(monkeypatch, board):
     serial_port = SimpleNamespace(device="FAKE", vid=0xF055, pid=0x9802)
-    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: [serial_port])
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda *_: [serial_port])
     monkeypatch.setattr("host_sim.tools.board.device.open_transport", lambda name: board)
     return board
 

@@ -33,7 +33,7 @@ def drives(tmp_path, monkeypatch, board):
     port = SimpleNamespace(device="FAKE", vid=0xF055, pid=0x9802)
     monkeypatch.setattr("psutil.disk_partitions", lambda everything: mounts)
     monkeypatch.setattr(
-        "serial.tools.list_ports.comports", lambda: [port for _ in tmp_path.glob("*/NEW.UF2")]
+        "serial.tools.list_ports.comports", lambda *_: [port for _ in tmp_path.glob("*/NEW.UF2")]
     )
     monkeypatch.setattr(bootloader.time, "sleep", lambda seconds: None)
     (tmp_path / "mp.uf2").write_bytes(MICROPYTHON)
@@ -156,7 +156,7 @@ def test_the_bootloaders_port_is_not_taken_for_micropythons(
     ports = [SimpleNamespace(device=str(first), vid=0x239A, pid=0x0033)]
     started = SimpleNamespace(device=str(then), vid=vid, pid=0x9802)
     clock.events = {9: ports.clear, 10: lambda: ports.append(started)}
-    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: ports)
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda *_: ports)
     tries = []
 
     def open_port(name, *arguments, **options):

@@ -98,7 +98,7 @@ def test_no_board_and_several_boards(cli, monkeypatch):
     assert "No board found" in cli("flash", status=1)
     ids = [("COM1", 0x0403, 1), ("COM3", 0xF055, 0x9802), ("COM4", 0x2E8A, 5)]
     ports = [SimpleNamespace(device=name, vid=vid, pid=pid) for name, vid, pid in ids]
-    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: ports)
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda *_: ports)
     assert "plugged in: COM3, COM4. Pick one with --port" in cli("flash", status=1)
 
 
