@@ -254,3 +254,9 @@ def test_a_windows_device_path_reaches_mpremote_as_a_plain_name(cli, monkeypatch
     monkeypatch.setattr("serial.Serial", lambda *arguments, **options: io.BytesIO())
     monkeypatch.setattr("host_sim.tools.board.device.Link", refuse)
     assert "opened COM10" in cli("flash", "--port", r"\\.\COM10", status=1)
+
+
+def test_a_file_of_the_owners_in_the_update_folder_is_backed_up_as_it_goes(cli, board, data_folder):
+    board.put({"update2048/notes.txt": b"mine"})
+    assert "Kept the board's update2048/notes.txt" in cli("flash")
+    assert (data_folder / "backups" / "notes.txt").read_bytes() == b"mine"

@@ -8,7 +8,7 @@ from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity, identify
 from host_sim.tools.build import trees
-from host_sim.tools.build.firmware import LANGUAGE_FILE, LOADER, UPDATER
+from host_sim.tools.build.firmware import LANGUAGE_FILE, LOADER, UPDATE, UPDATER
 from host_sim.tools.install import leftovers, rehearsal
 from host_sim.tools.install.contents import Contents, File
 from host_sim.tools.install.installed import Installed
@@ -34,6 +34,9 @@ class Survey(Contents):
             for path, file in self.files.items()
             if not _is_ours(path, file) or (path.endswith("main.py") and self._differs(path, tree))
         }
+        # An RP2040's update folder is cleared whole, so whatever else it holds needs a backup.
+        in_update = (path for path in self.files if path.startswith(f"{UPDATE}/"))
+        found |= {path for path in in_update if not path.endswith((".mpy", "/BUILD"))}
         return found - self.misplaced
 
     def _differs(self, path: str, tree: build.Tree) -> bool:
