@@ -116,12 +116,12 @@ def test_the_room_that_is_printed_is_what_the_parts_could_still_hold(cli, tmp_pa
     install(THIRD_RELEASE, full, full, full)
 
 
-def test_a_game_too_large_to_copy_is_sent_to_the_ways_that_have_room(cli, tmp_path, monkeypatch):
+def test_a_game_too_large_to_copy_is_sent_to_flash(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(image, "PART_BYTES", 1000)
     printed = cli("build", "--out", tmp_path / "refused", status=1)
     excess = len(build.Firmware.compile("samd").smallest.packed) - 12_000
     assert f"{excess} bytes too large to copy" in printed
-    assert "arcade2048 bundle" in printed
+    assert "arcade2048 flash" in printed
     assert not (tmp_path / "refused").exists()
 
 
@@ -129,7 +129,7 @@ def test_a_game_too_large_for_the_flash_is_sent_to_no_other_way(cli, forms, lib,
     (lib / "big").write_bytes(bytes(forms[-1].room_in_flash + 800))
     printed = cli("build", "--out", tmp_path / "refused", status=1)
     assert re.search(r"is 8[01]\d bytes too large", printed)
-    assert "bundle" not in printed
+    assert "arcade2048 flash" not in printed
 
 
 def test_many_modules_of_a_makers_still_copy(cli, lib, tmp_path):

@@ -195,7 +195,7 @@ class Firmware:
         raise Problem(
             f"Compressed, the firmware is {-smallest.room_to_copy} bytes too large to copy to a"
             f" SAMD51, {even_so}. Remove some code or data, or install it beside stock MicroPython"
-            " with `arcade2048 bundle` or `arcade2048 flash`, which have room for it."
+            " with `arcade2048 flash`, which has room for it."
         )
 
     @property
