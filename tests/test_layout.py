@@ -43,7 +43,17 @@ HOST = {
 }
 TOOLS = {"doctor": "install board build", "install": "board build", "board": "", "build": ""}
 # The start is quicker without these.
-IMPORTED_LATE = {"Doubler", "Listing", "Menu", "catalogue", "older", "run_demo", "runner"}
+IMPORTED_LATE = {
+    "Doubler",
+    "Listing",
+    "Menu",
+    "catalogue",
+    "celebrate",
+    "show_ending",
+    "older",
+    "run_demo",
+    "runner",
+}
 PORT_MODULES = {"machine": {"hardware", "loader"}, "time": {"hardware", "app", "store2048"}}
 
 

@@ -3,7 +3,6 @@
 import sys
 
 from app import tunes
-from app.endings import celebrate, show_ending
 from app.game_screen import GameScreen
 from app.input import Input, is_one_too_many
 from app.optional import HintSearch, programs
@@ -116,6 +115,8 @@ class App:
         self.screen.move(direction, self._settings.animation.value, self.progress.save_game)
         highest = self.screen.new_highest
         if 1 << highest > game.mode.goal and game.phase != WON and not game.lost():
+            from app.endings import celebrate
+
             celebrate(self._inputs, self._painter, self.screen, highest)
             self._show_game()
 
@@ -176,6 +177,8 @@ class App:
 
     def _handle_ending(self) -> None:
         """Show the win, the loss or both, and do what the player chooses."""
+        from app.endings import show_ending
+
         game = self.progress.game
         won, lost = game.phase == WON, game.lost()
         can_undo = bool(lost and game.undoable and self._settings.undo.value)
