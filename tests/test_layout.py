@@ -45,6 +45,8 @@ TOOLS = {"doctor": "install board build", "install": "board build", "board": "",
 # The start is quicker without these.
 IMPORTED_LATE = {
     "Doubler",
+    "Flash",
+    "Supply",
     "Listing",
     "Menu",
     "catalogue",

@@ -14,8 +14,6 @@ if sys.platform == "rp2":
     from hardware import rp2
 else:
     from hardware.dac import dac_voice
-    from hardware.flash import Flash
-    from hardware.supply import Supply
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -69,12 +67,10 @@ def wire(
         output("PIN_DISPLAY_DC", 0),
     )
     voice: Voice | None = None
-    flash = supply = None
     if sys.platform == "rp2":
         if pin_number(table, "PIN_JACK_SND") is not None:
             voice = rp2.PwmVoice(pins.take(entry(table, "PIN_JACK_SND")))
     else:
-        flash, supply = Flash(dpad.poll, before_writing), Supply()
         voice = dac_voice(pins.take(_DAC_PIN))
     reset, backlight = output("PIN_DISPLAY_RST", 1), output("PIN_DISPLAY_BL", keep_picture)
     amplifier = None
@@ -96,7 +92,12 @@ def wire(
     )
     if not keep_picture:
         lcd.advance()
-    return lcd, dpad, buzzer, flash, supply
+    if sys.platform == "rp2":
+        return lcd, dpad, buzzer, None, None
+    from hardware.flash import Flash  # These two load while the panel is in its reset.
+    from hardware.supply import Supply
+
+    return lcd, dpad, buzzer, Flash(dpad.poll, before_writing), Supply()
 
 
 def first_volume(table: dict[int, int]) -> int:
