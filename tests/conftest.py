@@ -87,8 +87,8 @@ def micropython():
     program = os.environ.get("MICROPYTHON") or shutil.which("micropython")
     if not program:
         pytest.skip(
-            "needs MicroPython on PATH or in $MICROPYTHON;"
-            " get it with `micromamba install -c conda-forge micropython=1.29`"
+            "needs MicroPython's unix port on PATH or in $MICROPYTHON;"
+            " on Linux, get it with `micromamba install -c conda-forge micropython=1.29`"
         )
     paths = os.pathsep.join([str(ROOT), str(ROOT / "tests"), ".frozen"])
 
@@ -123,5 +123,5 @@ def lib(tmp_path, monkeypatch):
     firmware = shutil.copytree(ROOT / "firmware", tmp_path / "firmware")
     monkeypatch.setattr("sys.dont_write_bytecode", True)  # It would miss two edits in a second.
     for module in ("models.seam", "models.handheld", "models.modules", "tools.build.compiler"):
-        monkeypatch.setattr(f"host_sim.{module}.firmware_folder", lambda: str(firmware))
+        monkeypatch.setattr(f"host_sim.{module}.firmware_folder", firmware.as_posix)
     return firmware / "lib"

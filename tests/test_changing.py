@@ -24,7 +24,7 @@ def edit(lib):
         path = lib / name
         text, count = re.subn(pattern, new, path.read_text("utf-8"), count=1)
         assert count
-        path.write_text(text)
+        path.write_text(text, "utf-8")
         build.Firmware.compile("samd")
 
     return replace

@@ -132,7 +132,7 @@ def test_only_the_files_that_it_names_are_read(play, tmp_path, monkeypatch):
 def test_it_cannot_write_to_the_laptop(play, tmp_path, call):
     play(
         "import io, os, savedata\nsavedata.allow_file_writes()\n"
-        + call.format(str(tmp_path / "new")),
+        + call.format((tmp_path / "new").as_posix()),
         status=1,
     )
     assert not (tmp_path / "new").exists()

@@ -120,17 +120,16 @@ def test_a_port_that_will_not_open(cli, monkeypatch, error, remedy):
     assert remedy in cli("flash", "--port", "FAKE", status=1)
 
 
-if sys.platform != "win32":
-
-    def test_a_port_on_which_nothing_answers(cli, monkeypatch):
-        monkeypatch.setattr("host_sim.tools.board.link.PROMPT_S", 0.01)
-        ours, theirs = os.openpty()
-        printed = cli("flash", "--port", os.ttyname(theirs), status=1)
-        assert "No MicroPython prompt" in printed
-        assert printed.count("\n") == 1
-        assert printed.index("serial monitor") < printed.index("bundle")
-        os.close(ours)
-        os.close(theirs)
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
+def test_a_port_on_which_nothing_answers(cli, monkeypatch):
+    monkeypatch.setattr("host_sim.tools.board.link.PROMPT_S", 0.01)
+    ours, theirs = os.openpty()
+    printed = cli("flash", "--port", os.ttyname(theirs), status=1)
+    assert "No MicroPython prompt" in printed
+    assert printed.count("\n") == 1
+    assert printed.index("serial monitor") < printed.index("bundle")
+    os.close(ours)
+    os.close(theirs)
 
 
 def test_old_micropython_and_other_chips_are_refused(cli, monkeypatch):

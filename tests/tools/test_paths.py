@@ -76,20 +76,19 @@ def test_a_name_that_the_terminal_cannot_show(home, monkeypatch):
     assert main(["build", "--out", "\u904a\u3073"]) == 0
 
 
-if sys.platform != "win32":
-
-    @pytest.mark.parametrize(
-        "name", ["Bob's", "my out", "$HOME", '"a" `b` \\!', "-x", ":x", "./~", "a;b&(c)*", "#"]
-    )
-    def test_the_command_that_build_prints_can_be_pasted(cli, home, name):
-        command = cli("build", f"--out={name}").splitlines()[-1]
-        echo = shell.quote("import json, sys; print(json.dumps(sys.argv[1:]))")
-        script = f'mpremote() {{ {shell.quote(sys.executable)} -c {echo} "$@"; }}\n{command}'
-        cp, flag, source, *rest = json.loads(subprocess.check_output(["sh", "-c", script]))
-        assert [cp, flag, *rest] == ["cp", "-r", ":", "+", "reset"]
-        assert source[0] not in "-:"
-        assert source.endswith("/.")
-        assert Path(source).samefile(name)
+@pytest.mark.skipif(sys.platform == "win32", reason="It pastes into sh")
+@pytest.mark.parametrize(
+    "name", ["Bob's", "my out", "$HOME", '"a" `b` \\!', "-x", ":x", "./~", "a;b&(c)*", "#"]
+)
+def test_the_command_that_build_prints_can_be_pasted(cli, home, name):
+    command = cli("build", f"--out={name}").splitlines()[-1]
+    echo = shell.quote("import json, sys; print(json.dumps(sys.argv[1:]))")
+    script = f'mpremote() {{ {shell.quote(sys.executable)} -c {echo} "$@"; }}\n{command}'
+    cp, flag, source, *rest = json.loads(subprocess.check_output(["sh", "-c", script]))
+    assert [cp, flag, *rest] == ["cp", "-r", ":", "+", "reset"]
+    assert source[0] not in "-:"
+    assert source.endswith("/.")
+    assert Path(source).samefile(name)
 
 
 @pytest.mark.parametrize(
