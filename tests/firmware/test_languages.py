@@ -219,6 +219,30 @@ def test_every_way_of_installing_refuses_what_would_crash(install, lib, entry, e
     assert words in install(1)
 
 
+@pytest.mark.parametrize(
+    ("file", "line", "error"),
+    [
+        ("view/themes.py", "PINK = 0xFFC0CB + REDD", "NameError: name 'REDD' is not defined"),
+        ("game/modes.py", "raise ValueError('the same number')", "ValueError: the same number"),
+    ],
+)
+def test_every_way_of_installing_names_a_line_that_fails(install, lib, tmp_path, file, line, error):
+    lines = [*(lib / file).read_text("utf-8").splitlines(), line]
+    (lib / file).write_text("\n".join(lines), "utf-8")
+    assert f"{file}, line {len(lines)}, would stop the game: {error}" in install(1)
+    assert not (tmp_path / "build").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "is_simulated"),
+    [("from time import ticks_ms", True), ("from machine import Timer", False)],
+)
+def test_the_view_may_import_what_only_a_board_has(install, lib, line, is_simulated):
+    with (lib / "view" / "sidebar.py").open("a", encoding="utf-8") as file:
+        file.write(line)
+    assert ("strings were not checked" in install(0)) != is_simulated
+
+
 @pytest.mark.parametrize("file", ["pt_BR", "pt-BR"])
 @pytest.mark.parametrize("typed", ["pt_br", "PT-br", "pt", "pt_BR.UTF-8"])
 def test_a_code_is_found_however_it_is_spelt(lib, file, typed):

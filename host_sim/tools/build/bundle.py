@@ -33,6 +33,7 @@ def bundle(
         out /= trees.DEFAULT_BUNDLE.name
     _check_destination(out, file)
     firmware = Firmware.compile(chip, language=language)
+    languages.warn()
     if chip == "samd":
         firmware = _fit(firmware, image)
     tree = trees.with_pins(firmware.files(), board.table if board else None)
@@ -51,7 +52,6 @@ def bundle(
     if program_paths:
         print("To list its programs, hold A as the handheld starts, or look in the menu.")
     firmware.say_what_is_left_out()
-    languages.warn()
     if micropython.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     print(f"Copy it onto the bootloader's drive. To get the drive:\n  {ports.HOW_TO_ENTER[chip]}")

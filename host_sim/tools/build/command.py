@@ -12,6 +12,7 @@ def build(chip: str, board: BoardFile | None, out: Path, language: str | None) -
     if board:
         board.check(chip)
     whole = Firmware.compile(chip, language=language)
+    languages.warn()
     copied = whole.to_copy()
     tree = trees.with_pins(copied.files_to_copy(), board.table if board else None)
     tree = trees.with_language(tree, language)
@@ -20,7 +21,6 @@ def build(chip: str, board: BoardFile | None, out: Path, language: str | None) -
     copied.say_what_is_left_out("a copy by mpremote")
     if chip == "samd":
         _print_room(whole, copied)
-    languages.warn()
     if unlisted := [name for name in copied.top_level_names if f"lib/{name}.mpy" not in tree]:
         print(
             f"After this copy, import hardware before {', '.join(unlisted)}: /lib has no room to"

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from host_sim import userdata
-from host_sim.models.seam import Seam
+from host_sim.models import NotSimulated
 from host_sim.problem import Problem
 from host_sim.tools.build import compiler
-from host_sim.tools.build.places import Place, place_of, places
+from host_sim.tools.build.places import Place, load_view, place_of, places
 
 _TERMINAL_ONLY = "term_"
 _QUESTIONS, _QUESTION_LINES = ("page_end", "page_reset"), range(4, 7)
@@ -119,7 +119,12 @@ def faults() -> Iterator[str]:
     """Yield what is wrong with each file or string that would not show as it should."""
     for path in strays():
         yield f"{path} is left out. A language's file has a name such as de.py or pt_BR.py."
-    text, every, known = Seam({}).load("view.text"), places(), list(_words("en"))
+    try:
+        view = load_view()
+    except NotSimulated as lack:
+        yield f"The languages' strings were not checked, since {lack}."
+        return
+    text, every, known = view.text, places(view), list(_words("en"))
     sources = compiler.sources()
     code = b"".join(sources[name] for name in sources if not name.startswith("languages/"))
     for key, words, english, name in _entries():

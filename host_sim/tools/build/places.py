@@ -1,8 +1,14 @@
 """The room that each of a language's strings has on the screen, from the firmware's own layout."""
 
-from typing import NamedTuple
+import traceback
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from host_sim.models.seam import Seam
+from host_sim.models import NotSimulated
+from host_sim.models.handheld import Handheld
+from host_sim.problem import Problem
+from host_sim.tools.build import compiler
+from host_sim.wiring import boardfile
 
 
 class Place(NamedTuple):
@@ -12,14 +18,28 @@ class Place(NamedTuple):
     sample: str = ""  # The widest that each {} can stand for.
 
 
-def places() -> dict[str, Place]:
+def load_view() -> Any:
+    """Return the package `view`, as the simulator imports it. A line that fails is a `Problem`."""
+    wiring = boardfile.load(str(boardfile.BUNDLED / "itsybitsy.json5")).table
+    seam, library = Handheld(wiring).power_on(), compiler.library()
+    try:
+        for name in ("view.text", "view.sidebar", "view.pages"):
+            seam.load(name)
+    except NotSimulated:  # It would work on a board.
+        raise
+    except Exception as error:  # noqa: BLE001  (It is the maker's code.)
+        frames = traceback.extract_tb(error.__traceback__)
+        last = [frame for frame in frames if Path(frame.filename).is_relative_to(library)][-1]
+        raise Problem(
+            f"{Path(last.filename).relative_to(library).as_posix()}, line {last.lineno}, would"
+            f" stop the game: {type(error).__name__}: {error}"
+        ) from None
+    return seam.load("view")
+
+
+def places(view: Any) -> dict[str, Place]:
     """Return them by key, or by the start of keys. The empty start is for settings and choices."""
-    seam = Seam({})
-    sidebar, pages, measure = (
-        seam.load("view.sidebar"),
-        seam.load("view.pages"),
-        seam.load("view.text").measure,
-    )
+    sidebar, pages, measure = view.sidebar, view.pages, view.text.measure
     strip, gap = sidebar._WIDTH, 4
     centred, card = pages.WIDTH - gap, pages._CARD_WIDTH - gap - 2  # A card has a frame too.
     row, card_row = (width - 2 * pages._MARGIN for width in (pages.WIDTH, pages._CARD_WIDTH))
