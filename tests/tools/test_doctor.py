@@ -299,6 +299,13 @@ def test_it_lists_the_programs_values_and_how_to_forget_those_of_one_that_is_gon
     assert f"`mpremote connect FAKE exec {forget}`" in report
 
 
+def test_a_file_in_place_of_the_programs_folder_is_a_fault(cli, board):
+    board.put({"programs": b"print('copied before the folder was made')"})
+    report = " ".join(cli("doctor", status=1).split())
+    assert "/programs is a file" in report
+    assert "`mpremote connect FAKE rm :programs + mkdir :programs`" in report
+
+
 def test_programs_that_the_build_cannot_run_are_a_fault_that_flash_mends(cli, board):
     copied = replace(build.Firmware.compile("samd"), shed=2)
     board.put(

@@ -25,6 +25,12 @@ def examine(
     present = sorted(found[1] for path in survey.files if (found := _PROGRAM.fullmatch(path)))
     if present:
         report.fact("Programs", names.listed(present))
+    if "programs" in survey.files:
+        mend = device.mpremote("rm", ":programs", "+", "mkdir", ":programs")
+        report.fault(
+            "/programs is a file, as it is when a program is copied before the folder is made."
+            f" If you still have that program on this computer, run {mend}, and copy it again."
+        )
     if present and shedding.PROGRAMS in installed.firmware.left_out:
         remedy = "Install stock MicroPython, or make the game smaller, so that they fit."
         if installed.header and installed.header.packed_size:
