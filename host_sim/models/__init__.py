@@ -38,7 +38,7 @@ class StandIn:
 
     def __getattr__(self, name: str) -> object:
         if self._real is None:
-            raise AttributeError(name)
+            raise AttributeError(f"'module' object has no attribute '{name}'")
         return getattr(self._real, name)
 
 

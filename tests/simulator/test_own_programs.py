@@ -87,6 +87,11 @@ def test_what_the_simulator_lacks_says_so(play, source, name):
     assert shows(image, "line 1")
 
 
+def test_a_name_that_a_board_lacks_too_is_said_to_be_missing(play):
+    _, printed = play("import random; random.shuffle([1, 2])", "wait", status=1)
+    assert "AttributeError: 'module' object has no attribute 'shuffle'" in printed
+
+
 def test_its_files_are_the_handhelds_and_its_neighbours_can_be_imported(play, tmp_path):
     (tmp_path / "neighbour_of_mine.py").write_text("NAME = 'best.txt'")
     source = f"""import os, savedata
