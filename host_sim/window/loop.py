@@ -55,8 +55,8 @@ def _open_display(scale: int | None) -> None:
         pygame.display.set_mode((WIDTH * scale, HEIGHT * scale), pygame.RESIZABLE)
     except pygame.error as error:
         raise NoDisplay(
-            f"There is no display for the window ({error}). Run this on a desktop, or without"
-            ' a window: arcade2048 play --keys "left down" --screenshot out.png'
+            f"There is no display for the window ({error}). Run this on a desktop, or add"
+            ' this to play without a window: --keys "left down" --screenshot out.png'
         ) from None
     pygame.key.stop_text_input()  # Otherwise an input method, as for Chinese, takes the letters.
     pygame.display.set_caption("arcade2048")
