@@ -177,7 +177,8 @@ def test_each_command_takes_a_language(cli, tmp_path, monkeypatch):
         ('"resume": "\u03a9"', "has no glyph for '\u03a9'"),
         ('"side_score": "Punkte"', "has no glyph for 'e', 'k'"),
         ('"key_undo": "ZUR\xdcCKNEHMEN"', "pixels wide, where its place has 23"),
-        ('"card_made": "Geschafft"', "must have {} 1 times"),
+        ('"card_made": "Geschafft"', "must have 1 of {}"),
+        ('"resume": "Weiter {}"', "must have no braces"),
         ('"resume": "Wei\\nter"', "has 2 lines, where its place has 1"),
         ('"resmue": "Weiter"', "is never used. Is it for resume?"),
     ],
@@ -206,8 +207,8 @@ def test_every_way_of_installing_warns(install, lib):
 @pytest.mark.parametrize(
     ("entry", "encoding", "words"),
     [
-        ('"place": "{Platz} von {}"', "utf-8", "must have {} 2 times"),
-        ('"card_made": "{} {}"', "utf-8", "must have {} 1 times"),
+        ('"place": "{Platz} von {}"', "utf-8", "must have 2 of {}"),
+        ('"card_made": "{} {}"', "utf-8", "must have 1 of {}"),
         ('"page_reset": "Sicher?"', "utf-8", "must have 4 to 6 lines"),
         ('"cheers": " "', "utf-8", "must have a word"),
         ('"name": "中文"', "utf-16", "must be saved as UTF-8"),

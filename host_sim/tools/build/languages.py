@@ -112,7 +112,7 @@ def _crash(key: str, words: str, values: int) -> str | None:
 
 
 def _needs_braces(count: int) -> str:
-    return f"must have {{}} {count} times, and no other braces"
+    return f"must have {count} of {{}}, and no other braces" if count else "must have no braces"
 
 
 def faults() -> Iterator[str]:
