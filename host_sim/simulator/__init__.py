@@ -16,10 +16,7 @@ from host_sim.simulator.autoplay import Bot
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 
-# The ARCADE's own table is unpublished, so the simulator stands in with Microsoft's reference
-# design, and a motor on a pin that this leaves free.
-_STAND_IN = {"samd": "itsybitsy", "rp2": "pico"}
-_MOTOR = {cf2.KEYS["PIN_VIBRATION"]: 54}
+_MOTOR = {cf2.KEYS["PIN_VIBRATION"]: 54}  # On a pin that the SAMD51's stand-in leaves free.
 _AFTER_KEY_MS = 900  # Long enough for a card to start listening.
 _LONGEST_FRAME_MS = 120  # `lcd.show` on the large panel takes nearly this long.
 
@@ -30,7 +27,7 @@ def assemble(chip: str = "samd", board: BoardFile | None = None, seed: int = 1) 
     A file overrides the stand-in's wiring, as on a real board. One that has the display's pins and
     all four directions is a whole handheld, so none of the stand-in's is left.
     """
-    factory = boardfile.load(str(boardfile.BUNDLED / f"{_STAND_IN[chip]}.json5")).table
+    factory = boardfile.stand_in(chip).table
     if chip == "samd":
         factory |= _MOTOR
     overrides = board.table if board else {}

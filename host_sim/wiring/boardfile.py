@@ -14,6 +14,8 @@ from host_sim.problem import Problem
 from host_sim.wiring import cf2, cf2text, uf2
 
 BUNDLED = Path(__file__).with_name("boards")
+# The ARCADE's own table is unpublished, so Microsoft's reference design stands in for it.
+_STAND_IN = {"samd": "itsybitsy", "rp2": "pico"}
 LARGEST_FILE = 64 * 1024
 LARGEST_ON_BOARD = 4096
 _MOST_BRACKETS = 8  # The parser's time grows steeply with nesting, and the format has none.
@@ -61,6 +63,11 @@ def load(name: str) -> BoardFile:
         raise Problem(f"There is no file {name}. The bundled boards are: {names}.") from None
     except OSError as error:
         raise Problem(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def stand_in(chip: str) -> BoardFile:
+    """Read the bundled board that is simulated for a chip, unless another is named."""
+    return load(str(BUNDLED / f"{_STAND_IN[chip]}.json5"))
 
 
 def parse(data: bytes, source: str) -> BoardFile:

@@ -20,8 +20,7 @@ class Place(NamedTuple):
 
 def load_view() -> Any:
     """Return the package `view`, as the simulator imports it. A line that fails is a `Problem`."""
-    wiring = boardfile.load(str(boardfile.BUNDLED / "itsybitsy.json5")).table
-    seam, library = Handheld(wiring).power_on(), compiler.library()
+    seam, library = Handheld(boardfile.stand_in("samd").table).power_on(), compiler.library()
     try:
         for name in ("view.text", "view.sidebar", "view.pages"):
             seam.load(name)
