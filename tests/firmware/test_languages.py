@@ -234,6 +234,13 @@ def test_every_way_of_installing_names_a_line_that_fails(install, lib, tmp_path,
     assert not (tmp_path / "build").exists()
 
 
+def test_source_that_only_micropython_accepts_is_named_too(install, lib):
+    (lib / "view" / "sidebar.py").write_text("if True:\n        a = 1\n\tb = 2\n", "utf-8")
+    printed = install(1)
+    assert "TabError" in printed
+    assert "sidebar.py, line 3" in printed
+
+
 @pytest.mark.parametrize(
     ("line", "is_simulated"),
     [("from time import ticks_ms", True), ("from machine import Timer", False)],

@@ -20,20 +20,24 @@ class Place(NamedTuple):
 
 def load_view() -> Any:
     """Return the package `view`, as the simulator imports it. A line that fails is a `Problem`."""
-    seam, library = Handheld(boardfile.stand_in("samd").table).power_on(), compiler.library()
+    seam = Handheld(boardfile.stand_in("samd").table).power_on()
     try:
         for name in ("view.text", "view.sidebar", "view.pages"):
             seam.load(name)
     except NotSimulated:  # It would work on a board.
         raise
     except Exception as error:  # noqa: BLE001  (It is the maker's code.)
-        frames = traceback.extract_tb(error.__traceback__)
-        last = [frame for frame in frames if Path(frame.filename).is_relative_to(library)][-1]
-        raise Problem(
-            f"{Path(last.filename).relative_to(library).as_posix()}, line {last.lineno}, would"
-            f" stop the game: {type(error).__name__}: {error}"
-        ) from None
+        raise _failure(error) from None
     return seam.load("view")
+
+
+def _failure(error: Exception) -> Problem:
+    cause, library = f"{type(error).__name__}: {error}", compiler.library()
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if (path := Path(frame.filename)).is_relative_to(library):
+            name = path.relative_to(library).as_posix()
+            return Problem(f"{name}, line {frame.lineno}, would stop the game: {cause}")
+    return Problem(f"The view cannot be imported: {cause}")  # None of its lines ran.
 
 
 def places(view: Any) -> dict[str, Place]:
