@@ -7,6 +7,7 @@ import argparse
 import itertools
 import math
 import textwrap
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
@@ -31,8 +32,8 @@ For each size of board, `TABLES` has:
 - what to add to the sum of a board's weights, so that a lost game is rated 0;
 - the look-ups, four bytes each: the plane at which a pattern begins, and its three cells. A
   pattern of two cells begins with the cell after the last, which counts as empty;
-- the weights, a byte each. The first cell's exponent counts planes, the second rows in a plane,
-  and the third places in a row.
+- the weights, a byte each, as a zlib stream. The first cell's exponent counts planes, the second
+  rows in a plane, and the third places in a row. No size has more than `MOST_WEIGHTS`.
 """
 
 # fmt: off
@@ -262,11 +263,17 @@ def quantise(recipe: Recipe, weights: Floats, uses: Floats) -> Table:
     return Table(data, list(means[::plane] / recipe.step - 128))
 
 
+def deflated(data: bytes) -> bytes:
+    """A 512-byte window suits the weights best, and is all that a board needs to inflate them."""
+    compressor = zlib.compressobj(level=9, wbits=9, memLevel=9)
+    return compressor.compress(data) + compressor.flush()
+
+
 def source(tables: dict[int, Table]) -> str:
     """Return the text of weights.py."""
-    text = HEAD
+    text = f"{HEAD}\nMOST_WEIGHTS = {max(len(table.data) for table in tables.values())}\n"
     for size, table in tables.items():
-        text += f"\n_WEIGHTS_{size} = (\n{bytes_literal(table.data)}\n)\n"
+        text += f"\n_WEIGHTS_{size} = (\n{bytes_literal(deflated(table.data))}\n)\n"
     text += "\nTABLES = {\n"
     for size, recipe in RECIPES.items():
         rows, trained = look_ups(recipe), min(size, max(tables))

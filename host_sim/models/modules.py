@@ -27,17 +27,7 @@ _MACHINE_LACKS = (
 )
 _OS_LACKS = "VfsFat VfsLfs2 dupterm mount statvfs sync umount"
 _MICROPYTHON_LACKS = "RingIO asm_thumb kbd_intr mem_info opt_level qstr_info schedule stack_use"
-_LACKING_MODULES = (
-    "_thread",
-    "deflate",
-    "dht",
-    "ds18x20",
-    "neopixel",
-    "onewire",
-    "rp2",
-    "samd",
-    "select",
-)
+_LACKING_MODULES = ("_thread", "dht", "ds18x20", "neopixel", "onewire", "rp2", "samd", "select")
 
 
 def stand_ins(handheld: "Any") -> "dict[str, Any]":

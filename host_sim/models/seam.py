@@ -12,9 +12,9 @@ _HOST_OPEN = open
 _IS_FOLDER = 0x4000
 _MISSING: "dict[str, Any]" = {}  # Built-in modules that this interpreter lacks.
 if sys.implementation.name != "micropython":
-    from host_sim.shims import framebuf, micropython
+    from host_sim.shims import deflate, framebuf, micropython
 
-    _MISSING.update(framebuf=framebuf, micropython=micropython)
+    _MISSING.update(deflate=deflate, framebuf=framebuf, micropython=micropython)
 
 micropython_module = _MISSING.get("micropython") or __import__("micropython")
 

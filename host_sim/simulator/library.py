@@ -9,7 +9,7 @@ from typing import Any
 
 from host_sim.models import BoardModule, NotSimulated, StandIn
 from host_sim.models.handheld import Handheld
-from host_sim.shims import asyncio, framebuf, json, streams, struct, time
+from host_sim.shims import asyncio, deflate, framebuf, json, streams, struct, time
 from host_sim.shims.pointers import RAM, AddressSpace
 
 _FROM_CPYTHON = "array binascii collections errno hashlib heapq json math platform re"
@@ -39,6 +39,7 @@ def modules(
     timekeeping = _names(stand_ins["time"], _TIME) | time.functions(clock, handheld.chip)
     found.update(
         asyncio=BoardModule("asyncio", _ASYNCIO_LACKS, importlib.import_module("asyncio"), **tasks),
+        deflate=deflate,
         framebuf=StandIn(None, **framebuf.timed(spend)),
         json=StandIn(found["json"], dumps=json.dumps, loads=json.loads),
         random=StandIn(None, **_names(generator, _RANDOM)),

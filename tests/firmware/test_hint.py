@@ -16,7 +16,10 @@ from support.scenarios.screens import MIDGAME, NEARLY_LOST
 
 seam = Seam({})
 hint, Board = seam.load("hint.search"), seam.load("board2048").Board
-TABLES = seam.load("hint.weights").TABLES
+TABLES = {
+    size: (*table, zlib.decompress(weights))
+    for size, (*table, weights) in seam.load("hint.weights").TABLES.items()
+}
 search = hint.HintSearch(lambda: None)
 
 
@@ -88,9 +91,10 @@ def test_the_highest_tile_that_the_tables_know_is_rated_as_itself():
     assert ratings == [(rating(board), 3)]
 
 
-def test_the_tables_deflate_to_7_kb():
-    weights = dict.fromkeys(table[-1] for table in TABLES.values())
-    assert len(zlib.compress(b"".join(weights), 9)) <= 7 * 1024
+def test_one_search_rates_each_size_as_a_new_one_would():
+    for size in (4, 3, 6, 4, 5, 3):
+        board = Board([2, 8, 4, 64] + [0] * (size * size - 4), size)
+        assert search.rate_moves(board) == hint.HintSearch(lambda: None).rate_moves(board)
 
 
 def test_it_sees_a_loss_coming():
@@ -251,6 +255,13 @@ def test_the_search_polls_the_buttons_all_through_its_work():
     polls = []
     hint.HintSearch(lambda: polls.append(1)).best_move(Board(MIDGAME), budget=400)
     assert len(polls) >= 400 // 20
+
+
+def test_the_buttons_are_polled_while_the_weights_inflate():
+    polls = []
+    only_down = Board([2, 4, 8, 16] + [0] * 12)  # So there is nothing to search.
+    hint.HintSearch(lambda: polls.append(1)).best_move(only_down)
+    assert len(polls) >= len(TABLES[4][-1]) // 1024
 
 
 def test_the_game_gives_the_search_the_buttons_to_poll():

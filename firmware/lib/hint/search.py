@@ -6,10 +6,13 @@ clock, so it chooses the same move on any machine.
 A board here is its cells' exponents, as in `Board.cells`, with one more cell that stays empty.
 """
 
+from io import BytesIO
+
 import micropython
+from deflate import DeflateIO
 from micropython import heap_lock, heap_unlock
 
-from hint.weights import TABLES
+from hint.weights import MOST_WEIGHTS, TABLES
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -21,6 +24,7 @@ if _TYPE_CHECKING:
 BUDGETS = {3: 480, 4: 344, 5: 268, 6: 220}
 _DEEPEST = const(8)
 _BOARDS_BETWEEN_POLLS = const(20)
+_WEIGHTS_BETWEEN_POLLS = const(1024)  # These take about 5 ms to inflate.
 _SCALE = const(16)  # Ratings are multiplied by this, so that their means lose little in rounding.
 _SURVIVAL = const(_SCALE)  # What each move that is lived through adds to a rating.
 _SMALLEST_TO_DOWNGRADE = const(3)  # An 8's exponent.
@@ -103,6 +107,7 @@ class HintSearch:
 
     def __init__(self, poll: "Callable[[], None]") -> None:
         self._poll = poll
+        self._weights = memoryview(bytearray(MOST_WEIGHTS))  # Those of the size in play.
         self._size = 0
 
     def best_move(self, board: "Board", budget: int = 0) -> int | None:
@@ -154,7 +159,8 @@ class HintSearch:
     def _prepare(self, board: "Board") -> None:
         if board.size != self._size:
             self._size = size = board.size
-            self._side, highest, bias, look_ups, weights = TABLES[size]
+            self._side, highest, bias, look_ups, deflated = TABLES[size]
+            self._inflate(deflated)
             self._lanes = [b"".join(board.lanes(direction)) for direction in range(4)]
             area, count = size * size + 1, len(look_ups) // 4
             self._tables = (
@@ -163,12 +169,18 @@ class HintSearch:
                 highest,
                 area,
                 count,
-                weights,
+                self._weights,
                 self._side,
                 bias,
             )
             self._trial = bytearray(area)
             self._replies = [bytearray(size * size + 1) for _ in range(_DEEPEST)]
+
+    def _inflate(self, deflated: bytes) -> None:
+        stream = DeflateIO(BytesIO(deflated))
+        for start in range(0, MOST_WEIGHTS, _WEIGHTS_BETWEEN_POLLS):
+            stream.readinto(self._weights[start : start + _WEIGHTS_BETWEEN_POLLS])
+            self._poll()
 
     def _rating(self, board: bytearray) -> int:
         """Rate a board as it is just after a move."""
