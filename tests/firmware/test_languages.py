@@ -257,7 +257,7 @@ def test_a_code_is_found_however_it_is_spelt(lib, file, typed):
     (lib / "languages" / f"{file}.py").write_text('WORDS = {"name": "Portugues"}')
     request = trees.with_language({}, typed)["arcade2048.lang"]
     assert starts_in(start(MIDGAME), request) == "Portugues"
-    assert f"languages/{file}.mpy" in build.Firmware.compile("rp2", language=typed).contents
+    assert f"languages/{file}.mpy" in build.Firmware.compile("rp2").contents
 
 
 @pytest.mark.parametrize(("typed", "code"), [("zh-CN", "zh"), ("pt-PT", "pt"), ("pt-br", "pt_BR")])

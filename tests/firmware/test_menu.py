@@ -2,8 +2,7 @@
 
 import pytest
 
-from host_sim.tools.build import shedding
-from support.player import Player, handheld, new_game, start
+from support.player import new_game, start
 from support.scenarios.screens import MIDGAME, NEARLY_LOST
 
 
@@ -93,30 +92,6 @@ def test_a_volume_or_theme_takes_effect_at_once():
     assert not player.pitches()
 
 
-@pytest.mark.parametrize(
-    ("part", "items"),
-    [
-        ("hints", ["Hints", "Demo"]),
-        ("other languages", ["Language / 语言"]),
-        ("programs", ["Programs"]),
-    ],
-)
-def test_it_offers_nothing_that_the_build_left_out(lib, part, items):
-    def offered():
-        made = handheld()
-        made.files.contents["/programs/a.py"] = b""
-        player, rows = Player(made), set()
-        for button in ["menu"] + ["down"] * 20:
-            player.tap(button, then_ms=100)
-            rows |= {words.split("\t")[0] for _, words in player.scene().page[1:]}
-        return rows
-
-    whole = offered()
-    for path in shedding.sources_of([part], "en"):
-        (lib / path).unlink()
-    assert whole - offered() == set(items)
-
-
 def test_the_board_names_a_rule_set_that_is_not_the_default_and_the_menu_explains_both():
     player = start(MIDGAME)
     assert not player.sees("Arcade")
@@ -128,15 +103,12 @@ def test_the_board_names_a_rule_set_that_is_not_the_default_and_the_menu_explain
     assert player.sees("Classic")
 
 
-@pytest.mark.parametrize("missing", [[], ["hints"]])
-def test_the_help_says_how_a_game_is_lost_and_has_hints_only_if_the_build_does(lib, missing):
-    for path in shedding.sources_of(missing, "en"):
-        (lib / path).unlink()
+def test_the_help_says_how_a_game_is_lost_and_how_to_get_a_hint():
     player = start(MIDGAME)
     player.choose("help")
     assert player.sees("You lose if nothing can move.")
     player.tap("a")
-    assert player.sees("A: show a hint.") != bool(missing)
+    assert player.sees("A: show a hint.")
 
 
 @pytest.mark.parametrize(("held_ms", "place"), [(300, 2), (780, 6), (4000, 14)])

@@ -98,16 +98,14 @@ def ending_below(size, gap):
     return uf2_reader.encode(padding | uf2_reader.parse(micropython(), "f").memory, "samd")
 
 
-def test_it_sheds_parts_once_micropython_ends_within_512_bytes(bundle):
+def test_it_refuses_once_micropython_ends_within_512_bytes(bundle):
     size = len(build.Firmware.compile("samd").image)
-    assert "leaves out" not in bundle(ending_below(size, 512))
-    assert "leaves out line numbers" in bundle(ending_below(size, 256))
-
-
-def test_it_refuses_only_when_there_is_no_more_to_shed(bundle):
-    size = len(build.Firmware.compile("samd").smallest.image)
-    assert "languages and hints" in bundle(ending_below(size, 512))
-    assert "Use stock MicroPython" in bundle(ending_below(size, 256), status=1)
+    printed = bundle(ending_below(size, 256), status=1)
+    assert f"{size % 8192} bytes too large to fit beside mp.uf2" in printed
+    assert "Stock MicroPython 1.29 leaves room" in printed
+    assert not OUT.exists()
+    bundle(ending_below(size, 512))
+    assert OUT.exists()
 
 
 def test_it_takes_a_first_language(bundle):
@@ -270,9 +268,3 @@ def test_a_program_that_would_not_work_or_fit_is_refused(bundle, files, paths, w
     write_files(files)
     assert words in bundle(micropython(), *[f"--program={path}" for path in paths], status=1)
     assert not OUT.exists()
-
-
-def test_programs_are_refused_where_the_game_has_no_room_to_run_them(bundle):
-    write_files({"a.py": b""})
-    size = len(build.Firmware.compile("samd").smallest.image)
-    assert "means to run programs" in bundle(ending_below(size, 512), "--program=a.py", status=1)

@@ -3,7 +3,6 @@
 import itertools
 import struct
 import zlib
-from dataclasses import replace
 
 import pytest
 import zopfli.zlib
@@ -143,7 +142,7 @@ def test_a_game_that_does_not_start_shows_its_error(cli, board, error, remedy):
 
 
 def test_a_packed_copy_is_known_whatever_compressed_it(cli, board):
-    game = build.Firmware.compile("samd").smallest
+    game = build.Firmware.compile("samd").to_copy()
     packed = zopfli.zlib.compress(zlib.decompress(game.packed, -15), numiterations=1)[2:-4]
     assert packed != game.packed
     header = game.header._replace(packed_size=len(packed), packed_crc=zlib.crc32(packed))
@@ -307,10 +306,10 @@ def test_a_file_in_place_of_the_programs_folder_is_a_fault(cli, board):
 
 
 def test_programs_that_the_build_cannot_run_are_a_fault_that_flash_mends(cli, board):
-    copied = replace(build.Firmware.compile("samd"), shed=2)
+    copied = build.Firmware.compile("samd").to_copy()
     board.put(
         {image.HEADER_FILE: bytes(copied.header._replace(packed_size=1)), "programs/snake.py": b""}
     )
-    assert "left out what runs them. Run `arcade2048 flash`" in cli("doctor", status=1)
+    assert "cannot run them. Run `arcade2048 flash`" in cli("doctor", status=1)
     cli("flash")
     assert "No faults" in cli("doctor")

@@ -179,7 +179,7 @@ def test_beside_a_micropython_that_will_not_do_it_changes_nothing(cli, board, fa
         board.handheld.flash = None
     printed = cli("flash", status=1)
     assert fault in printed
-    assert "Stock MicroPython leaves room" in printed
+    assert "Stock MicroPython 1.29 leaves room" in printed
     assert not board.files()
     assert not flash.operations
 

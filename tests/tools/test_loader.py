@@ -3,7 +3,6 @@
 import shutil
 import struct
 import zlib
-from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
@@ -11,7 +10,7 @@ import pytest
 from host_sim.models.flash import TEARS
 from host_sim.tools import build
 from host_sim.tools.board import names
-from host_sim.tools.build import image, shedding
+from host_sim.tools.build import image
 from support.paths import ROOT
 from support.player import handheld
 
@@ -34,8 +33,8 @@ class Board:
         number = int(micropython("-c", "import sys; print(sys.implementation._mpy >> 10 & 15)"))
         self._architecture = {1: "x86", 2: "x64"}[number]
 
-    def game(self, chip="samd", language=None):
-        return build.Firmware.compile(chip, self._architecture, language)
+    def game(self, chip="samd"):
+        return build.Firmware.compile(chip, self._architecture)
 
     def copy(self, tree=None, more=None):
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -261,13 +260,14 @@ print(handheld.dpad.presses.popleft())
 
 
 @pytest.mark.parametrize("name", ["extra", "kit.deep.tool"])
-def test_a_makers_module_is_built_and_its_traceback_has_file_and_line(board, lib, name):
+def test_a_makers_module_is_built_and_its_traceback_has_file_and_function(board, lib, name):
     path = lib / f"{name.replace('.', '/')}.py"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text('"""Mine."""\n\ndef half(of):\n    return of // 0\n')
     (path.parent / f"._{path.name}").write_bytes(b"\0\5\x16\7")  # As macOS leaves them.
     lines = board.copy().run(f"import {name}\n{name}.half(of=4)").lines
-    assert f'{path.relative_to(lib).as_posix()}", line 4, in half' in lines[-2]
+    assert f'"{path.relative_to(lib).as_posix()}"' in lines[-2]
+    assert lines[-2].endswith("in half")
 
 
 def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, capsys):
@@ -284,26 +284,24 @@ def test_a_makers_code_and_data_run_as_they_do_in_the_simulator(board, lib, caps
     assert board.copy().run().lines[-1] == "__main__ 5 3 maze"
 
 
-@pytest.mark.parametrize("shed", range(1, len(shedding.ORDER) + 1))
-def test_each_smaller_form_plays_and_has_the_drivers(board, shed):
-    board.copy(replace(board.game(), shed=shed).files_to_copy())
+def test_a_copy_plays_as_the_whole_game_does_and_has_the_drivers(board):
+    board.copy(board.game().to_copy().files_to_copy())
     program = "import board2048, dpad, hardware; print(hardware.build().lcd.width)"
     assert board.run(program).lines == ["160"]
-    screens = board.run().lines
-    assert all(screen.isdigit() for screen in screens)
-    assert len(set(screens)) > 6
+    assert board.run().lines == simulated()
 
 
-@pytest.mark.parametrize(("shed", "place"), [(0, "line 2"), (1, "fail")])
-def test_the_error_screen_names_the_line_or_else_the_function(board, lib, shed, place):
+@pytest.mark.parametrize(("chip", "place"), [("rp2", "line 2"), ("samd", "fail")])
+def test_the_error_screen_names_the_line_or_else_the_function(board, lib, chip, place):
     (lib / "oops.py").write_text("def fail():\n    1 // 0\n")
     program = AS_THE_GAME + (
         "import io, oops, sys\nfrom app.error import _place\ntext = io.StringIO()\n"
         "try: oops.fail()\nexcept Exception as error: sys.print_exception(error, text)\n"
         "print(_place(text.getvalue()))"
     )
-    board.copy(replace(board.game(), shed=shed).files_to_copy())
-    assert board.run(program).lines == [str(["oops.py", place])]
+    board.copy(board.game(chip).files_to_copy())
+    (printed,) = board.run(program, board=WIRING[chip]).lines
+    assert printed.endswith(f"oops.py', {place!r}]")
 
 
 def launch(board, source, more=None, boot=""):

@@ -3,13 +3,12 @@
 import random
 import re
 import zlib
-from dataclasses import replace
 
 import pytest
 from mpremote.romfs import VfsRomWriter
 
 from host_sim.tools import build
-from host_sim.tools.build import firmware, image, room, shedding
+from host_sim.tools.build import firmware, fit, image, room
 from support.builds import files_to_copy
 from support.fake_board import copy, littlefs
 
@@ -77,36 +76,14 @@ def test_a_bundle_or_flash_leaves_44_kb():
     assert (32 - install(build.Firmware.compile("samd").files()).used_block_count) * 2048 >= 44_000
 
 
-@pytest.fixture
-def forms():
+def test_a_copy_lacks_only_what_programs_need():
     whole = build.Firmware.compile("samd")
-    return [replace(whole, shed=count) for count in range(len(shedding.ORDER) + 1)]
-
-
-def test_each_form_is_smaller_than_the_last_and_has_the_same_identity(forms):
-    sizes = [len(form.image) for form in forms]
-    assert sizes == sorted(set(sizes), reverse=True)
-    assert len({form.header.identity for form in forms}) == 1
-
-
-def test_another_build_has_another_identity(forms, lib):
-    add_ballast(lib, 1)
-    assert build.Firmware.compile("samd").identity != forms[0].identity
-
-
-@pytest.mark.parametrize(
-    ("shed", "words"),
-    [
-        (1, "line numbers."),
-        (2, "line numbers and programs."),
-        (3, "line numbers, programs and other languages. --language chooses"),
-        (4, "line numbers, programs, other languages and hints."),
-    ],
-)
-def test_a_copy_sheds_no_more_than_it_must(cli, forms, tmp_path, monkeypatch, shed, words):
-    monkeypatch.setattr(image, "PART_BYTES", -(-len(forms[shed].packed) // len(image.PARTS)))
-    assert f"To fit, a copy by mpremote leaves out {words}" in cli("build", "--out", tmp_path)
-    assert image.Header.read((tmp_path / image.HEADER_FILE).read_bytes()).shed == shed
+    lacking = set(whole.contents) - set(whole.to_copy().contents)
+    assert {path for path in lacking if not path.startswith("launcher2048/")} == {
+        "app/program_end.mpy",
+        "savedata.mpy",
+        "screen.mpy",
+    }
 
 
 def test_the_room_that_is_printed_is_what_the_parts_could_still_hold(cli, tmp_path):
@@ -116,20 +93,48 @@ def test_the_room_that_is_printed_is_what_the_parts_could_still_hold(cli, tmp_pa
     install(THIRD_RELEASE, full, full, full)
 
 
+def refusal(cli, tmp_path):
+    printed = cli("build", "--out", tmp_path / "refused", status=1)
+    assert not (tmp_path / "refused").exists()
+    return printed
+
+
 def test_a_game_too_large_to_copy_is_sent_to_flash(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(image, "PART_BYTES", 1000)
-    printed = cli("build", "--out", tmp_path / "refused", status=1)
-    excess = len(build.Firmware.compile("samd").smallest.packed) - 12_000
+    printed = refusal(cli, tmp_path)
+    excess = len(build.Firmware.compile("samd").to_copy().packed) - 12_000
     assert f"{excess} bytes too large to copy" in printed
     assert "arcade2048 flash" in printed
-    assert not (tmp_path / "refused").exists()
+    assert "languages/" not in printed  # Removing them all would not be enough.
 
 
-def test_a_game_too_large_for_the_flash_is_sent_to_no_other_way(cli, forms, lib, tmp_path):
-    (lib / "big").write_bytes(bytes(forms[-1].room_in_flash + 800))
-    printed = cli("build", "--out", tmp_path / "refused", status=1)
-    assert re.search(r"is 8[01]\d bytes too large", printed)
+def test_a_refusal_says_what_removing_a_language_frees(cli, lib, tmp_path):
+    add_ballast(lib, fit.spare_in_a_copy(build.Firmware.compile("samd")) + 200)
+    printed = refusal(cli, tmp_path)
+    over = int(re.search(r"(\d+) bytes too large", printed)[1])
+    freed = int(re.search(r"firmware/lib/languages/zh.py, which frees (\d+) bytes", printed)[1])
+    assert "en.py" not in printed
+    (lib / "languages" / "zh.py").unlink()
+    assert f"Room left: {freed - over} bytes" in cli("build", "--out", tmp_path / "out")
+
+
+def fill_the_flash(lib, form, over):
+    """Make an image `over` bytes too large, with zeros, which compress to nothing."""
+    (lib / "big").write_bytes(bytes(1000))
+    spare = 96 * 1024 - len(form(build.Firmware.compile("samd")).image)
+    (lib / "big").write_bytes(bytes(1000 + spare + over))
+
+
+def test_a_game_too_large_for_the_flash_is_sent_to_no_other_way(cli, lib, tmp_path):
+    fill_the_flash(lib, build.Firmware.to_copy, 800)
+    printed = refusal(cli, tmp_path)
+    assert re.search(r"is 80\d bytes too large to fit beside stock MicroPython", printed)
     assert "arcade2048 flash" not in printed
+
+
+def test_a_build_says_when_only_a_copy_has_room(cli, lib, tmp_path):
+    fill_the_flash(lib, lambda whole: whole, 800)
+    assert "None for bundle and flash, which would be 800" in cli("build", "--out", tmp_path / "o")
 
 
 def test_many_modules_of_a_makers_still_copy(cli, lib, tmp_path):
@@ -174,13 +179,18 @@ def test_a_copy_has_the_taught_stubs_and_empties_no_module_of_the_owners():
     assert stock <= set(files_to_copy("samd"))
 
 
-def test_a_font_goes_with_the_programs_unless_a_language_uses_it(lib):
-    def has_latin_font(shed):
-        return "view/latin_font.mpy" in replace(build.Firmware.compile("samd"), shed=shed).contents
+def test_a_copy_has_a_fonts_glyphs_only_if_one_of_its_languages_shows_any(lib):
+    def fonts():
+        whole = build.Firmware.compile("samd")
+        paths = {name: f"view/{name}_font.mpy" for name in ("latin", "extra")}
+        copied = whole.to_copy().contents
+        return [name for name, path in paths.items() if copied[path] == whole.contents[path]]
 
     for path in (lib / "languages").glob("[a-z]*.py"):
         if path.stem not in ("en", "zh"):
             path.unlink()
-    assert [has_latin_font(shed) for shed in (1, 2, 3)] == [True, False, False]
+    assert fonts() == ["extra"]
     (lib / "languages" / "de.py").write_text('WORDS = {"size": "Größe"}', "utf-8")
-    assert [has_latin_font(shed) for shed in (1, 2, 3)] == [True, True, False]
+    assert fonts() == ["latin", "extra"]
+    (lib / "languages" / "zh.py").unlink()
+    assert fonts() == ["latin"]

@@ -1,7 +1,6 @@
 """Where room is short or a copy has failed, each message is true and its remedy works."""
 
 import contextlib
-from dataclasses import replace
 
 import pytest
 from littlefs import LittleFSError
@@ -10,23 +9,14 @@ from host_sim.models.binary import PARTITION, Binary
 from host_sim.tools import build
 from host_sim.tools.build import compiler, image, trees
 from support.fake_board import FakeBoard, plug_in
-from support.scenarios.saved import preset
-from support.scenarios.screens import MIDGAME
 
 WHOLE = build.Firmware.compile("samd")
-CHINESE = replace(WHOLE, language="zh")
 OWNERS = {"programs/snake.py": bytes(9000)}
 
 
 @pytest.fixture
 def board(monkeypatch):
     return plug_in(monkeypatch, FakeBoard())
-
-
-def leave_room_for(board, firmware):
-    """Give the board the largest MicroPython beside which this form of the game still fits."""
-    end = image.address(len(firmware.image), PARTITION) - 1024
-    board.handheld.flash.binary = Binary(end)
 
 
 def put_the_end_in_doubt(board):
@@ -38,29 +28,25 @@ def put_the_end_in_doubt(board):
 def test_plain_flash_keeps_the_language_that_was_asked_for(cli, board):
     cli("flash", "--language", "zh")
     asked = board.files()["arcade2048.lang"]
-    leave_room_for(board, CHINESE.smallest)
-    assert "now zh" in cli("flash")
+    cli("flash")
     assert board.files()["arcade2048.lang"] == asked
-    assert "languages/zh.mpy" in CHINESE.fitted(lambda form: board.has_image(form.image)).contents
-    assert "No faults" in cli("doctor")
 
 
-def test_plain_flash_keeps_the_language_that_was_chosen_in_the_menu(cli, board):
-    preset(board.handheld, MIDGAME, language="zh")
-    leave_room_for(board, CHINESE.smallest)
-    assert "now zh" in cli("flash")
-
-
-def test_an_image_that_a_larger_micropython_overwrote_gives_way_to_a_smaller_one(cli, board):
+def test_a_game_too_large_for_stock_micropython_is_refused_and_changes_nothing(cli, board, lib):
+    board.handheld.flash.binary = Binary()
     board.put(OWNERS)
     cli("flash")
-    leave_room_for(board, WHOLE.smallest)
-    assert "which fits it in by leaving out line numbers" in cli("doctor", status=1)
-    assert "leaves out line numbers" in cli("flash")
-    report = cli("doctor", status=1)
-    assert "Left out:    line numbers" in report
-    assert "left out what runs them. Install stock MicroPython" in report
-    assert board.files().items() >= OWNERS.items()
+    before = board.files()
+    (lib / "big").write_bytes(bytes(96 * 1024 - len(WHOLE.image) + 500))
+    over = len(build.Firmware.compile("samd").image) - 96 * 1024
+    printed = cli("flash", status=1)
+    assert f"{over} bytes too large to fit beside this board's MicroPython" in printed
+    assert "Stock MicroPython" not in printed
+    assert board.files() == before
+    assert board.has_image(WHOLE.image)
+    assert "languages/zh.py, which frees" in printed
+    (lib / "languages" / "zh.py").unlink()
+    cli("flash")
 
 
 def test_where_no_image_fits_beside_the_owners_files_both_tools_name_stock_micropython(cli, board):
@@ -70,14 +56,14 @@ def test_where_no_image_fits_beside_the_owners_files_both_tools_name_stock_micro
     assert "Stock MicroPython" in cli("doctor", status=1)
     printed = cli("flash", status=1)
     assert "Stock MicroPython" in printed
+    assert f"{len(WHOLE.image) - 8192} bytes too large" in printed
     board.handheld.flash.binary = Binary(0x40000)
     cli("flash")
     assert "No faults" in cli("doctor")
 
 
-@pytest.mark.parametrize("shed", [0, 3])
-def test_flash_uses_a_whole_image_that_it_could_not_have_written(cli, board, shed):
-    romfs = replace(WHOLE, shed=shed).image
+def test_flash_uses_a_whole_image_that_it_could_not_have_written(cli, board):
+    romfs = WHOLE.image
     start = image.address(len(romfs), PARTITION)
     board.handheld.flash.binary.data[start : start + len(romfs)] = romfs
     put_the_end_in_doubt(board)
@@ -92,14 +78,6 @@ def test_a_copy_that_cannot_be_unpacked_is_a_fault_that_flash_alone_does_not_men
     assert "FAULT: The copy cannot be unpacked, since MicroPython is too large" in report
     assert "Run `arcade2048 flash`" not in report
     assert "bundle" in report
-
-
-def test_a_copy_that_cannot_be_unpacked_is_mended_by_flash_where_a_smaller_image_fits(cli, board):
-    board.put(WHOLE.to_copy().files_to_copy())
-    leave_room_for(board, WHOLE.smallest)
-    assert "Run `arcade2048 flash`, which fits it in" in cli("doctor", status=1)
-    cli("flash")
-    assert "where its image is whole" in cli("doctor")
 
 
 def test_a_copy_that_runs_out_of_room_keeps_the_header_and_flash_clears_it_up(cli, board):
@@ -128,14 +106,6 @@ def test_an_rp2040s_unfinished_copy_is_reported_and_cleared(cli, monkeypatch):
     cli("flash")
     assert board.files() == before
     assert "update2048" not in board.fs.listdir("/")
-
-
-def test_bench_times_moves_without_the_hints(cli, lib, board):
-    (lib / "hint" / "search.py").write_text("raise ImportError")
-    cli("flash")
-    lines = {line[:24].strip(): line[24:] for line in cli("bench").splitlines()}
-    assert "ms" in lines["Board.move"]
-    assert "left out" in lines["Hint search"]
 
 
 def copy_until_full(board, tree, folder=""):

@@ -1,6 +1,5 @@
 """The pages that say how to play."""
 
-from app.optional import HintSearch
 from hardware.dpad import MENU, B
 from languages import tr
 from view.pages import BLANK, FAINT, PLAIN, TITLE, rows_on_a_page
@@ -10,17 +9,11 @@ if _TYPE_CHECKING:
     from app.input import Input
     from view.pages import Pages
 
-_ABOUT_HINTS = const(("A:", "A："))  # How the line about hints begins, with either colon.
-
 
 def show_help(inputs: "Input", pages: "Pages", goal: int) -> None:
     """Turn the pages on any press but B and Menu, which go back."""
     lines = tr("page_help").replace("{}", str(goal)).split("\n")
-    rows = [
-        (PLAIN, line)
-        for line in lines
-        if HintSearch is not None or not line.startswith(_ABOUT_HINTS)
-    ]
+    rows = [(PLAIN, line) for line in lines]
     per_page = rows_on_a_page() - 2  # Less the heading and the foot.
     rows += [BLANK] * (-len(rows) % per_page)
     page, count = 0, len(rows) // per_page

@@ -2,13 +2,13 @@
 
 import sys
 
-from app import tunes
+from app import programs, tunes
 from app.game_screen import GameScreen
 from app.input import Input, is_one_too_many
-from app.optional import HintSearch, programs
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
+from hint.search import HintSearch
 from languages import CODES, read_request
 from saves.progress import Progress
 from store2048 import open_store
@@ -38,7 +38,7 @@ class App:
         self._inputs = Input(handheld, self._on_idle)
         self._painter = Painter(lcd, THEMES[0])
         self.screen = GameScreen(handheld, self._inputs, self._painter, self._settings)
-        self.search = HintSearch(handheld.poll) if HintSearch is not None else None
+        self.search = HintSearch(handheld.poll)
         lcd.advance()
         store = open_store(handheld.flash, handheld.before_flash_write)
         self.progress = Progress(store, self._settings, handheld.seed)
@@ -65,7 +65,7 @@ class App:
         self.screen.prepare(self.progress.game)
         self._handheld.lcd.configure()
         to_the_list = to_the_list or self._handheld.dpad.is_held(A)
-        self._starts_at_the_list = bool(to_the_list and programs and programs.names())
+        self._starts_at_the_list = bool(to_the_list and programs.names())
         if self._starts_at_the_list:
             Pages(self._painter, self._inputs.poll).begin()
         else:
@@ -122,7 +122,7 @@ class App:
 
     def _hint(self) -> None:
         game, sidebar = self.progress.game, self.screen.sidebar
-        if not (self.search and self._settings.hints.value):
+        if not self._settings.hints.value:
             self.screen.play(tunes.BLOCKED)
             return
         sidebar.clear_notes()
@@ -145,7 +145,7 @@ class App:
 
     def _captions(self) -> tuple[str, str, str]:
         game = self.progress.game
-        a_does = "key_hint" if self.search and self._settings.hints.value else ""
+        a_does = "key_hint" if self._settings.hints.value else ""
         b_does = "key_undo" if self._settings.undo.value and game.undoable else ""
         return self._status(), a_does, "key_back" if game.replaced else b_does
 
@@ -165,7 +165,7 @@ class App:
         menu = Menu(self._inputs, self._painter, self.screen, self.progress)
         menu.run()
         player_is_there = True
-        if menu.wants_demo and self.search:
+        if menu.wants_demo:
             from app.demo import run_demo
 
             self.progress.store.flush()

@@ -1,9 +1,8 @@
 """The menu."""
 
-from app import tunes
+from app import programs, tunes
 from app.help import show_help
 from app.listing import Listing
-from app.optional import HintSearch, programs
 from app.question import confirm
 from app.statistics import show_statistics
 from game.modes import RULES, SIZES, mode_of
@@ -39,15 +38,12 @@ class Menu:
         mode = progress.game.mode
         self._size = Setting("size", [f"{n}x{n}" for n in SIZES], SIZES.index(mode.size))
         self._rules = Setting("rules", [rules.name for rules in RULES], RULES.index(mode.rules))
-        self._programs = programs.names() if programs else []
+        self._programs = programs.names()
         # An item is a `Setting`, or else the key for its words.
         self._items: list[Setting | str] = ["resume", "new_game", self._size, self._rules]
         settings = progress.settings
         self._items += [setting for setting in settings.all if len(setting.choices) > 1]
         self._items += ("statistics", "demo", "help")
-        if HintSearch is None:
-            self._items.remove(settings.hints)
-            self._items.remove("demo")
         if self._programs:
             self._items.append("programs")
         self._listing = Listing(

@@ -28,7 +28,7 @@ if _TYPE_CHECKING:
 _MODULES = const(
     "view.font view.text view.themes view.tiles languages game.modes view.board view.sidebar"
     " app.pacing app.game_screen board2048 game.play saves.entries store2048 saves.progress"
-    " view.pages app.optional app.loop"
+    " view.pages hint.search app.loop"
 )
 _RED = const(0x8000)
 

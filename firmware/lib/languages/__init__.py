@@ -7,8 +7,7 @@ _REQUEST_FILE = const("/arcade2048.lang")  # The tools' --language option writes
 _files = [name.partition(".") for name in listdir(__file__[: __file__.rfind("__init__")])]
 _codes = {name for name, _, ending in _files if ending in ("py", "mpy") and " " not in name}
 _codes -= {"", "__init__"}
-# English is first, unless it had to make way for the one language that a small copy holds.
-CODES = sorted(_codes, key=lambda code: (code != "en", code))
+CODES = sorted(_codes, key=lambda code: (code != "en", code))  # English is first.
 chosen = CODES[0]
 _loaded: dict[str, dict[str, str]] = {}
 

@@ -82,7 +82,7 @@ WORDS = {
     "stat_wins": "Wins",
     "page_unaided": "Unaided: no undo and no hints",
     "a_reset": "A: reset all",
-    # The line that begins "A:" is left out of a build that has no hints.
+    # How to play.
     "page_help": (
         "Slide the tiles with the pad.\n"
         "Matching tiles merge.\n"

@@ -3,16 +3,8 @@
 from framebuf import MONO_VLSB, RGB565, FrameBuffer
 
 from view import font as sheets
-
-# A board that is short of room has only the sheets that its languages need.
-try:
-    from view.latin_font import TEXT_LATIN, TINY_LATIN
-except ImportError:
-    TEXT_LATIN = TINY_LATIN = (0, b"", b"", b"")
-try:
-    from view.extra_font import SHEETS as _EXTRA_SHEETS
-except ImportError:
-    _EXTRA_SHEETS = ()  # type: ignore[assignment]
+from view.extra_font import SHEETS as _EXTRA_SHEETS
+from view.latin_font import TEXT_LATIN, TINY_LATIN
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:

@@ -6,7 +6,7 @@ from littlefs import LittleFSError
 
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools.build import image as game_image, languages, programs, shedding, stock, trees
+from host_sim.tools.build import fit, image as game_image, languages, programs, stock, trees
 from host_sim.tools.build.filesystem import littlefs, stored_name, write
 from host_sim.tools.build.firmware import MARK, Firmware, Tree
 from host_sim.wiring import cf2, ports, uf2
@@ -32,17 +32,12 @@ def bundle(
     if out.is_dir():
         out /= trees.DEFAULT_BUNDLE.name
     _check_destination(out, file)
-    firmware = Firmware.compile(chip, language=language)
+    firmware = Firmware.compile(chip)
     languages.warn()
     if chip == "samd":
-        firmware = _fit(firmware, image)
+        fit.check_beside(firmware, image)
     tree = trees.with_pins(firmware.files(), board.table if board else None)
     tree = trees.with_language(tree, language)
-    if program_paths and shedding.PROGRAMS in firmware.left_out:
-        raise Problem(
-            f"Beside {image.name}, the game fits only without the means to run programs."
-            f" Use stock MicroPython, from {ports.DOWNLOADS[chip]} or make the game smaller."
-        )
     most_bytes = len(stock.LAYOUTS[chip].filesystem)
     tree |= programs.gather(program_paths, firmware.architecture, most_bytes)
     data = join(image, chip, tree, firmware.image if chip == "samd" else b"")
@@ -51,7 +46,6 @@ def bundle(
     print(f"Wrote {out}: the game and {micropython.description}.")
     if program_paths:
         print("To list its programs, hold A as the handheld starts, or look in the menu.")
-    firmware.say_what_is_left_out()
     if micropython.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     print(f"Copy it onto the bootloader's drive. To get the drive:\n  {ports.HOW_TO_ENTER[chip]}")
@@ -81,22 +75,6 @@ def join(image: Uf2, chip: str, tree: Tree, romfs: bytes = b"") -> bytes:
 def _payloads(start: int, data: bytes) -> dict[int, bytes]:
     offsets = range(0, len(data), uf2.PAYLOAD)
     return {start + at: data[at : at + uf2.PAYLOAD].ljust(uf2.PAYLOAD, b"\xff") for at in offsets}
-
-
-def _fit(whole: Firmware, micropython: Uf2) -> Firmware:
-    """Return the largest form of the game that a SAMD51 has room for beside this MicroPython."""
-    end = max(micropython.memory) + uf2.PAYLOAD
-    room = game_image.room(end, stock.LAYOUTS["samd"].program_end)
-    if form := whole.fitted(lambda form: len(form.image) <= room):
-        return form
-    smallest = whole.smallest
-    remedy = "Make the game smaller."
-    if smallest.room_in_flash >= 0:
-        remedy = f"Use stock MicroPython, from {ports.DOWNLOADS['samd']}"
-    raise Problem(
-        f"{micropython.name} leaves {room} bytes of flash spare, and the game needs"
-        f" {len(smallest.image)} even without {shedding.listed(smallest.left_out)}. {remedy}"
-    )
 
 
 def is_bundle(image: Uf2, chip: str) -> bool:

@@ -3,11 +3,10 @@
 import codecs
 import functools
 import zlib
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from host_sim.problem import Problem
-from host_sim.tools.build import compiler, image, languages, room, shedding, stock
+from host_sim.tools.build import compiler, copied, image, languages, room
 from host_sim.tools.build.image import Header
 
 Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
@@ -43,56 +42,36 @@ _OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has 
 
 @dataclass(frozen=True)
 class Firmware:
-    """A build. It is whole, or has shed the first `shed` parts of `shedding.ORDER`."""
+    """A build. A SAMD51's has no line numbers, for which its flash lacks room."""
 
     chip: str
     architecture: str
     sources: Tree = field(repr=False)
-    language: str = "en"  # The one that stays if the others are shed.
-    shed: int = 0
 
     @classmethod
-    def compile(
-        cls, chip: str, architecture: str | None = None, language: str | None = None
-    ) -> "Firmware":
+    def compile(cls, chip: str, architecture: str | None = None) -> "Firmware":
         """Return the whole build. Raises `Problem` for a mistake in the source."""
         languages.refuse_crashes()
-        files = compiler.files()
         unwanted = {*languages.strays(), *(path for path in _ONLY_FOR if _ONLY_FOR[path] != chip)}
-        sources = {path: files[path] for path in files if path not in unwanted}
-        whole = cls(
-            chip, architecture or _ARCHITECTURES[chip], sources, languages.resolve(language or "en")
-        )
+        whole = cls(chip, architecture or _ARCHITECTURES[chip], compiler.files()).without(unwanted)
         whole._compiled("main.py")  # It goes to the board as source, so this only checks it.
         _ = whole.contents
         return whole
 
-    @property
-    def left_out(self) -> tuple[str, ...]:
-        return shedding.ORDER[: self.shed]
+    def without(self, paths: Collection[str]) -> "Firmware":
+        kept = {path: data for path, data in self.sources.items() if path not in paths}
+        return replace(self, sources=kept)
 
-    def fitted(self, fits: Callable[["Firmware"], bool]) -> "Firmware | None":
-        """Return the largest form of this build that `fits`, if any does."""
-        forms = (replace(self, shed=count) for count in range(len(shedding.ORDER) + 1))
-        return next(filter(fits, forms), None)
-
-    @functools.cached_property
-    def smallest(self) -> "Firmware":
-        return replace(self, shed=len(shedding.ORDER))
-
-    def say_what_is_left_out(self, subject: str = "this") -> None:
-        if self.left_out:
-            choice = f" --language chooses the one that stays, now {self.language}."
-            print(
-                f"To fit, {subject} leaves out {shedding.listed(self.left_out)}."
-                + (choice if shedding.LANGUAGES in self.left_out else "")
-            )
+    def to_copy(self) -> "Firmware":
+        """Return the form of this build that `mpremote cp` installs."""
+        return self if self.chip == "rp2" else replace(self, sources=copied.sources(self.sources))
 
     def _compiled(self, path: str) -> bytes:
         # A file of its own on the board carries our mark, by which `flash` knows it.
         name = f"{FOLDER}/{path}" if self.chip == "rp2" else path
-        line_numbers = shedding.LINE_NUMBERS not in self.left_out
-        return compiler.compile_module(name, self.sources[path], self.architecture, line_numbers)
+        return compiler.compile_module(
+            name, self.sources[path], self.architecture, line_numbers=self.chip == "rp2"
+        )
 
     def _compiled_for_loader(self, path: str, name: str) -> bytes:
         source = compiler.source(path)
@@ -101,11 +80,8 @@ class Firmware:
     @functools.cached_property
     def contents(self) -> Tree:
         """What the board has in its folder: modules, data files and main.py."""
-        absent = shedding.sources_of(self.left_out, self.language)
         contents = {}
         for path, data in self.sources.items():
-            if path in absent:
-                continue
             if path == "main.py":  # Only source runs as `__main__`.
                 contents[path] = data.removeprefix(codecs.BOM_UTF8)
             elif compiler.is_module(path):
@@ -118,14 +94,9 @@ class Firmware:
     def image(self) -> bytes:
         return image.romfs(self.contents)
 
-    @functools.cached_property
-    def identity(self) -> int:
-        """The same number for every form of a build."""
-        return zlib.crc32(replace(self, shed=0).image if self.shed else self.image)
-
     @property
     def header(self) -> Header:
-        return Header(len(self.image), zlib.crc32(self.image), 0, 0, 0, self.identity, self.shed)
+        return Header(len(self.image), zlib.crc32(self.image))
 
     @functools.cached_property
     def unpacker(self) -> bytes:
@@ -178,36 +149,6 @@ class Firmware:
             if room.blocks_to_update(sizes) > room.BLOCK_COUNT and name not in STABLE_NAMES:
                 del tree[f"lib/{name}.mpy"]
         return in_copying_order(tree)
-
-    def to_copy(self) -> "Firmware":
-        """Return the largest form that can travel as a packed copy, or raise `Problem`."""
-        if self.chip == "rp2":
-            return self
-        if form := self.fitted(lambda form: form.room_in_flash >= 0 and form.room_to_copy >= 0):
-            return form
-        smallest = self.smallest
-        even_so = f"even without {shedding.listed(smallest.left_out)}"
-        if smallest.room_in_flash < 0:
-            raise Problem(
-                f"The firmware is {-smallest.room_in_flash} bytes too large for a SAMD51's spare"
-                f" flash, {even_so}, so no way of installing it would work. Make it smaller."
-            )
-        raise Problem(
-            f"Compressed, the firmware is {-smallest.room_to_copy} bytes too large to copy to a"
-            f" SAMD51, {even_so}. Remove some code or data, or install it beside stock MicroPython"
-            " with `arcade2048 flash`, which has room for it."
-        )
-
-    @property
-    def room_to_copy(self) -> int:
-        """Compressed bytes that `mpremote cp` could still bring to a SAMD51."""
-        return len(image.PARTS) * image.PART_BYTES - len(self.packed)
-
-    @property
-    def room_in_flash(self) -> int:
-        """Bytes by which the image could grow, beside stock MicroPython on a SAMD51."""
-        partition = stock.LAYOUTS["samd"].program_end
-        return image.room(stock.SAMD_END, partition) - len(self.image)
 
 
 def stub() -> bytes:

@@ -16,7 +16,7 @@ MARGIN_BYTES = 512  # Nothing is written this close to MicroPython's end.
 PART_BYTES = 4092  # Two of littlefs's blocks, less its pointer from one to the other.
 PARTS = [f"pack2048.{number:02}" for number in range(12)]  # They sort after "lib" and "main.py".
 HEADER_FILE = "pack2048.hdr"  # It sorts after the parts.
-_LAYOUT = struct.Struct("<4sIIH4xHIIB")  # The padding is not read, and may hold anything.
+_LAYOUT = struct.Struct("<4sIIH4xHI")  # The padding is not read, and may hold anything.
 _FORMAT = b"A2K2"
 _ROMFS_MARK = b"\xd2\xcd\x31"
 _DATA, _FOLDER, _FILE = b"\2", b"\4", b"\5"  # Kinds of record.
@@ -25,16 +25,14 @@ _DATA, _FOLDER, _FILE = b"\2", b"\4", b"\5"  # Kinds of record.
 class Header(NamedTuple):
     """What is installed. Later loaders must be able to read this, and to start its image.
 
-    `size` and `crc` are the image's. `identity` is the build's, and `shed` counts what it left out.
+    `size` and `crc` are the image's. The rest are 0 unless `mpremote cp` brought it, packed.
     """
 
     size: int
     crc: int
-    unpacker_size: int
-    packed_size: int
-    packed_crc: int
-    identity: int
-    shed: int
+    unpacker_size: int = 0
+    packed_size: int = 0
+    packed_crc: int = 0
 
     @classmethod
     def read(cls, data: bytes) -> "Header | None":

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from host_sim.problem import Problem
 from host_sim.tools.build import compiler
 from host_sim.tools.build.places import Place, load_view, place_of, places
 
+ENGLISH = "languages/en.py"  # The others fall back on it.
 _TERMINAL_ONLY = "term_"
 _QUESTIONS, _QUESTION_LINES = ("page_end", "page_reset"), range(4, 7)
 
@@ -59,23 +60,15 @@ def _words(code: str) -> dict[str, str]:
         ) from None
 
 
-def others_than(code: str) -> set[str]:
-    """Return the languages that one does without. It needs English for any words that it lacks."""
-    words = _words(code)
-    kept = {code} if all(words.get(key) for key in _words("en")) else {code, "en"}
-    return set(codes()) - kept
+def among(paths: Iterable[str]) -> list[str]:
+    """Return those of some paths in firmware/lib that are languages' files."""
+    return sorted({f"languages/{code}.py" for code in codes()}.intersection(paths))
 
 
-def unused_fonts(used_codes: set[str]) -> set[str]:
-    """Return the fonts, as paths in firmware/lib, of which these languages show no glyph."""
-    shown = "".join(
-        words
-        for code in used_codes
-        for key, words in _words(code).items()
-        if not key.startswith(_TERMINAL_ONLY)
-    )
-    used = {"latin_font" if char <= "\xff" else "extra_font" for char in shown if char > "\x7f"}
-    return {f"view/{name}.py" for name in {"latin_font", "extra_font"} - used}
+def characters_shown(path: str) -> str:
+    """Return all that the panel can show of the language at a path in firmware/lib."""
+    words = _words(Path(path).stem)
+    return "".join(words[key] for key in words if not key.startswith(_TERMINAL_ONLY))
 
 
 def _entries() -> Iterator[tuple[str, str, str | None, str]]:

@@ -30,6 +30,6 @@ def bench(device: Device) -> None:
         if times := [microseconds / 1000 for microseconds in results[name]]:
             print(f"{title:24}{statistics.median(times):7.2f} ms{max(times):7.2f} ms")
         else:
-            print(f"{title:24}{'saving is off' if name == 'save' else 'left out, to fit'}")
+            print(f"{title:24}saving is off")
     print(f"{'Allocated by frames':24}{results['allocated'][0]:8} B")
     print(f"{'Free heap':24}{results['heap'][0]:8} B, less the bench's own code")

@@ -1,15 +1,12 @@
 """Reports on the game that is installed: its files, its leftovers, and where it runs from."""
 
-from dataclasses import replace
-
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity
-from host_sim.tools.build import shedding
 from host_sim.tools.build.image import PARTS, Header
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install import installer, leftovers
-from host_sim.tools.install.installed import Installed, language_in_use
+from host_sim.tools.install.installed import Installed
 from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
 
@@ -20,14 +17,12 @@ def examine(
     """Returns whether the game is in the place that it runs from."""
     _files(report, device, survey, installed)
     _leftovers(report, device, survey, installed)
-    if installed.firmware.left_out:
-        report.fact("Left out", shedding.listed(installed.firmware.left_out) + ", to fit")
     if survey.chip == "rp2":
         return not installed.is_waiting
     if not installed.header:
         report.fact("Runs from", "unknown, since no game of this version is installed whole")
         return False
-    return _image(report, device, identity, survey, installed, installed.header)
+    return _image(report, device, identity, installed, installed.header)
 
 
 def _files(report: Report, device: Device, survey: Survey, installed: Installed) -> None:
@@ -79,12 +74,7 @@ def _leftovers(report: Report, device: Device, survey: Survey, installed: Instal
 
 
 def _image(
-    report: Report,
-    device: Device,
-    identity: Identity,
-    survey: Survey,
-    installed: Installed,
-    header: Header,
+    report: Report, device: Device, identity: Identity, installed: Installed, header: Header
 ) -> bool:
     """Say where a SAMD51's game runs from. Returns whether its image is there."""
     spare, flash = SpareFlash(device), device.command("flash")
@@ -100,14 +90,9 @@ def _image(
             f" In that case: {installer.WRITES_FAIL}"
         )
         return False
-    remedy = installer.way_to_flash(identity)
-    firmware = replace(installed.firmware, language=language_in_use(device, survey))
-    if form := firmware.fitted(spare.can_hold):
-        without = f", which fits it in by leaving out {shedding.listed(form.left_out)}"
-        remedy = f"Run {flash}{without if form.left_out else ''}."
+    remedy = installer.image_refusal(device, identity, installed.whole) or f"Run {flash}."
     if installed.has_packed_copy:
         report.fault(f"The copy cannot be unpacked, since {obstacle}. {remedy}")
     else:
-        cause = "The game's image in flash was overwritten, or never finished"
-        report.fault(f"{cause}{f', and {obstacle}' if obstacle else ''}. {remedy}")
+        report.fault(f"The game's image in flash was overwritten, or never finished. {remedy}")
     return False

@@ -5,7 +5,6 @@ import re
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.shell import pasteable
-from host_sim.tools.build import shedding
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install.installed import Installed
 from host_sim.tools.install.survey import Survey
@@ -31,11 +30,11 @@ def examine(
             "/programs is a file, as it is when a program is copied before the folder is made."
             f" If you still have that program on this computer, run {mend}, and copy it again."
         )
-    if present and shedding.PROGRAMS in installed.firmware.left_out:
-        remedy = "Install stock MicroPython, or make the game smaller, so that they fit."
-        if installed.header and installed.header.packed_size:
-            remedy = f"Run {device.command('flash')}, which has more room than a copy by mpremote."
-        report.fault(f"The board has programs, but its build left out what runs them. {remedy}")
+    if present and installed.is_a_copy:
+        report.fault(
+            "The board has programs, but a game that mpremote has copied cannot run them."
+            f" Run {device.command('flash')}."
+        )
     # A name is stored with a slash in place of each equals sign.
     sizes = {
         names.from_board(key[1:]).replace("/", "="): len(key + b"=" + values)

@@ -2,7 +2,6 @@
 
 import base64
 import functools
-from dataclasses import replace
 from typing import Any
 
 from host_sim.models.files import SAVE_FILES, Files
@@ -12,13 +11,13 @@ from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.build import trees
-from host_sim.tools.build.firmware import LANGUAGE_FILE, STABLE_NAMES, UPDATE, UPDATES_HEADER
+from host_sim.tools.build.firmware import STABLE_NAMES, UPDATE, UPDATES_HEADER
 from host_sim.tools.build.image import HEADER_FILE, PART_BYTES, PARTS, Header
 from host_sim.tools.install.contents import Contents
 
 
 class Installed:
-    """`header` is the board's. `firmware` is this build, in the form that the board has it.
+    """`header` is the board's. `firmware` is this build, `whole` or as a copy, as the board has it.
 
     `is_waiting` if an RP2040 has a whole copy, which its next start will move into place.
     """
@@ -29,11 +28,10 @@ class Installed:
         self.is_waiting = bool(update and contents.holds(f"{UPDATE}/BUILD", update.head))
         file = update if self.is_waiting else files.get(HEADER_FILE)
         self.header = Header.read(file.head) if file else None
-        self.firmware = build.Firmware.compile(contents.chip)
-        self.is_this_build = False
-        if self.header and self.header.identity == self.firmware.identity:
-            self.is_this_build = True
-            self.firmware = replace(self.firmware, shed=self.header.shed)
+        self.is_a_copy = bool(self.header and self.header.packed_size)
+        self.whole = build.Firmware.compile(contents.chip)
+        self.firmware = self.whole.to_copy() if self.is_a_copy else self.whole
+        self.is_this_build = bool(self.header and self.header.crc == self.firmware.header.crc)
 
     @functools.cached_property
     def tree(self) -> build.Tree:
@@ -78,11 +76,3 @@ def read_progress(device: Device, contents: Contents) -> Any:
         present = [name for name in SAVE_FILES if name in contents.files]
         copy.files = Files({"/" + name: device.read(name) for name in present})
     return copy.load_progress()
-
-
-def language_in_use(device: Device, contents: Contents) -> str:
-    """Return the code of the language in which the board would start, if it had them all."""
-    progress = read_progress(device, contents)
-    if request := contents.files.get(LANGUAGE_FILE):
-        progress.obey_once(request.head.strip())
-    return str(progress.settings.language.choice())

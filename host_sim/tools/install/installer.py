@@ -3,7 +3,6 @@
 import contextlib
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NoReturn
 
 from tqdm import tqdm
@@ -13,11 +12,9 @@ from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity, identify
-from host_sim.tools.build import languages, trees
+from host_sim.tools.build import fit, languages, trees
 from host_sim.tools.build.firmware import LANGUAGE_FILE
 from host_sim.tools.install import backup, leftovers, plan
-from host_sim.tools.install.contents import Contents
-from host_sim.tools.install.installed import language_in_use
 from host_sim.tools.install.recovery import Losses, Recovery
 from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
@@ -47,10 +44,10 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
     identity = identify(device)
     print(f"Found {identity}.")
     identity.check()
-    firmware = build.Firmware.compile(identity.platform, language=language)
+    firmware = build.Firmware.compile(identity.platform)
     languages.warn()
-    if firmware.chip == "samd":
-        firmware = _fit(device, identity, firmware, keep_language=not language)
+    if firmware.chip == "samd" and (refusal := image_refusal(device, identity, firmware)):
+        raise Problem(f"Nothing was changed. {refusal}")
     tree = trees.with_language(firmware.files(), language)
     after = _install_files(device, firmware.chip, tree, board)
     if firmware.chip == "samd" and not SpareFlash(device).has_image(firmware.header):
@@ -63,27 +60,17 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
         raise Problem(f"The game cannot start yet: {complaint}.{cf2.pinmap.REMEDY}")
 
 
-def _fit(
-    device: Device, identity: Identity, whole: build.Firmware, keep_language: bool
-) -> build.Firmware:
-    """Return the largest form of the game that a SAMD51's spare flash can take."""
-    spare = SpareFlash(device)
-    if keep_language and not spare.can_hold(whole):
-        whole = replace(whole, language=language_in_use(device, Contents(device, "samd")))
-    if not (firmware := whole.fitted(spare.can_hold)):
-        raise Problem(
-            f"The game cannot be installed, since {spare.obstacle(whole.smallest.header)}."
-            f" Nothing was changed. {way_to_flash(identity)}"
-        )
-    firmware.say_what_is_left_out()
-    return firmware
-
-
-def way_to_flash(identity: Identity) -> str:
-    """Return the remedy for a MicroPython beside which the game's image must not be written."""
+def image_refusal(device: Device, identity: Identity, firmware: build.Firmware) -> str | None:
+    """Return what to say if a SAMD51 lacks the game's image, and it must not be written there."""
+    spare, how_to_update = SpareFlash(device), identity.how_to_update()
+    if spare.has_image(firmware.header) or not (obstacle := spare.obstacle(firmware.header)):
+        return None
+    if (room := spare.room()) is not None:
+        return fit.flash_refusal(firmware, room, "this board's MicroPython", how_to_update)
     return (
-        f"Stock MicroPython leaves room for it. {identity.how_to_update()} If this is stock"
-        " MicroPython already, copy your files off, and install a bundle (`arcade2048 bundle -h`)."
+        f"The game cannot be installed, since {obstacle}. {fit.STOCK_HAS_ROOM} {how_to_update}"
+        " If this is stock MicroPython already, copy your files off, and install a bundle"
+        " (`arcade2048 bundle -h`)."
     )
 
 

@@ -37,9 +37,10 @@ class SpareFlash:
         address = self.address(header)
         return bool(address) and self._device.call("spare_crc", address, header.size) == header.crc
 
-    def can_hold(self, firmware: build.Firmware) -> bool:
-        """Return whether a build's image may be written here, or is here already."""
-        return not self.obstacle(firmware.header) or self.has_image(firmware.header)
+    def room(self) -> int | None:
+        """Return the size of the largest image that fits, or None if that is in doubt."""
+        end = self._partition and self._device.call("spare_firmware_end", self._partition)
+        return image.room(end, self._partition) if end else None
 
     def write(self, firmware: build.Firmware, progress: Callable[[int], object]) -> bool:
         """Write the blocks that differ, and return whether the whole image is then there."""

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from app.loop import App
-    from board2048 import Board
 
     Results = dict[str, list[int]]
 
@@ -61,29 +60,21 @@ def _frames(running: "App", results: "Results") -> None:
                 results["frame"].append(took)
 
 
-def _first_move(board: "Board") -> int | None:
-    for direction in range(4):
-        if board.can_move(direction):
-            return direction
-    return None
-
-
 def _moves(running: "App", results: "Results") -> None:
-    """Time the moves of a game, and the hints that choose them if this build has hints."""
+    """Time the moves of a game, and the hints that choose them."""
     game, search = _begin(running), running.search
     trial = type(game.board)()
     for _ in range(100):
         trial.cells[:] = game.board.cells
         gc.collect()
         began = ticks_us()
-        direction = (search.best_move if search else _first_move)(game.board)
+        direction = search.best_move(game.board)
         if direction is None:
             break
         chosen = ticks_us()
         trial.move(direction)
         results["move"].append(ticks_diff(ticks_us(), chosen))
-        if search:
-            results["hint"].append(ticks_diff(chosen, began))
+        results["hint"].append(ticks_diff(chosen, began))
         game.slide(direction)
         game.finish_move()
         running.screen.view.begin_pop(None)

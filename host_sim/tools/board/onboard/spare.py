@@ -40,6 +40,10 @@ def spare_crc(address: int, size: int) -> int:
     return int(binascii.crc32(bytearray_at(address, size)))
 
 
+def spare_firmware_end(limit: int) -> "Any":
+    return _modules["guard"].firmware_end(limit)
+
+
 def spare_obstacle(address: int) -> "Any":
     return _modules["guard"].obstacle(address)
 

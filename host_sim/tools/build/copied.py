@@ -1,0 +1,27 @@
+"""What `mpremote cp` brings to a SAMD51: the whole game, but not the means to run programs.
+
+A packed copy fills the filesystem, so there would be no room for a program anyway.
+"""
+
+from host_sim.tools.build import languages
+
+_FOR_PROGRAMS = ("launcher2048/", "app/program_end.py", "savedata.py", "screen.py")
+# The game imports these, so they stay, with nothing to offer. No firmware need ask what is there.
+_NO_PROGRAMS = {
+    "launcher2048/__init__.py": b"",
+    "launcher2048/resume.py": b"def resume(): return None",
+    "app/programs.py": b"def names(): return []",
+}
+_NO_LATIN_FONT = {"view/latin_font.py": b'TEXT_LATIN = TINY_LATIN = (0, b"", b"", b"")'}
+_NO_EXTRA_FONT = {"view/extra_font.py": b"SHEETS = ()"}
+
+
+def sources(whole: dict[str, bytes]) -> dict[str, bytes]:
+    """Return a copy's sources. Only a program could need a font that none of its languages does."""
+    kept = {path: whole[path] for path in whole if not path.startswith(_FOR_PROGRAMS)}
+    shown = "".join(map(languages.characters_shown, languages.among(whole)))
+    if not any("\x7f" < character <= "\xff" for character in shown):
+        kept |= _NO_LATIN_FONT
+    if max(shown) <= "\xff":
+        kept |= _NO_EXTRA_FONT
+    return dict(sorted((kept | _NO_PROGRAMS).items()))
