@@ -148,3 +148,10 @@ def test_the_compilers_error_may_name_a_chinese_identifier(cli, lib, tmp_path):
     source = "@micropython.viper\ndef f(x: 类型):\n    pass\n"
     (lib / "mine.py").write_text(source, "utf-8")
     assert "类型" in cli("build", "--out", tmp_path / "out", status=1)
+
+
+@pytest.mark.parametrize("name", ["hint/search.py", "app/programs.py", "view/extra_font.py"])
+def test_a_misspelt_import_stops_the_game_with_its_error(cli, lib, tmp_path, name):
+    with (lib / name).open("a", encoding="utf-8") as file:
+        file.write("from board2048 import Bored\n")
+    assert "Bored" in cli("play", "--screenshot", tmp_path / "a.png", status=1)

@@ -1,6 +1,7 @@
 """The port's own modules, such as `machine` and `time`, as a simulated handheld provides them."""
 
 import gc
+import io
 import os
 import sys
 import time
@@ -77,6 +78,7 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
     }
     modules.update({name: BoardModule(name, "*") for name in _LACKING_MODULES})
     modules.update({"u" + name: modules[name] for name in ("machine", "os", "select", "time")})
+    modules["uio"] = StandIn(io)
     return modules
 
 

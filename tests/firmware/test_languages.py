@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 
 from host_sim.models.handheld import Handheld
 from host_sim.tools import build
-from host_sim.tools.build import languages, trees
+from host_sim.tools.build import languages, trees, trial
 from support.fake_board import FakeBoard, plug_in
 from support.player import RULES, Player, handheld, start
 from support.scenarios import screens
@@ -20,8 +20,12 @@ CODES = RULES.load("languages").CODES
 LETTERS = "".join(filter(str.isalpha, map(chr, range(0xC0, 0x100))))
 
 
+def faults():
+    return list(languages.faults(trial.import_game(build.Firmware.compile("samd"))))
+
+
 def test_every_string_has_its_glyphs_and_fits():
-    assert list(languages.faults()) == []
+    assert faults() == []
 
 
 @pytest.fixture
@@ -185,7 +189,7 @@ def test_each_command_takes_a_language(cli, tmp_path, monkeypatch):
 )
 def test_a_string_that_would_not_show_is_named(lib, entry, fault):
     (lib / "languages" / "de.py").write_text(f"WORDS = {{{entry}}}", "utf-8-sig")
-    (line,) = [line for line in languages.faults() if "de.py" in line]
+    (line,) = [line for line in faults() if "de.py" in line]
     assert fault in line
 
 
@@ -224,6 +228,9 @@ def test_every_way_of_installing_refuses_what_would_crash(install, lib, entry, e
     ("file", "line", "error"),
     [
         ("view/themes.py", "PINK = 0xFFC0CB + REDD", "NameError: name 'REDD' is not defined"),
+        ("hint/search.py", "from hint.weights import TABELS", "ImportError: cannot import name"),
+        ("app/programs.py", "import launcher2084", "ModuleNotFoundError"),
+        ("app/demo.py", "import game.paly", "ModuleNotFoundError"),
         ("game/modes.py", "raise ValueError('the same number')", "ValueError: the same number"),
     ],
 )
@@ -243,7 +250,11 @@ def test_source_that_only_micropython_accepts_is_named_too(install, lib):
 
 @pytest.mark.parametrize(
     ("line", "is_simulated"),
-    [("from time import ticks_ms", True), ("from machine import Timer", False)],
+    [
+        ("from time import ticks_ms", True),
+        ("from machine import Timer", False),
+        ("import ujson", False),
+    ],
 )
 def test_the_view_may_import_what_only_a_board_has(install, lib, line, is_simulated):
     with (lib / "view" / "sidebar.py").open("a", encoding="utf-8") as file:

@@ -6,7 +6,7 @@ from littlefs import LittleFSError
 
 from host_sim import userdata
 from host_sim.problem import Problem
-from host_sim.tools.build import fit, image as game_image, languages, programs, stock, trees
+from host_sim.tools.build import fit, image as game_image, programs, stock, trees, trial
 from host_sim.tools.build.filesystem import littlefs, stored_name, write
 from host_sim.tools.build.firmware import MARK, Firmware, Tree
 from host_sim.wiring import cf2, ports, uf2
@@ -33,7 +33,7 @@ def bundle(
         out /= trees.DEFAULT_BUNDLE.name
     _check_destination(out, file)
     firmware = Firmware.compile(chip)
-    languages.warn()
+    trial.check(firmware)
     if chip == "samd":
         fit.check_beside(firmware, image)
     tree = trees.with_pins(firmware.files(), board.table if board else None)

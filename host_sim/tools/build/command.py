@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from host_sim.tools.build import fit, languages, trees
+from host_sim.tools.build import fit, trees, trial
 from host_sim.tools.build.firmware import Firmware
 from host_sim.wiring.boardfile import BoardFile
 
@@ -12,7 +12,7 @@ def build(chip: str, board: BoardFile | None, out: Path, language: str | None) -
     if board:
         board.check(chip)
     whole = Firmware.compile(chip)
-    languages.warn()
+    trial.check(whole)
     if chip == "samd":
         fit.check_copy(whole)
     copied = whole.to_copy()

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from host_sim import userdata
-from host_sim.models import NotSimulated
 from host_sim.problem import Problem
 from host_sim.tools.build import compiler
-from host_sim.tools.build.places import Place, load_view, place_of, places
+from host_sim.tools.build.places import Place, place_of, places
 
 ENGLISH = "languages/en.py"  # The others fall back on it.
 _TERMINAL_ONLY = "term_"
@@ -108,15 +107,10 @@ def _needs_braces(count: int) -> str:
     return f"must have {count} of {{}}, and no other braces" if count else "must have no braces"
 
 
-def faults() -> Iterator[str]:
+def faults(view: Any) -> Iterator[str]:
     """Yield what is wrong with each file or string that would not show as it should."""
     for path in strays():
         yield f"{path} is left out. A language's file has a name such as de.py or pt_BR.py."
-    try:
-        view = load_view()
-    except NotSimulated as lack:
-        yield f"The languages' strings were not checked, since {lack}."
-        return
     text, every, known = view.text, places(view), list(_words("en"))
     sources = compiler.sources()
     code = b"".join(sources[name] for name in sources if not name.startswith("languages/"))
@@ -128,11 +122,6 @@ def faults() -> Iterator[str]:
         else:
             for fault in _faults_of(key, words, english or words, place_of(key, every), text):
                 yield f"{name} {fault}."
-
-
-def warn() -> None:
-    for fault in faults():
-        print(f"Warning: {fault}")
 
 
 def _faults_of(key: str, words: str, english: str, place: Place, text: Any) -> Iterator[str]:

@@ -1,14 +1,6 @@
 """The room that each of a language's strings has on the screen, from the firmware's own layout."""
 
-import traceback
-from pathlib import Path
 from typing import Any, NamedTuple
-
-from host_sim.models import NotSimulated
-from host_sim.models.handheld import Handheld
-from host_sim.problem import Problem
-from host_sim.tools.build import compiler
-from host_sim.wiring import boardfile
 
 
 class Place(NamedTuple):
@@ -16,28 +8,6 @@ class Place(NamedTuple):
     lines: int = 1
     font: str = "TEXT"
     sample: str = ""  # The widest that each {} can stand for.
-
-
-def load_view() -> Any:
-    """Return the package `view`, as the simulator imports it. A line that fails is a `Problem`."""
-    seam = Handheld(boardfile.stand_in("samd").table).power_on()
-    try:
-        for name in ("view.text", "view.sidebar", "view.pages"):
-            seam.load(name)
-    except NotSimulated:  # It would work on a board.
-        raise
-    except Exception as error:  # noqa: BLE001  (It is the maker's code.)
-        raise _failure(error) from None
-    return seam.load("view")
-
-
-def _failure(error: Exception) -> Problem:
-    cause, library = f"{type(error).__name__}: {error}", compiler.library()
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if (path := Path(frame.filename)).is_relative_to(library):
-            name = path.relative_to(library).as_posix()
-            return Problem(f"{name}, line {frame.lineno}, would stop the game: {cause}")
-    return Problem(f"The view cannot be imported: {cause}")  # None of its lines ran.
 
 
 def places(view: Any) -> dict[str, Place]:

@@ -12,7 +12,7 @@ from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity, identify
-from host_sim.tools.build import fit, languages, trees
+from host_sim.tools.build import fit, trees, trial
 from host_sim.tools.build.firmware import LANGUAGE_FILE
 from host_sim.tools.install import backup, leftovers, plan
 from host_sim.tools.install.recovery import Losses, Recovery
@@ -45,7 +45,7 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
     print(f"Found {identity}.")
     identity.check()
     firmware = build.Firmware.compile(identity.platform)
-    languages.warn()
+    trial.check(firmware)
     if firmware.chip == "samd" and (refusal := image_refusal(device, identity, firmware)):
         raise Problem(f"Nothing was changed. {refusal}")
     tree = trees.with_language(firmware.files(), language)
