@@ -63,6 +63,23 @@ def test_from_the_bootloader_to_the_game(cli, drives, board, tmp_path, data_fold
     assert board.files() == build.Firmware.compile("samd").files()
 
 
+@pytest.mark.parametrize(
+    ("name", "data", "words"),
+    [("big", bytes(20_000), "too large to fit"), ("app/demo.py", b"import gmae", "gmae")],
+    ids=["too large", "a mistake"],
+)
+def test_a_game_that_would_be_refused_leaves_micropython_as_it_is(
+    cli, drives, lib, tmp_path, name, data, words
+):
+    drive = drives("ARCADE")
+    (lib / name).write_bytes(data)
+    padding = dict.fromkeys(range(0x4000, 0x47B00, 256), bytes(256))
+    memory = padding | uf2_reader.parse(micropython(), "f").memory
+    (tmp_path / "mp.uf2").write_bytes(uf2_reader.encode(memory, "samd"))
+    assert words in cli("flash", "--uf2", tmp_path / "mp.uf2", status=1)
+    assert not (drive / "NEW.UF2").exists()
+
+
 def test_with_several_drives_it_asks(cli, drives, tmp_path, monkeypatch):
     first, second = drives("A"), drives("B")
     monkeypatch.setattr("builtins.input", lambda prompt: "")

@@ -80,6 +80,12 @@ def check_version(image: Uf2) -> tuple[tuple[int, int], str]:
     return version, description
 
 
+def has_stock_layout(image: Uf2, chip: str) -> bool:
+    """Return whether a file is MicroPython alone, and keeps things where `LAYOUTS` says."""
+    layout = LAYOUTS[chip]
+    return max(image.memory) < layout.program_end and _declares(_program(image), layout)
+
+
 def _program(image: Uf2) -> bytes:
     return b"".join(data for _, data in sorted(image.memory.items()))
 

@@ -1,5 +1,6 @@
 """Installs MicroPython on a board that is in its bootloader."""
 
+import contextlib
 import os
 import re
 import time
@@ -9,10 +10,11 @@ import serial
 from serial.tools import list_ports
 
 from host_sim import userdata
+from host_sim.models import NotSimulated
 from host_sim.problem import Problem
 from host_sim.tools.board import device, drives, shell
 from host_sim.tools.board.drives import Drive
-from host_sim.tools.build import bundle, stock
+from host_sim.tools.build import Firmware, bundle, fit, stock, trial
 from host_sim.wiring import uf2
 from host_sim.wiring.boardfile import BoardFile
 from host_sim.wiring.ports import DOWNLOADS, HOW_TO_ENTER, INFO, SUPPORTED_NAME
@@ -92,6 +94,11 @@ def install_micropython(
         raise Problem(f"{problem} Nothing was changed. {remedy}") from None
     if board:
         board.check(chip)
+    firmware = Firmware.compile(chip)
+    with contextlib.suppress(NotSimulated):
+        trial.import_game(firmware)
+    if chip == "samd" and stock.has_stock_layout(image, chip):
+        fit.check_beside(firmware, image)
     _back_up(drive, image, chip)
     watch = _SerialPortWatch(serial_port)
     print(f"Copying {file.name} to {drive}.", flush=True)
