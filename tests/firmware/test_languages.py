@@ -9,7 +9,7 @@ from PIL import Image, ImageChops
 from host_sim.models.handheld import Handheld
 from host_sim.tools import build
 from host_sim.tools.build import languages, trees, trial
-from support.fake_board import FakeBoard, plug_in
+from support.fake_board import FakeBoard, plug_in, skip_the_start
 from support.player import RULES, Player, handheld, start
 from support.scenarios import screens
 from support.scenarios.screens import MIDGAME
@@ -256,7 +256,8 @@ def test_source_that_only_micropython_accepts_is_named_too(install, lib):
         ("import ujson", False),
     ],
 )
-def test_the_view_may_import_what_only_a_board_has(install, lib, line, is_simulated):
+def test_the_view_may_import_what_only_a_board_has(install, lib, monkeypatch, line, is_simulated):
+    skip_the_start(monkeypatch)
     with (lib / "view" / "sidebar.py").open("a", encoding="utf-8") as file:
         file.write(line)
     assert ("strings were not checked" in install(0)) != is_simulated

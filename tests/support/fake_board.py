@@ -244,6 +244,11 @@ def plug_in(monkeypatch, board):
     return board
 
 
+def skip_the_start(monkeypatch):
+    """Spares `flash` its last check, for a game or a pin map that this board could not start."""
+    monkeypatch.setattr("host_sim.tools.install.start.game_fault", lambda *arguments: None)
+
+
 def uf2(image, start=0, family=0x55114460):
     """Wrap an image as a UF2 file."""
     count = len(image) // 256

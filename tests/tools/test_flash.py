@@ -15,7 +15,7 @@ from host_sim.tools import build
 from host_sim.tools.build import trees
 from host_sim.wiring import boardfile
 from support.builds import files_to_copy
-from support.fake_board import FakeBoard, copy, plug_in
+from support.fake_board import FakeBoard, copy, plug_in, skip_the_start
 
 GAME = build.Firmware.compile("samd")
 RP2_FILES = build.Firmware.compile("rp2").files()
@@ -81,7 +81,8 @@ def test_a_board_file_is_checked_against_the_board_and_installed_plain(cli, boar
     assert boardfile.read_plain(board.files()["board.json"]) == {76: 14}
 
 
-def test_a_few_entries_replace_earlier_ones_but_never_the_only_pin_map(cli, board):
+def test_a_few_entries_replace_earlier_ones_but_never_the_only_pin_map(cli, board, monkeypatch):
+    skip_the_start(monkeypatch)
     panel = boardfile.load("ili9341").table
     cli("flash", "--board", "feather")
     cli("flash", "--board", "ili9341")
@@ -259,3 +260,22 @@ def test_a_file_of_the_owners_in_the_update_folder_is_backed_up_as_it_goes(cli, 
     board.put({"update2048/notes.txt": b"mine"})
     assert "Kept the board's update2048/notes.txt" in cli("flash")
     assert (data_folder / "backups" / "notes.txt").read_bytes() == b"mine"
+
+
+def test_a_boot_py_that_fails_is_the_installs_failure(cli, board):
+    board.put({"boot.py": b"import network"})
+    error = "ImportError: no module named 'network'"
+    board.boot_output = f'Traceback (most recent call last):\n  File "boot.py", line 1\n{error}\n'
+    printed = cli("flash", status=1)
+    assert printed.endswith(f"{error}\n")
+    assert "rm :boot.py`" in printed
+    assert "restarting into the game" not in printed
+    assert board.has_image(GAME.image)
+
+
+def test_a_game_that_fails_as_it_starts_is_the_installs_failure(cli, board, lib):
+    with (lib / "hardware" / "wiring.py").open("a", encoding="utf-8") as file:
+        file.write("def first_volume(table): raise MemoryError('no room')\n")
+    printed = cli("flash", status=1)
+    assert "The game does not start" in printed
+    assert printed.endswith("MemoryError: no room\n")

@@ -9,9 +9,10 @@ from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import identify
-from host_sim.tools.doctor import installation, power, programs, startup
+from host_sim.tools.build.firmware import LOADER
+from host_sim.tools.doctor import installation, power, programs
 from host_sim.tools.doctor.report import Report
-from host_sim.tools.install import installer
+from host_sim.tools.install import installer, start
 from host_sim.tools.install.installed import Installed, read_progress
 from host_sim.tools.install.recovery import Recovery
 from host_sim.tools.install.survey import Survey
@@ -58,7 +59,7 @@ def examine_board(device: Device) -> bool:
     progress = read_progress(device, survey)
     _saves(report, device, progress)
     programs.examine(report, device, survey, installed, progress.stored_settings)
-    startup.examine(report, device, survey, installed.tree, is_in_place)
+    _start(report, device, survey, installed, is_in_place)
     return report.finish()
 
 
@@ -114,3 +115,27 @@ def _saves(report: Report, device: Device, progress: Any) -> None:
             " copy your files off, since `mpremote romfs deploy` can erase them and the"
             f" saved games. Then run {device.command('flash')} again."
         )
+
+
+def _start(
+    report: Report, device: Device, survey: Survey, installed: Installed, is_in_place: bool
+) -> None:
+    """Call this last, since it restarts the board and fills its heap.
+
+    The start is tried only if the game `is_in_place`, since otherwise it might write to flash.
+    """
+    if boot_fault := start.boot_fault(device):
+        report.fault(boot_fault)
+    pins_to_rescue = set(survey.factory) & set(cf2.NAMES) - set(survey.overrides or {})
+    remedy = f"Run {device.command('flash')}, and if that does not help, file this report."
+    if not survey.holds(LOADER, installed.tree[LOADER]):
+        report.fact("Start", "not tried, since this version is not installed")
+    elif not is_in_place:
+        report.fact("Start", "not tried, since the game is not yet in its place")
+    elif survey.chip == "rp2" and pins_to_rescue:
+        report.fact("Start", "not tried, since the game would copy the pin table into board.json")
+    elif fault := start.game_fault(device, survey, remedy):
+        report.fact("Start", "the game does not start")
+        report.fault(fault)
+    else:
+        report.fact("Start", "the game loads, but only by hand" if boot_fault else "the game loads")

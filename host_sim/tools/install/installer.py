@@ -14,7 +14,7 @@ from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity, identify
 from host_sim.tools.build import fit, trees, trial
 from host_sim.tools.build.firmware import LANGUAGE_FILE
-from host_sim.tools.install import backup, leftovers, plan
+from host_sim.tools.install import backup, leftovers, plan, start
 from host_sim.tools.install.recovery import Losses, Recovery
 from host_sim.tools.install.spare import SpareFlash
 from host_sim.tools.install.survey import Survey
@@ -40,6 +40,7 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
     """Copy what differs and verify it, and put back whatever an unfinished install lost.
 
     Nothing is changed until every check has passed and the owner's files are on this computer.
+    It ends by trying the game's start.
     """
     identity = identify(device)
     print(f"Found {identity}.")
@@ -58,6 +59,10 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
         raise Problem(not_plain(device))
     if complaint := cf2.missing(after.table):
         raise Problem(f"The game cannot start yet: {complaint}.{cf2.pinmap.REMEDY}")
+    remedy = f"Unless you have edited it, file the report of {device.command('doctor')}."
+    game_fault = start.game_fault(device, after, remedy)  # It restarts, so boot.py runs anew.
+    if fault := start.boot_fault(device) or game_fault:
+        raise Problem(f"The install is done, but there is a fault. {fault}")
 
 
 def image_refusal(device: Device, identity: Identity, firmware: build.Firmware) -> str | None:
