@@ -94,6 +94,16 @@ def test_a_copy_that_runs_out_of_room_keeps_the_header_and_flash_clears_it_up(cl
     assert board.files() == before
 
 
+def test_doctor_does_not_judge_the_start_of_an_older_game_that_a_failed_copy_left(cli, board, lib):
+    board.put(OWNERS)
+    cli("flash")
+    (lib / "app" / "start.py").write_text('"""The next version has no `load`."""')
+    copy_until_full(board, build.Firmware.compile("samd").to_copy().files_to_copy())
+    report = cli("doctor", status=1)
+    assert "does not start" not in report
+    assert "not tried, since this version is not installed" in report
+
+
 def test_an_rp2040s_unfinished_copy_is_reported_and_cleared(cli, monkeypatch):
     board = plug_in(monkeypatch, FakeBoard("pico"))
     cli("flash", "--board", "pico")

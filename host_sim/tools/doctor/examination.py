@@ -128,7 +128,7 @@ def _start(
         report.fault(boot_fault)
     pins_to_rescue = set(survey.factory) & set(cf2.NAMES) - set(survey.overrides or {})
     remedy = f"Run {device.command('flash')}, and if that does not help, file this report."
-    if not survey.holds(LOADER, installed.tree[LOADER]):
+    if not (installed.is_this_build and survey.holds(LOADER, installed.tree[LOADER])):
         report.fact("Start", "not tried, since this version is not installed")
     elif not is_in_place:
         report.fact("Start", "not tried, since the game is not yet in its place")
