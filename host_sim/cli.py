@@ -111,11 +111,14 @@ def _build(options: argparse.Namespace) -> bool:
     chip = _chip(options, board)
     out = options.out or Path("build", chip)
     others = command.build(chip, board, out, options.language)
+    if chip == "samd":
+        when = "To run programs, to keep files of your own, or to update a board that it installed,"
+        print(shell.pasteable(f"{when} use `arcade2048 flash` instead."))
     print("To install them:")
     source = shell.quote(shell.plain(f"{out.as_posix()}/."))
     print(f"  {shell.program('mpremote')} cp -r {source} : + reset")
     if others:
-        print(f"That would also copy these, which are not ours: {', '.join(others)}")
+        print(f"The copy would also bring these, which are not ours: {', '.join(others)}")
     return True
 
 

@@ -74,3 +74,9 @@ def test_the_wheel_has_all_the_firmware_and_the_core_at_its_top(tmp_path):
     assert {name for name in packed if "/firmware/" in name} == {f"host_sim/{s}" for s in sources}
     assert {name for name in packed if "/" not in name} == {"board2048.py"}
     assert {"host_sim/wiring/boards/pico.json5", "host_sim/tools/board/onboard/survey.py"} <= packed
+
+
+@pytest.mark.parametrize("chip", ["samd", "rp2"])
+def test_it_says_when_to_use_flash_where_a_copy_would_cost_the_programs(cli, tmp_path, chip):
+    printed = cli("build", "--for", chip, "--out", tmp_path)
+    assert ("use `arcade2048 flash` instead" in printed) == (chip == "samd")
