@@ -122,7 +122,6 @@ class HintSearch:
         """
         self._prepare(board)
         cells = board.cells + b"\0"
-        self._rated_as = _downgraded(cells, self._side - 1)
         boards = [bytearray(len(cells)) for _ in range(4)]
         moves, losses = [], []
         for way in range(4):
@@ -157,24 +156,17 @@ class HintSearch:
         return cells[:-1].count(b"\0") == 1 and not self._expected_rating(cells, 0)
 
     def _prepare(self, board: "Board") -> None:
+        side, highest, bias, look_ups, deflated = TABLES[board.size]
+        self._rated_as = _downgraded(board.cells, side - 1)
         if board.size != self._size:
-            self._size = size = board.size
-            self._side, highest, bias, look_ups, deflated = TABLES[size]
             self._inflate(deflated)
+            self._size = size = board.size
             self._lanes = [b"".join(board.lanes(direction)) for direction in range(4)]
             area, count = size * size + 1, len(look_ups) // 4
-            self._tables = (
-                look_ups,
-                bytearray(area),
-                highest,
-                area,
-                count,
-                self._weights,
-                self._side,
-                bias,
-            )
+            cells = bytearray(area)
+            self._tables = (look_ups, cells, highest, area, count, self._weights, side, bias)
             self._trial = bytearray(area)
-            self._replies = [bytearray(size * size + 1) for _ in range(_DEEPEST)]
+            self._replies = [bytearray(area) for _ in range(_DEEPEST)]
 
     def _inflate(self, deflated: bytes) -> None:
         stream = DeflateIO(BytesIO(deflated))
