@@ -57,9 +57,10 @@ class Journal:
                 number = int.from_bytes(payload[:6], "little")
             numbered.append((number, block))
             self._number = max(self._number, number)
+        blank = b"\xff" * _PROBE_BYTES
         for number, block in sorted(numbered, reverse=True):
             if number and not self._with_records:
-                if flash.read(block, _PROBE_BYTES, _HEADER_BYTES) == b"\xff" * _PROBE_BYTES:
+                if flash.read(block, _PROBE_BYTES, _HEADER_BYTES) == blank:
                     self._spare.insert(0, block)
                     continue
                 self._offset = filled = flash.filled(block)
