@@ -18,7 +18,7 @@ from host_sim.tools.install.recovery import Recovery
 from host_sim.tools.install.survey import Survey
 from host_sim.wiring import cf2, uf2
 
-_LEAST_HEAP = 130 * 1024  # The game holds about 110 KiB, and needs more while it loads.
+_LEAST_HEAP = 140 * 1024  # The game holds about 120 KiB, and needs more while it loads.
 
 
 def examine_backup(path: Path) -> bool:
