@@ -52,7 +52,7 @@ def modules(
         os=BoardModule("os", _OS_LACKS, sep="/", sync=lambda: None, **_names(stand_ins["os"], _OS)),
     )
     if handheld.chip == "samd":
-        found["samd"] = BoardModule("samd", "*", Flash=StandIn)
+        found["samd"] = BoardModule("samd", "*", Flash=lambda: StandIn(readblocks=None))
     stand_ins["sys"].print_exception = lambda error, file=None: handheld.print_exception(
         error, streams.for_text(file)
     )

@@ -11,10 +11,22 @@ if _TYPE_CHECKING:
     from typing import Any
 
 _EROFS = const(30)
+_BLOCK_ERASE = const(6)  # The `ioctl` by which littlefs erases, even when it is mounted read-only.
 _ADVICE = const("Files are read-only while a program runs. Keep values with savedata.")
 
 _open = open
 _writable: "Any" = None  # The port's own filesystem, while it is set aside.
+
+
+class _ReadOnlyFlash:
+    """The filesystem's block device, with no `writeblocks` and no erase."""
+
+    def __init__(self) -> None:
+        self._flash = __import__("samd").Flash()
+        self.readblocks = self._flash.readblocks
+
+    def ioctl(self, operation: int, block: int) -> "Any":
+        return -_EROFS if operation == _BLOCK_ERASE else self._flash.ioctl(operation, block)
 
 
 def _open_to_read(path: str, mode: str = "r", *others: "Any", **options: "Any") -> "Any":
@@ -31,8 +43,7 @@ def lock() -> None:
         return
     mounts: Any = vfs.mount()
     _writable = next(filesystem for filesystem, path in mounts if path == "/")
-    # A filesystem that is mounted read-only stays so, and this is therefore a second one.
-    read_only = vfs.VfsLfs2(__import__("samd").Flash(), progsize=256)  # type: ignore[abstract, unused-ignore]
+    read_only = vfs.VfsLfs2(_ReadOnlyFlash(), progsize=256)  # type: ignore[abstract, arg-type, unused-ignore]
     vfs.umount("/")
     vfs.mount(read_only, "/", readonly=True)
     builtins.open = _open_to_read  # type: ignore[assignment, unused-ignore]

@@ -59,7 +59,7 @@ def main(folder):
     sys.modules.update({"u" + name: sys.modules[name] for name in ("machine", "os", "time")})
     sys.modules["vfs"] = StandIn(vfs, rom_ioctl=seam.modules["vfs"].rom_ioctl)
     sys.modules["vfs"].VfsLfs2 = lambda flash, progsize: vfs.VfsPosix(folder)
-    sys.modules["samd"] = StandIn(Flash=StandIn)
+    sys.modules["samd"] = StandIn(Flash=lambda: StandIn(readblocks=None))
     sys.modules["sys"] = Sys(handheld.chip)
     builtins.id = lambda modules: flash.binary.modules_address
     sys.path[:] = ["", "/lib"]
