@@ -12,7 +12,7 @@ _INSTEAD = {
 
 
 class Violation(BaseException):
-    """The firmware did what real hardware would not forgive. Its error screen cannot catch this."""
+    """The firmware did what real hardware would not forgive. The game cannot catch this."""
 
 
 class PowerOff(BaseException):

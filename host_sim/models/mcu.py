@@ -56,6 +56,7 @@ class Mcu:
 
     def freq(self, hertz: int | None = None) -> int | None:
         """`machine.freq`. Code takes the same time here at any speed."""
+        self.clock.advance(0)  # The launcher catches `PowerOff` too, and then calls this.
         if hertz is None:
             return self.cpu_hz
         self.cpu_hz = hertz

@@ -82,7 +82,15 @@ def test_with_no_programs_neither_way_shows():
     assert not player.sees("Programs")
 
 
-@pytest.mark.parametrize("ending", ["", "1 // 0"])
+CANCELLED = """import asyncio
+async def main():
+    task = asyncio.create_task(asyncio.sleep(9))
+    task.cancel()
+    await task
+asyncio.run(main())"""
+
+
+@pytest.mark.parametrize("ending", ["", "1 // 0", CANCELLED, "raise BaseException"])
 def test_the_sound_and_the_motor_go_off_when_it_ends(ending):
     made = run(NOISY + ending).handheld
     assert made.speaker.sounds
@@ -97,6 +105,9 @@ def test_the_sound_and_the_motor_go_off_when_it_ends(ending):
         ("x = 1\r\nx = = 2", ["line 2", "SyntaxError"]),
         ("def f():\n raise ValueError('no good')\nf()", ["line 2", "ValueError", "no good"]),
         (DRIVERS + "h.lcd.fill('red')", ["line 3", "AttributeError"]),
+        (CANCELLED, ["line 5", "CancelledError"]),
+        ("import sys\nsys.exit('No level file')", ["line 2", "No level file"]),
+        ("from machine import Pin\nPin(15).on()", ["line 2", "not an output"]),
         ("raise OSError('x' * 999)", ["line 1", "xxxxxxxx"]),
     ],
 )
@@ -128,7 +139,10 @@ def test_the_screen_is_cleared_before_it_starts():
 
 
 @pytest.mark.parametrize("board", [None, "pico"])
-@pytest.mark.parametrize("source", ["pass", DRIVERS, "import sys\nsys.exit()", FILL.format(0xF800)])
+@pytest.mark.parametrize(
+    "source",
+    ["pass", DRIVERS, "import sys\nsys.exit()", "raise SystemExit(0)", FILL.format(0xF800)],
+)
 def test_after_its_end_a_press_leads_to_the_list_and_b_to_the_game(source, board):
     player = run(source, board)
     assert player.sees("Finished") != ("fill" in source)
@@ -223,6 +237,13 @@ def test_the_a_that_started_it_does_not_count(capsys):
 def test_the_game_goes_on_at_its_own_speed(ending):
     player = run("import machine\nmachine.freq(48_000_000)\n" + ending)
     assert player.handheld.mcu.cpu_hz == 120_000_000
+
+
+def test_the_power_switch_is_no_error_of_the_programs():
+    player = run(NOISY + "time.sleep(9)")
+    player.switch_off()
+    assert not player.on
+    assert (player.handheld.errors, player.handheld.resets) == ([], ["soft"])
 
 
 def test_ctrl_c_leaves_a_quiet_prompt_and_no_note():

@@ -60,6 +60,6 @@ def unlock() -> None:
         chdir(folder)
 
 
-def explain(error: Exception) -> object:
+def explain(error: BaseException) -> object:
     """Return the message for an error. That of a refused write is only a number."""
     return _ADVICE if isinstance(error, OSError) and error.args == (_EROFS,) else error

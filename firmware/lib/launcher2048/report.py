@@ -36,7 +36,7 @@ class Report(IOBase):
                 self.size += 1
         return len(data)
 
-    def keep(self, error: Exception, message: object) -> None:
+    def keep(self, error: BaseException, message: object) -> None:
         """Keep an error's name, its traceback and a message, for `fetch`."""
         print(type(error).__name__, file=self)
         print(message, end="\0\n", file=self)

@@ -24,18 +24,18 @@ def run(path: str, language: int) -> None:
     """Run a program, and soft-reset. `language` is passed on in the note."""
     report, hertz = Report(), freq()
     alloc_emergency_exception_buf(256)  # A MemoryError then has a traceback too.
-    failure = None
+    failure: BaseException | None = None
     try:
         files.lock()
         _execute(path)
-    except SystemExit:
-        pass
-    except Exception as error:  # noqa: BLE001
-        failure = error
     except KeyboardInterrupt:
         files.unlock()  # So that Thonny and mpremote can save.
         _hand_back(hertz)
         raise
+    except SystemExit as error:  # As in CPython, words or a number but 0 tell of a failure.
+        failure = error if error.args and error.args[0] else None
+    except BaseException as error:  # noqa: BLE001  (A cancelled task's error is no `Exception`.)
+        failure = error
     gc.disable()  # A timer that was one function's own has lost its last reference.
     ending = note.FAILED
     try:
@@ -47,8 +47,9 @@ def run(path: str, language: int) -> None:
             if (message := files.explain(failure)) is not failure:
                 print(message)
             report.keep(failure, message)
-    finally:
-        note.leave(ending, language, report.size)
+    except Exception:  # noqa: BLE001  (With no memory left, part of the report must do.)
+        pass
+    note.leave(ending, language, report.size)
 
 
 def _execute(path: str) -> None:
