@@ -94,8 +94,8 @@ class Screen(FrameBuffer):
         """Send the picture to the panel, and light it."""
         lcd, format, bits, shifts, pixels, strip = self._parts
         if self.palette != self._packed:  # Packing 256 colours takes over a millisecond.
-            self._packed = list(self.palette)
             self._colours = pack(f">{len(self.palette)}H", *self.palette)  # The panel's byte order.
+            self._packed = list(self.palette)
         colours = self._colours
         width, height = self.width, min(self.height, lcd.height)
         left, top = (lcd.width - width) // 2, (lcd.height - height) // 2

@@ -123,3 +123,21 @@ except RuntimeError as error:
     lcd.blit(3, 4, 1, 1, b"ab")
     lcd.light()"""
     assert rows(run(source))[4][3] == 0x6162
+
+
+@pytest.mark.parametrize("colour", [0xFF0000, -1])
+def test_fill_names_a_colour_that_is_not_rgb565(colour):
+    assert str(run(f"lcd.fill({colour})").handheld.errors[0]) == "a colour is 0 to 0xFFFF"
+
+
+def test_a_wait_may_last_a_float_of_milliseconds():
+    assert rows(run("lcd.wait(1000 / 30)\nlcd.fill(31)"))[0][0] == 31
+
+
+def test_a_palette_that_is_refused_is_refused_again():
+    source = """screen = Screen(lcd, format=framebuf.MONO_VLSB)
+screen.palette[1] = "red"
+try: screen.show()
+except Exception: screen.show()"""
+    (error,) = run(source).handheld.errors
+    assert type(error) is TypeError

@@ -3,7 +3,7 @@
 import pytest
 
 from host_sim.models.handheld import Handheld
-from host_sim.wiring import cf2
+from host_sim.wiring import boardfile, cf2
 from support.player import Player, handheld, running, start
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME, NEARLY_BOTH, NEARLY_LOST, NEARLY_WON
@@ -178,3 +178,30 @@ def test_a_bad_pitch_is_refused_at_the_call(call, pitch):
 @pytest.mark.parametrize("volume", [-1, 4, 1.5, "2"])
 def test_a_volume_out_of_range_is_refused(volume):
     assert str(run(f"buzzer.set_volume({volume!r})").errors[0]) == "a volume is 0 to 3"
+
+
+def test_a_rumble_may_last_a_float_of_milliseconds():
+    made = run("buzzer.rumble(100 / 2)\ntick(200)")
+    (on_us, _), (off_us, _) = made.motor_edges[-2:]
+    assert made.errors == []
+    assert off_us - on_us == pytest.approx(52_000, abs=4000)
+
+
+@pytest.mark.parametrize("duration", ["'50'", "None", "float('nan')", "1 << 40"])
+def test_a_rumble_that_is_refused_never_starts(duration):
+    made = run(f"try: buzzer.rumble({duration})\nexcept Exception: buzzer.tone(440)")
+    assert made.speaker.held
+    assert not any(level for _, level in made.motor_edges)
+
+
+@pytest.mark.parametrize(
+    "arguments", ["(880,), None", "(880,), 'slow'", "(880, 'A'), 50", "880, 50"]
+)
+def test_a_tune_that_is_refused_leaves_the_sound_as_it_was(arguments):
+    made = run(f"buzzer.tone(440)\ntry: buzzer.play({arguments})\nexcept Exception: tick(200)")
+    assert made.speaker.held.hertz == 440
+
+
+def test_a_tune_may_come_from_a_generator():
+    made = run("buzzer.play((440 * n for n in (1, 2)), 100)\ntick(500)")
+    assert [hertz for hertz, _ in heard(made)] == [440, 880]

@@ -57,15 +57,16 @@ class Buzzer:
             self._volume = volume
             self._voice.set_volume(volume)
 
-    def play(self, notes: tuple[float, ...], step_ms: int) -> None:
+    def play(self, notes: tuple[float, ...], step_ms: float) -> None:
         """Replace the tune. Notes are in hertz; 0 is a rest. One that is sounding ends first."""
+        notes, step_ms = tuple(notes), round(step_ms)
         for hertz in notes:
             _check_pitch(hertz)
         if self._volume:
             self._make_way()
             self._notes = notes
             self._played = 0
-            self._step_ms = int(step_ms)
+            self._step_ms = step_ms
             self._next_note = ticks_ms()
 
     def tone(self, hertz: float) -> None:
@@ -96,10 +97,11 @@ class Buzzer:
         if self._tone:
             self.stop()
 
-    def rumble(self, duration_ms: int) -> None:
+    def rumble(self, duration_ms: float) -> None:
         """Run the motor for a while; 0 stops it."""
-        self._motor(duration_ms > 0)
-        self.motor_off = ticks_add(ticks_ms(), duration_ms) if duration_ms else None
+        duration_ms = round(duration_ms)
+        self.motor_off = ticks_add(ticks_ms(), duration_ms) if duration_ms > 0 else None
+        self._motor(duration_ms > 0)  # Only now, when it is sure to be stopped.
 
     def tick(self) -> None:
         """Start a note, or switch off the sound or the motor, if it is time. Allocates nothing."""

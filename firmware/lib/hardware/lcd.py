@@ -223,6 +223,8 @@ class Lcd:
 
     def fill(self, colour: int) -> None:
         """Fill the screen with an RGB565 colour, such as 0xF800 for red, and light it."""
+        if colour >> 16:
+            raise ValueError("a colour is 0 to 0xFFFF")
         self.configure()
         row = colour.to_bytes(2, "big") * _WIDTH
         for y in range(self.height):
@@ -276,8 +278,8 @@ class Lcd:
         while self._busy_ms():
             self.wait(0)
 
-    def wait(self, duration_ms: int) -> None:
+    def wait(self, duration_ms: float) -> None:
         """Let at least this long pass, calling `poll` meanwhile."""
-        for _ in range(duration_ms // 2 + 1):
+        for _ in range(round(duration_ms) // 2 + 1):
             sleep_ms(2)
             self.poll()
