@@ -205,3 +205,21 @@ def test_a_tune_that_is_refused_leaves_the_sound_as_it_was(arguments):
 def test_a_tune_may_come_from_a_generator():
     made = run("buzzer.play((440 * n for n in (1, 2)), 100)\ntick(500)")
     assert [hertz for hertz, _ in heard(made)] == [440, 880]
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+@pytest.mark.parametrize(("table_volume", "volume"), [(0, 0), (64, 1), (128, 2), (512, 3)])
+@pytest.mark.parametrize("sound", ["tone(440)", "play((440,), 100)"])
+def test_a_program_starts_at_the_boards_own_volume(board, table_volume, volume, sound):
+    def peaks(first):
+        made = handheld(board)
+        made.files.contents["/board.json"] = boardfile.plain(made.wiring | {59: table_volume})
+        source = f"import hardware\nh = hardware.build()\n{first}\nh.buzzer.{sound}\n"
+        source += "for _ in range(50):\n h.buzzer.tick()\n h.lcd.wait(5)"
+        return [
+            max(sound.samples)
+            for sound in Player(running(made, source), 900).handheld.speaker.sounds
+        ]
+
+    assert peaks("") == peaks(f"h.buzzer.set_volume({volume})")
+    assert len(peaks("")) == bool(volume)

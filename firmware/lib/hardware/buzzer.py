@@ -35,13 +35,15 @@ def _check_pitch(hertz: object) -> None:
 class Buzzer:
     """The speaker and the motor. `tick` keeps both going; without a voice, tunes are silent."""
 
-    def __init__(self, voice: "Voice | None", amplifier: "Output | None", motor: "Output") -> None:
+    def __init__(
+        self, voice: "Voice | None", amplifier: "Output | None", motor: "Output", volume: int
+    ) -> None:
         self._voice = voice
         self._amplifier = amplifier
         self._motor = motor
         self._voice_on = False
         self._amplifier_ready: _TicksMs | None = None  # When it is awake; None while it is off.
-        self._volume = 0
+        self._volume = volume
         self._notes: tuple[float, ...] = ()
         self._tone: float = 0  # The pitch that is being held.
         self._played = self._step_ms = 0
@@ -52,9 +54,10 @@ class Buzzer:
         """Set the loudness, from 0 (off) to 3. Any tone, or the rest of any tune, is dropped."""
         if not (isinstance(volume, int) and 0 <= volume <= 3):
             raise ValueError("a volume is 0 to 3")
-        if self._voice and volume != self._volume:
+        if volume != self._volume:
             self._make_way()
             self._volume = volume
+        if self._voice:
             self._voice.set_volume(volume)
 
     def play(self, notes: tuple[float, ...], step_ms: float) -> None:
@@ -130,12 +133,13 @@ class Buzzer:
         """Switch on whatever is off, and return whether a note would now be heard."""
         if not self._voice_on:
             self._voice_on = True
+            voice.set_volume(self._volume)  # The first was put off, for a quicker start.
             voice.open()
         if not self._amplifier:
             return True
         if self._amplifier_ready is None:
             self._amplifier(1)
-            self._amplifier_ready = ticks_add(now, _AMPLIFIER_WAKE_MS + 1)
+            self._amplifier_ready = ticks_add(ticks_ms(), _AMPLIFIER_WAKE_MS + 1)
         return ticks_diff(now, self._amplifier_ready) >= 0
 
     def _close_voice(self) -> None:

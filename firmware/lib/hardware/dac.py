@@ -24,7 +24,9 @@ class DacVoice:
         self.close()
 
     def set_volume(self, volume: int) -> None:
-        """Set the loudness, from 0 to 3."""
+        """Set the loudness, from 0 to 3. A change takes some milliseconds."""
+        if self._cycle[0] == _PEAKS[volume]:
+            return
         self._cycle[0] = peak = _PEAKS[volume]
         for wave in self._waves:
             cycles = len(wave) // 2

@@ -77,7 +77,7 @@ def wire(
     if pins.is_free(pin_number(table, "PIN_SPEAKER_AMP")):
         active_low = bool(entry(table, "PIN_SPEAKER_AMP") & _ACTIVE_LOW)
         amplifier = output("PIN_SPEAKER_AMP", 0, active_low)
-    buzzer = Buzzer(voice, amplifier, output("PIN_VIBRATION", 0))
+    buzzer = Buzzer(voice, amplifier, output("PIN_VIBRATION", 0), first_volume(table))
     lcd = Lcd(
         spi,
         select,

@@ -32,8 +32,7 @@ def flicker():
 
 register = (ignore, ignore, flicker, [[0, 1 << place % 7] for place in range(8)])
 dpad = Dpad([(1, flicker, 0)], register, [(StandIn(read_u16=lambda: 65535), [2, 4])], 300)
-buzzer = Buzzer(DacVoice(StandIn(init=lambda mode, value: None)), ignore, ignore)
-buzzer.set_volume(2)
+buzzer = Buzzer(DacVoice(StandIn(init=lambda mode, value: None)), ignore, ignore, 2)
 frames = moved = progress = 0  # A new global could grow the dictionary under the lock.
 for width, height in ((160, 128), (320, 240)):
     with seam:
