@@ -9,10 +9,10 @@ from host_sim.models import NotSimulated
 from host_sim.models.files import Files
 from host_sim.models.modules import GAME_FOLDER, on_laptop
 
-# A file of the same name comes before one of these. The port's other modules either cannot be
-# replaced, or are in `sys.modules` before a program starts.
+# A file of the same name comes before one of these. The port's other modules cannot be replaced.
 _REPLACEABLE = (
-    "asyncio dht ds18x20 errno hashlib heapq neopixel onewire platform random re select uasyncio"
+    "array asyncio binascii collections dht ds18x20 errno hashlib heapq io json machine neopixel"
+    " onewire os platform random re select struct time uasyncio"
 )
 
 

@@ -214,7 +214,7 @@ lcd.show(framebuf.FrameBuffer(bytearray(b"\\x01"), 1, 8, framebuf.MONO_VLSB), pa
 @pytest.mark.parametrize("board", [None, "pico"])
 def test_it_starts_and_ends_with_a_soft_reset_and_finds_nothing_of_the_games(board, capsys):
     player = run("import sys\nprint(*{name.split('.')[0] for name in sys.modules})", board)
-    assert capsys.readouterr().out == "launcher2048\n"
+    assert set(capsys.readouterr().out.split()) == {"launcher2048", *BUILT_IN}
     assert player.handheld.resets == ["soft", "soft"]
 
 
@@ -225,6 +225,21 @@ def test_its_own_modules_come_before_ours(name, capsys):
     player.tap("a", then_ms=1500)
     assert capsys.readouterr().out == "7\n"
     assert player.sees("Finished")
+
+
+BUILT_IN = ["array", "binascii", "collections", "json", "machine", "os", "struct", "time"]
+
+
+@pytest.mark.parametrize("board", [None, "pico"])
+@pytest.mark.parametrize("main", ["a.py", "a/main.py"])
+def test_no_neighbour_stands_in_for_a_built_in_module_that_ours_import(board, main):
+    source = FILL.format(31) + "import board2048, dpad, savedata, screen\nsavedata.save('a', 1)"
+    folder = main[: main.rfind("/") + 1]
+    others = {f"{folder}{name}.py": "1 // 0" for name in [*BUILT_IN, "io"]}
+    player = at_the_list(others | {main: source + "\ntime.sleep(9)"}, board)
+    player.tap("a", then_ms=1500)
+    assert player.handheld.errors == []
+    assert player.image().getpixel((0, 0)) == (0, 0, 255)
 
 
 def test_the_a_that_started_it_does_not_count(capsys):

@@ -328,3 +328,8 @@ def test_a_program_finds_the_owners_modules_and_its_error_is_kept(board, boot):
 def test_a_program_gets_a_built_in_module_as_the_owner_has_extended_it(board):
     theirs = {"lib/struct.py": b"from ustruct import *\nMINE = 5"}
     assert launch(board, "import hardware, struct\nprint(struct.MINE)", theirs)[0] == "5"
+
+
+def test_another_program_called_time_does_not_break_the_drivers(board):
+    source = "import hardware, time\nprint(hardware.build().lcd.width, hasattr(time, 'ticks_ms'))"
+    assert launch(board, source, {"programs/time.py": b"1 // 0"})[0] == "160 True"

@@ -15,6 +15,8 @@ if _TYPE_CHECKING:
     from typing import Any
 
 _BYTE_ORDER_MARK = const("\ufeff")  # Some editors begin a file with it.
+# Our drivers import these, which a neighbouring file of the same name would otherwise replace.
+_BUILT_IN = const("array binascii collections json machine os struct time")
 
 # The program's globals. They outlive it, since collecting a running `Timer` crashes a SAMD51.
 _globals = {"__name__": "__main__"}
@@ -53,6 +55,8 @@ def run(path: str, language: int) -> None:
 
 
 def _execute(path: str) -> None:
+    for name in _BUILT_IN.split():
+        sys.modules[name] = __import__(name)
     folder, _, name = path.rpartition("/")
     sys.path[0] = folder  # It was the game's folder, which is at the end of the path too.
     # `savedata` knows the program by its name in the list.
