@@ -296,9 +296,12 @@ def test_a_note_waits_for_a_slow_start_but_not_for_ever(age_ms, is_obeyed):
 
 
 @pytest.mark.parametrize("board", [None, "pico"])
-def test_an_error_that_is_too_long_to_carry_still_has_its_name(board):
-    player = run("raise ValueError('中' * 999)", board)
-    assert player.sees("ValueError")
+@pytest.mark.parametrize("start", ["Long ", "Long x", "Long xx"])
+def test_a_message_that_is_too_long_to_carry_is_cut_and_keeps_its_place(board, start):
+    player = run(f"\nraise ValueError('{start}' + '中' * 999)", board)
+    assert [
+        each for each in ("mine.py", "line 2", "ValueError", "Long") if not player.sees(each)
+    ] == []
     assert "/2048.err" not in player.handheld.files.contents
 
 

@@ -14,6 +14,8 @@ from uos import remove
 from launcher2048 import note
 
 _MOST_BYTES = const(2048)
+_MOST_MESSAGE_BYTES = const(512)  # More than the screen can show.
+_LONGEST_CHARACTER = const(4)
 _FILE = const("/2048.err")
 _RESERVE_BYTES = const(4096)  # Enough to open a file.
 
@@ -23,6 +25,8 @@ class Report(IOBase):
 
     def __init__(self) -> None:
         self.size = 0
+        self._limit = _MOST_MESSAGE_BYTES
+        self._has_room = True
         self._reserve = None
         if sys.platform == "rp2":
             self._memory, self._reserve = bytearray(_MOST_BYTES), bytearray(_RESERVE_BYTES)
@@ -31,15 +35,18 @@ class Report(IOBase):
 
     def write(self, data: bytes) -> int:
         for byte in data:
-            if self.size < _MOST_BYTES:
+            if byte & 0xC0 != 0x80:  # A character of UTF-8 begins. It is kept whole or not at all.
+                self._has_room = self.size + _LONGEST_CHARACTER <= self._limit
+            if self._has_room:
                 self._memory[self.size] = byte
                 self.size += 1
         return len(data)
 
     def keep(self, error: BaseException, message: object) -> None:
-        """Keep an error's name, its traceback and a message, for `fetch`."""
-        print(type(error).__name__, file=self)
-        print(message, end="\0\n", file=self)
+        """Keep an error's name, the start of a message, and its traceback, for `fetch`."""
+        print(type(error).__name__, message, sep="\n", end="", file=self)
+        self._limit = _MOST_BYTES
+        print("\0", file=self)
         sys.print_exception(error, self)
         if self._reserve:
             self._reserve = None
@@ -59,7 +66,7 @@ def fetch(size: int) -> tuple[str, str, str]:
             remove(_FILE)
         except OSError:  # The filesystem had no room for it.
             data = b""
-    whole_lines = data[:size].rpartition(b"\n")[0]  # The last may end in half a character.
+    whole_lines = data[:size].rpartition(b"\n")[0]  # The last may be half of a frame's.
     name, _, rest = whole_lines.decode().partition("\n")
     message, _, traceback = rest.partition("\0")
     return name, message, traceback
