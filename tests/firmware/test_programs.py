@@ -114,9 +114,21 @@ def test_the_sound_and_the_motor_go_off_when_it_ends(ending):
 def test_an_error_shows_its_file_line_and_message(source, words):
     player = run(source)
     assert [each for each in ["programs/mine.py", *words] if not player.sees(each)] == []
+
+
+@pytest.mark.parametrize("button", ["a", "b", "menu", "left"])
+def test_after_an_error_any_button_leads_to_the_list_as_the_screen_says(button):
+    player = run("1 // 0")
+    assert player.sees("Any button: back to the list")
     player.wait(600)
-    player.tap("a", then_ms=900)
-    assert player.tiles() == MIDGAME
+    player.tap(button, then_ms=900)
+    assert player.scene().page[1][1] == "mine\t"
+
+
+def test_an_error_stays_while_the_player_is_still_tapping():
+    player = at_the_list({"mine.py": "1 // 0"})
+    player.tap("a" + " left right" * 6, then_ms=200)
+    assert player.sees("ZeroDivisionError")
 
 
 def test_the_games_own_error_shows_its_file_and_line(lib):

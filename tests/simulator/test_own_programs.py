@@ -274,14 +274,14 @@ def test_snake_eats_turns_crashes_and_starts_again(board):
 
 
 @pytest.mark.parametrize("board", [None, "pico"])
-def test_after_a_failure_a_leads_to_the_game_whatever_the_neighbours_are_called(tmp_path, board):
+def test_after_a_failure_the_game_starts_whatever_the_neighbours_are_called(tmp_path, board):
     (tmp_path / "game.py").write_text("1 // 0")
     (tmp_path / "mine.py").write_text("import game")
     made = preset(handheld(board), MIDGAME)
     with programs.installed(made, tmp_path / "mine.py"):
         player = Player(made, 1600)
         assert player.sees("programs/game.py")
-        player.tap("a", then_ms=1500)
+        player.tap("a b", then_ms=1500)
         assert player.tiles() == MIDGAME
 
 

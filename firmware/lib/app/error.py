@@ -5,14 +5,11 @@ It uses neither `view.pages` nor the themes, so that it can report a mistake in 
 
 from framebuf import RGB565, FrameBuffer
 
-from app.input import UNSEEN_MS, Input
-from hardware.dpad import A
 from languages import tr
 from view.text import measure, text
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
-    from hardware import Handheld
     from hardware.lcd import Lcd
 
 # RGB565 with its bytes swapped, as `view.themes` would give them.
@@ -56,15 +53,11 @@ def _wrap(message: str) -> list[str]:
     return rows
 
 
-def show_error(handheld: "Handheld", name: str, message: str, traceback: str) -> None:
-    """Show an error, and wait for A."""
+def show_error(lcd: "Lcd", name: str, message: str, traceback: str, foot: str) -> None:
+    """Show an error. `foot` is the key of the words that say what to press."""
     rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(traceback)]
     lines = [name] + _wrap(" ".join(message.split()))
-    show_rows(handheld.lcd, rows + [(words, WHITE) for words in lines] + [(tr("a_restart"), _GREY)])
-    inputs = Input(handheld, lambda idle_ms: None)
-    inputs.discard(UNSEEN_MS)
-    while inputs.next_press() != A:
-        pass
+    show_rows(lcd, rows + [(words, WHITE) for words in lines] + [(tr(foot), _GREY)])
 
 
 def show_rows(lcd: "Lcd", rows: list[tuple[str, int]]) -> None:

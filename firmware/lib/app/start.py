@@ -50,13 +50,12 @@ def run(ending: tuple[int, int, int] | None) -> None:
     """Play until Ctrl-C, or until a program is chosen. `ending` is a note of how one has ended."""
     gc.enable()  # The launcher disables it, and an RP2040's soft reset does not undo that.
     try:
-        to_the_list = False
         if ending:
-            from app.program_end import show_ending
+            from app.program_end import show_program_end
 
-            to_the_list = show_ending(*ending)
+            show_program_end(*ending)
         if handheld := hardware.build():
-            load(handheld, to_the_list).play()
+            load(handheld, bool(ending)).play()
     except Exception as error:  # Ctrl-C is not an Exception.
         if not hardware.latest:
             raise
@@ -72,10 +71,17 @@ def _report(handheld: "Handheld", error: Exception) -> None:
     handheld.lcd.sleep(False)
     try:
         from app.error import show_error
+        from app.input import UNSEEN_MS, Input
 
         traceback = StringIO()
         sys.print_exception(error, traceback)
-        show_error(handheld, type(error).__name__, str(error), traceback.getvalue())
+        show_error(
+            handheld.lcd, type(error).__name__, str(error), traceback.getvalue(), "a_restart"
+        )
+        inputs = Input(handheld, lambda idle_ms: None)
+        inputs.discard(UNSEEN_MS)
+        while inputs.next_press() != handheld.dpad.A:
+            pass
     except Exception:  # noqa: BLE001
         handheld.lcd.fill(_RED)
         return

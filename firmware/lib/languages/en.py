@@ -102,6 +102,7 @@ WORDS = {
     "page_error": "Something went wrong",
     "page_line": "line {}",
     "a_restart": "A: restart",
+    "page_to_list": "Any button: back to the list",
     "page_finished": "Finished. Press any button.",
     # Only the laptop's terminal shows these, so they need no glyphs.
     "term_ways": "left right up down",
