@@ -27,7 +27,9 @@ _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
 _BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
 _FIRST_FRAME_MS = 250
 # This is what main.py does once a program has been chosen from the list.
-_LAUNCH = "from launcher2048 import runner\nrunner.run({!r}, 0)"
+_LAUNCH = """from launcher2048 import catalogue, runner
+paths = [path for _, path in catalogue.find()] + [{0!r}]
+runner.run({0!r}, 0, paths.index({0!r}))"""
 
 
 class Handheld:

@@ -18,27 +18,34 @@ class Neighbours:
         self._note_entries(board, laptop)
 
     def bring(self, path: str, with_entries: bool) -> None:
-        """Copy what is at an absolute path, and perhaps what it holds, unless that was done."""
+        """Copy what is at a full path, unless that was done, and perhaps name its entries."""
         parts = path.split("/")
-        for depth in range(2, len(parts) + 1):
-            self._copy("/".join(parts[:depth]))
+        for depth in range(2, len(parts)):
+            self._add("/".join(parts[:depth]), with_contents=False)
+        self._add(path, with_contents=True)
         if with_entries:
             entries = [each for each in self._waiting if each.rpartition("/")[0] == path]
             for entry in entries[:_MOST_LISTED]:
-                self._copy(entry)
+                self._add(entry, with_contents=False)
 
-    def _copy(self, path: str) -> None:
+    def _add(self, path: str, with_contents: bool) -> None:
+        """A file that is added without its contents is empty, and goes on waiting for them."""
         if source := self._waiting.pop(path, None):
             with contextlib.suppress(OSError):  # What cannot be read is not there.
                 if source.is_dir():
                     self._files.folders.add(path)
                     self._note_entries(path, source)
                 elif source.is_file() and source.stat().st_size <= LARGEST_BYTES:
-                    self._files.contents.setdefault(path, source.read_bytes())
+                    if with_contents:
+                        self._files.contents[path] = source.read_bytes()
+                    else:
+                        self._files.contents[path], self._waiting[path] = b"", source
 
     def _note_entries(self, board: str, laptop: Path) -> None:
         """Going by a listing keeps names case-sensitive, as the board's are, on any laptop."""
         with contextlib.suppress(OSError):
             for entry in sorted(laptop.iterdir()):
-                if not entry.name.startswith(".") and entry.name != "__pycache__":
-                    self._waiting[f"{board}/{entry.name}"] = entry
+                path = f"{board}/{entry.name}"
+                is_litter = entry.name.startswith(".") or entry.name == "__pycache__"
+                if not is_litter and path not in self._files.contents:
+                    self._waiting[path] = entry

@@ -170,6 +170,17 @@ def test_after_its_end_a_press_leads_to_the_list_and_b_to_the_game(source, board
     assert player.tiles() == MIDGAME
 
 
+@pytest.mark.parametrize("board", [None, "pico"])
+@pytest.mark.parametrize("ending", ["", FILL.format(31), "1 // 0"])
+def test_after_any_ending_the_list_is_on_that_program_so_a_runs_it_again(board, ending, capsys):
+    player = at_the_list({f"{n:02}.py": f"print({n})\n{ending}" for n in range(12)}, board)
+    player.tap("up up")
+    player.tap("a a", then_ms=2000)
+    assert player.sees("11 of 12")
+    player.tap("a", then_ms=1000)
+    assert capsys.readouterr().out == "10\n10\n"
+
+
 def test_a_folder_is_listed_by_its_name_and_runs_inside_itself(capsys):
     main = "import os, sys\nprint(open('level.txt').read(), os.getcwd(), *sys.argv)"
     files = {"pong/main.py": main, "pong/ball.py": "", "pong/level.txt": "1", "data/a.py": ""}
@@ -303,7 +314,7 @@ def test_a_note_waits_for_a_slow_start_but_not_for_ever(age_ms, is_obeyed):
     with pytest.raises(SystemExit):
         note.leave(note.RUN, 1, 2)
     made.clock.sleep_ms(age_ms)
-    assert note.take() == ((note.RUN, 1, 2) if is_obeyed else None)
+    assert note.take() == ((note.RUN, 1, 2, 0) if is_obeyed else None)
     assert note.take() is None
 
 

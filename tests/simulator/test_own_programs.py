@@ -285,6 +285,11 @@ def test_after_a_failure_the_game_starts_whatever_the_neighbours_are_called(tmp_
         assert player.tiles() == MIDGAME
 
 
+def test_the_list_comes_back_on_the_program_that_was_played(play, tmp_path):
+    (tmp_path / "another.py").write_text("print('another')")
+    assert play("print('mine')", "wait a a")[1] == "mine\nmine\n"
+
+
 def test_savedata_outlives_the_window_and_minds_a_neighbour_called_saves(
     cli, tmp_path, monkeypatch
 ):

@@ -308,8 +308,8 @@ def launch(board, source, more=None, boot=""):
     """Return what a program prints, and then the report that it leaves for the error screen."""
     program = f"""{boot}
 {AS_THE_GAME}from launcher2048 import note, report, runner
-try: runner.run('/programs/a.py', 0)
-except SystemExit: print(*report.fetch(note.take()[2]), sep='|')"""
+try: runner.run('/programs/a.py', 0, 0)
+except SystemExit: print(*report.fetch(note.take()[3]), sep='|')"""
     board.copy(more={"programs/a.py": source.encode()} | (more or {})).run("import dpad")
     return board.run(program).lines
 

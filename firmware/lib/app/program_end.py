@@ -2,6 +2,7 @@
 
 import hardware
 import languages
+from app import programs
 from app.error import WHITE, show_error, show_rows
 from app.input import UNSEEN_MS, Input, is_still_playing
 from launcher2048 import note, report
@@ -9,13 +10,14 @@ from launcher2048 import note, report
 _PICTURE_MS = const(120_000)  # A picture cannot sleep, so it then gives way to the list.
 
 
-def show_program_end(kind: int, language: int, number: int) -> None:
-    """Show what a note says, until a press."""
+def show_program_end(kind: int, language: int, place: int, report_size: int) -> None:
+    """Show what a note says, until a press. The list will then open on that program."""
+    programs.last_run = place
     if not (handheld := hardware.build(keep_picture=kind == note.PICTURE)):
         return
     languages.use(languages.CODES[language % len(languages.CODES)])
     if kind == note.FAILED:
-        name, message, traceback = report.fetch(number)
+        name, message, traceback = report.fetch(report_size)
         show_error(handheld.lcd, name, message, traceback, "page_to_list")
     elif kind == note.FINISHED:
         show_rows(handheld.lcd, [(languages.tr("page_finished"), WHITE)])

@@ -12,6 +12,8 @@ if _TYPE_CHECKING:
 
 _LONGEST_NAME = const(24)  # As many letters as fit a row.
 
+last_run = 0  # The place in the list of the program that has just ended.
+
 
 def names() -> list[str]:
     """Return the programs' names, in order."""
@@ -25,6 +27,7 @@ def offer(inputs: "Input", pages: "Pages", names: list[str]) -> None:
     from app.listing import Listing
 
     listing = Listing(inputs, pages, len(names), lambda at: names[at][:_LONGEST_NAME] + "\t")
+    listing.chosen = last_run % len(names)
     while (button := listing.next_press(TITLE, languages.tr("programs"))) in DIRECTIONS:
         pass
     if button == A:

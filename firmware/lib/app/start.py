@@ -46,7 +46,7 @@ def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
     return App(handheld, to_the_list)
 
 
-def run(ending: tuple[int, int, int] | None) -> None:
+def run(ending: tuple[int, int, int, int] | None) -> None:
     """Play until Ctrl-C, or until a program is chosen. `ending` is a note of how one has ended."""
     gc.enable()  # The launcher disables it, and an RP2040's soft reset does not undo that.
     try:

@@ -10,10 +10,10 @@ from umachine import mem32
 from utime import ticks_diff, ticks_ms
 
 # What a note may say. `_MARK` is added to it.
-RUN = const(0)  # Its number is the program's place in the list.
+RUN = const(0)
 FINISHED = const(1)
 PICTURE = const(2)  # The program has finished, and its picture is on the panel.
-FAILED = const(3)  # Its number is the size of the report.
+FAILED = const(3)
 
 _MARK = const(0x20482048)
 _LONGEST_WAIT_MS = const(10_000)  # This leaves time for a slow boot.py.
@@ -21,22 +21,24 @@ _LONGEST_WAIT_MS = const(10_000)  # This leaves time for a slow boot.py.
 # The RP2040 watchdog's scratch registers, or the SAMD51's backup RAM. MicroPython 1.29 offers the
 # same memory as `machine.mem_backup`. The sums are done here, since each one allocates.
 _START = 0x4005800C if sys.platform == "rp2" else 0x47000000
-_KIND, _TIME, _LANGUAGE, _NUMBER, END = [_START + 4 * word for word in range(5)]
+_KIND, _TIME, _PLACES, _REPORT_SIZE, END = [_START + 4 * word for word in range(5)]
 
 
-def leave(kind: int, language: int, number: int = 0) -> None:
-    """Leave a note, and soft-reset. `language` is a place in `languages.CODES`."""
-    mem32[_LANGUAGE], mem32[_NUMBER] = language, number
+def leave(kind: int, language: int, program: int, report_size: int = 0) -> None:
+    """Leave a note, and soft-reset. It has a place in `languages.CODES`, and one in the list."""
+    mem32[_PLACES], mem32[_REPORT_SIZE] = program << 8 | language, report_size
     mem32[_TIME] = ticks_ms()
     mem32[_KIND] = _MARK + kind
     sys.exit()
 
 
-def take() -> tuple[int, int, int] | None:
+def take() -> tuple[int, int, int, int] | None:
     """Return what `leave` was given just before this start, if it was called. It counts once."""
     kind = mem32[_KIND] - _MARK
     if not RUN <= kind <= FAILED:
         return None
     mem32[_KIND] = 0
     age_ms = ticks_diff(ticks_ms(), mem32[_TIME] & 0x3FFFFFFF)
-    return (kind, mem32[_LANGUAGE], mem32[_NUMBER]) if 0 <= age_ms < _LONGEST_WAIT_MS else None
+    if not 0 <= age_ms < _LONGEST_WAIT_MS:
+        return None
+    return kind, mem32[_PLACES] & 0xFF, mem32[_PLACES] >> 8, mem32[_REPORT_SIZE]

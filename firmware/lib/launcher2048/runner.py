@@ -22,8 +22,8 @@ _BUILT_IN = const("array binascii collections json machine os struct time")
 _globals = {"__name__": "__main__"}
 
 
-def run(path: str, language: int) -> None:
-    """Run a program, and soft-reset. `language` is passed on in the note."""
+def run(path: str, language: int, place: int) -> None:
+    """Run a program, and soft-reset. The language and its place in the list go in the note."""
     report, hertz = Report(), freq()
     alloc_emergency_exception_buf(256)  # A MemoryError then has a traceback too.
     failure: BaseException | None = None
@@ -51,7 +51,7 @@ def run(path: str, language: int) -> None:
             report.keep(failure, message)
     except Exception:  # noqa: BLE001  (With no memory left, part of the report must do.)
         pass
-    note.leave(ending, language, report.size)
+    note.leave(ending, language, place, report.size)
 
 
 def _execute(path: str) -> None:
