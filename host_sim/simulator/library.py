@@ -1,8 +1,10 @@
 """The modules that a board has built in, as a program finds them."""
 
+import functools
 import importlib
 import io
 import random
+import sys
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
@@ -11,6 +13,7 @@ from host_sim.models import BoardModule, NotSimulated, StandIn
 from host_sim.models.handheld import Handheld
 from host_sim.shims import asyncio, deflate, framebuf, json, streams, struct, time
 from host_sim.shims.pointers import RAM, AddressSpace
+from host_sim.simulator import tracebacks
 
 _FROM_CPYTHON = "array binascii collections errno hashlib heapq json math platform re"
 _WITH_U_NAMES = (
@@ -35,7 +38,8 @@ def modules(
     found = stand_ins | {name: importlib.import_module(name) for name in _FROM_CPYTHON.split()}
     clock = handheld.clock
     generator = random.Random(handheld.urandom(8))  # So that --seed repeats a run.
-    tasks = asyncio.additions(clock, handheld.print_exception)
+    print_exception = functools.partial(_print_exception, handheld)
+    tasks = asyncio.additions(clock, print_exception)
     timekeeping = _names(stand_ins["time"], _TIME) | time.functions(clock, handheld.chip)
     found.update(
         asyncio=BoardModule("asyncio", _ASYNCIO_LACKS, importlib.import_module("asyncio"), **tasks),
@@ -53,13 +57,19 @@ def modules(
     )
     if handheld.chip == "samd":
         found["samd"] = BoardModule("samd", "*", Flash=lambda: StandIn(readblocks=None))
-    stand_ins["sys"].print_exception = lambda error, file=None: handheld.print_exception(
-        error, streams.for_text(file)
-    )
+    stand_ins["sys"].print_exception = print_exception
     stand_ins["sys"].implementation = SimpleNamespace(
         name="micropython", version=(1, handheld.minor_version, 0, "")
     )
     return found | {"u" + name: found[name] for name in _WITH_U_NAMES.split()}
+
+
+def _print_exception(handheld: Handheld, error: BaseException, file: Any = None) -> None:
+    if file is None and (described := tracebacks.describe(error, handheld.files)):
+        handheld.errors.append(error)
+        print(described, file=sys.stderr)
+    else:
+        handheld.print_exception(error, streams.for_text(file))
 
 
 def _vfs(handheld: Handheld, for_flash: Any) -> StandIn:

@@ -330,3 +330,30 @@ def test_a_screenshot_has_a_whole_frame(play, keys):
 @pytest.mark.parametrize(("name", "instead"), [("PWM", "buzzer.tone"), ("I2C", "screen.Screen")])
 def test_a_port_is_pointed_to_our_drivers(play, name, instead):
     assert shows(play(f"from machine import {name}", "wait", status=1)[0], instead)
+
+
+def test_an_error_is_printed_with_the_owners_lines_and_none_of_ours(play, tmp_path):
+    (tmp_path / "art.py").write_text("def dot(screen):\n    screen.fill_rect(160 / 2, 0, 4, 4, 1)")
+    source = RED + "import art, screen\nart.dot(screen.Screen(h.lcd))  # 点"
+    assert play(source, "wait", status=1)[1].splitlines() == [
+        "Traceback (most recent call last):",
+        '  File "/programs/mine.py", line 5, in <module>',
+        "    art.dot(screen.Screen(h.lcd))  # 点",
+        '  File "/programs/art.py", line 2, in dot',
+        "    screen.fill_rect(160 / 2, 0, 4, 4, 1)",
+        "TypeError: 'float' object cannot be interpreted as an integer",
+    ]
+
+
+def test_so_is_the_error_of_a_task_that_nothing_awaits(play):
+    source = """import asyncio
+async def fail():
+    1 // 0
+async def main():
+    asyncio.create_task(fail())
+    await asyncio.sleep(0.1)
+asyncio.run(main())"""
+    assert play(source, status=1)[1].splitlines()[1:3] == [
+        '  File "/programs/mine.py", line 3, in fail',
+        "    1 // 0",
+    ]
