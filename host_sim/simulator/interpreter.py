@@ -27,6 +27,7 @@ from host_sim.simulator.pacing import Pacer, add_charges
 # Compiles a file's source by its name, as a board would. It raises `Problem` if it cannot.
 Check = Callable[[str, bytes], object]
 
+_NUL_REMEDY = "Delete it, or if the file is in UTF-16, save it as UTF-8."
 _DRIVERS = ("hardware", "screen")  # These take time, as a program does. The game takes none.
 
 
@@ -96,6 +97,9 @@ class Interpreter(Seam):
             text = source if isinstance(source, str) else source.decode()
         except UnicodeDecodeError:
             raise ValueError(f"{path} must be saved as UTF-8") from None
+        if "\0" in text:  # CPython refuses one anywhere, and MicroPython outside a comment.
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise SyntaxError(f"{path}, line {line}, has a NUL byte. {_NUL_REMEDY}")
         if mode != "exec":
             return compile(text, path, mode)
         if self._check and path.endswith(".py"):

@@ -31,7 +31,7 @@ def installed(handheld: Handheld, path: Path, check: Check | None = None) -> Ite
     laptop, source = path.resolve().parent, userdata.read_text(path).encode()
     board = f"{_FOLDER}/{laptop.name}" if path.name == _MAIN else _FOLDER
     program, files = f"{board}/{path.name}", handheld.files
-    if check:
+    if check and b"\0" not in source:  # The interpreter has a clearer message for that.
         check(program, source)
     files.contents[program] = source
     before = handheld.own_program, handheld.make_seam, files.on_use

@@ -357,3 +357,12 @@ asyncio.run(main())"""
         '  File "/programs/mine.py", line 3, in fail',
         "    1 // 0",
     ]
+
+
+@pytest.mark.parametrize("line", ["\0", "x = 1  # \0", "x = '\0'"])
+@pytest.mark.parametrize("name", ["mine.py", "other.py"])
+def test_a_nul_byte_is_named_with_its_line(play, tmp_path, name, line):
+    (tmp_path / "other.py").write_text(f"\n{line}")
+    printed = play(f"\n{line}" if name == "mine.py" else "import other", status=1)[1]
+    assert f"{name}, line 2, has a NUL byte" in printed
+    assert "interpreter.py" not in printed
