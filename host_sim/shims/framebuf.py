@@ -111,9 +111,16 @@ class FrameBuffer:
         """From Python 3.12, this lets it be used as bytes, as it can on a board."""
         return memoryview(self.__buffer)
 
+    def _watch_drawing(self, colour: int) -> None:
+        """The simulator replaces this, to warn of a program's slips."""
+
+    def _watch_blit_from(self) -> None:
+        """And this."""
+
     def __fill_rect(self, x: int, y: int, width: int, height: int, colour: int) -> None:
         pixels = self.__pixels
         x, y, width, height, colour = map(operator.index, (x, y, width, height, colour))
+        self._watch_drawing(colour)
         columns = range(max(x, 0), min(x + width, pixels.width))
         rows = range(max(y, 0), min(y + height, pixels.height))
         pixels.fill(columns, rows, colour)
@@ -193,6 +200,9 @@ class FrameBuffer:
     def blit(self, glyph: Any, x: int, y: int, key: int = -1, palette: Any = None) -> None:
         """`glyph` and `palette` are each a FrameBuffer, or the arguments for one."""
         target, source = self.__pixels, FrameBuffer.__pixels_of(glyph)
+        self._watch_drawing(0)
+        if isinstance(glyph, FrameBuffer) and glyph is not self:
+            glyph._watch_blit_from()
         colours = None
         if palette is not None:
             strip = FrameBuffer.__pixels_of(palette)

@@ -23,6 +23,7 @@ from host_sim.shims import micropython, pointers, streams
 from host_sim.simulator import library
 from host_sim.simulator.imports import Importer
 from host_sim.simulator.pacing import Pacer, add_charges
+from host_sim.simulator.slips import Slips
 
 # Compiles a file's source by its name, as a board would. It raises `Problem` if it cannot.
 Check = Callable[[str, bytes], object]
@@ -44,6 +45,9 @@ class Interpreter(Seam):
         self._open_file, self._check = board_open, check
         pacer, memory = Pacer(handheld.clock), pointers.AddressSpace()
         built_in = library.modules(handheld, stand_ins, board_open, pacer.spend, memory)
+        self._errors, self._slips = handheld.errors, Slips(handheld.files)
+        frame_class = built_in["framebuf"].FrameBuffer
+        frame_class._watch_drawing = lambda frame, colour: self._slips.check_colour(colour)
         system = built_in["sys"]
         self._import = Importer(handheld.files, built_in, lambda: system.path, self._execute)
         self.modules = system.modules = self._import.modules
@@ -65,7 +69,8 @@ class Interpreter(Seam):
         return self
 
     def __exit__(self, *error: object) -> None:
-        pass
+        if not self._errors:  # An error may have kept the program from its `show`.
+            self._slips.finish()
 
     def swap(self) -> None:
         pass
@@ -91,6 +96,8 @@ class Interpreter(Seam):
             with self._open_file(path, "rb") as file:
                 code = self._compile(file.read(), path, "exec")
         self._exec(code, vars(module))
+        if ours and module.__name__ == "screen":
+            self._slips.watch(module.Screen)
 
     def _compile(self, source: str | bytes, path: str, mode: str) -> Any:
         try:

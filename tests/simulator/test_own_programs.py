@@ -245,7 +245,7 @@ began = time.ticks_us()
 {drawing}
 print(time.ticks_diff(time.ticks_us(), began))
 """
-    assert int(play(RED + source)[1]) == pytest.approx(board_us, rel=1 / 3)
+    assert int(play(RED + source)[1].split()[0]) == pytest.approx(board_us, rel=1 / 3)
 
 
 @pytest.mark.parametrize("board", [None, "ili9341"])
@@ -366,3 +366,43 @@ def test_a_nul_byte_is_named_with_its_line(play, tmp_path, name, line):
     printed = play(f"\n{line}" if name == "mine.py" else "import other", status=1)[1]
     assert f"{name}, line 2, has a NUL byte" in printed
     assert "interpreter.py" not in printed
+
+
+SCREEN = RED + "import framebuf, screen\ns = screen.Screen(h.lcd)\n"
+SPRITE = "framebuf.FrameBuffer(bytearray(8), 2, 2, framebuf.RGB565)"
+
+
+@pytest.mark.parametrize(
+    "drawing", ["s.text('Hi', 0, 0, 31)", "while True: s.fill(31)", f"s.blit({SPRITE}, 0, 0)"]
+)
+def test_drawing_that_is_never_shown_gets_one_warning(play, drawing):
+    (line,) = play(SCREEN + drawing, "wait")[1].splitlines()
+    assert "/programs/mine.py, line 6, drew on a Screen that was never shown" in line
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "",
+        "s.fill(31); s.show(); s.fill(0xFFFF)",
+        "s.fill(31); h.lcd.show(s)",
+        "s.fill(-1); s.show()",
+    ],
+)
+def test_drawing_that_is_shown_gets_none(play, drawing):
+    assert play(SCREEN + drawing, "wait")[1] == ""
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "s.fill(0xFF0000)",
+        "s.text('Hi', 0, 0, 0xFF0000)",
+        f"{SPRITE}.pixel(0, 0, 0xFF0000)",
+        "s.palette.append(0xFF0000)",
+    ],
+)
+def test_a_colour_of_24_bits_gets_one_warning(play, drawing):
+    (line,) = play(SCREEN + f"for _ in range(3): {drawing}; s.show()", "wait")[1].splitlines()
+    assert "line 6, gave the colour 0xff0000" in line
+    assert line.endswith("0xf800.")
