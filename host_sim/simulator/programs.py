@@ -22,10 +22,7 @@ def installed(handheld: Handheld, path: Path, check: Check | None = None) -> Ite
     `path` is a file, or a folder with a main.py. `check` is given the program now, and each
     of its modules as that is imported.
     """
-    if path.is_dir():
-        path /= _MAIN
-    if not path.is_file():
-        raise Problem(f"There is no file {path}.")
+    path = userdata.program_file(path)
     if path.stat().st_size > LARGEST_BYTES:
         raise Problem(f"{path} is over 1 MiB, which is more than any board could run.")
     laptop, source = path.resolve().parent, userdata.read_text(path).encode()

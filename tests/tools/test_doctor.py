@@ -289,7 +289,7 @@ def test_it_lists_the_programs_values_and_how_to_forget_those_of_one_that_is_gon
     progress = board.handheld.load_progress()
     progress.stored_settings |= {b"/snake": b'{"best": 12}', b"/Bob's $1": b'{"a": 1}'}
     progress.save_profile()
-    board.put({"programs/snake.py": b"", "programs/pong/main.py": b"", "programs/._a.py": b""})
+    board.put({"programs/snake.py": b"#", "programs/pong/main.py": b"#", "programs/._a.py": b""})
     report = " ".join(cli("doctor").split())
     assert "Programs: pong, snake Values: 37 of 1024 B are saved" in report
     assert "Bob's $1 18 B, but not on the board" in report
@@ -308,8 +308,32 @@ def test_a_file_in_place_of_the_programs_folder_is_a_fault(cli, board):
 def test_programs_that_the_build_cannot_run_are_a_fault_that_flash_mends(cli, board):
     copied = build.Firmware.compile("samd").to_copy()
     board.put(
-        {image.HEADER_FILE: bytes(copied.header._replace(packed_size=1)), "programs/snake.py": b""}
+        {image.HEADER_FILE: bytes(copied.header._replace(packed_size=1)), "programs/snake.py": b"#"}
     )
     assert "cannot run them. Run `arcade2048 flash`" in cli("doctor", status=1)
     cli("flash")
+    assert "No faults" in cli("doctor")
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"Tetris/Tetris.py": b"#"}, "/programs/Tetris has no main.py"),
+        ({"Maze/Main.py": b"#", "Maze/wall.py": b"#"}, "Rename Main.py to main.py"),
+        ({"pong/pong/main.py": b"#"}, "Rename pong/main.py to main.py"),
+        ({"snake.py": b""}, "/programs/snake.py is empty"),
+        ({"pong/main.py": b"#", "pong/ball.mpy": b""}, "/programs/pong/ball.mpy is empty"),
+        ({"pong.py": b"#", "pong/main.py": b"#"}, "Two programs are listed as pong"),
+    ],
+)
+def test_a_program_that_cannot_run_is_a_fault_with_its_cause(cli, board, files, words):
+    board.put({f"programs/{path}": data for path, data in files.items()})
+    (fault,) = [line for line in cli("doctor", status=1).splitlines() if line.startswith("FAULT")]
+    assert words in fault
+
+
+def test_a_programs_packages_and_data_are_no_fault(cli, board):
+    files = {"a.py": b"from parts import ball", "parts/ball.py": b"#", "parts/__init__.py": b""}
+    files |= {"a/level.txt": b"", "b/main.py": b"#", "b/kit/bat.py": b"#", ".git/x.py": b""}
+    board.put({f"programs/{path}": data for path, data in files.items()})
     assert "No faults" in cli("doctor")

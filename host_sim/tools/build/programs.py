@@ -37,15 +37,15 @@ def gather(paths: Sequence[Path], architecture: str, most_bytes: int) -> Tree:
 
 def _program(path: Path) -> Path:
     """Return the file or the folder that goes into /programs. A main.py stands for its folder."""
-    file = path / _MAIN if path.is_dir() else path
-    if not file.is_file():
-        raise Problem(f"There is no file {file}.")
+    file = userdata.program_file(path)
     program = file.parent.resolve() if file.name == _MAIN else file
     if program.name.startswith(".") or file.suffix.lower() != ".py":
         raise Problem(
             f"The handheld would not list {program}. A program is a .py file, or a folder with a"
             " main.py, and its name does not begin with a dot."
         )
+    if not file.stat().st_size:
+        raise Problem(f"{file} is empty, so it would do nothing. Save it, and try again.")
     return program
 
 
@@ -67,10 +67,14 @@ def _checked(file: Path, architecture: str) -> bytes:
     return source
 
 
+def imported_names(source: bytes) -> list[str]:
+    """Return the words in a source's import lines that may be names of modules."""
+    return re.findall(r"\w+", b" ".join(map(b"".join, _IMPORT.findall(source))).decode())
+
+
 def _check_neighbours(program: Path, tree: Tree) -> None:
     """A lone file goes without the modules beside it, and would then fail only on the board."""
-    imports = _IMPORT.findall(tree[f"{FOLDER}/{program.name}"])
-    for name in re.findall(r"\w+", b" ".join(map(b"".join, imports)).decode()):
+    for name in imported_names(tree[f"{FOLDER}/{program.name}"]):
         neighbour = program.with_name(f"{name}.py")
         if neighbour.is_file() and f"{FOLDER}/{neighbour.name}" not in tree:
             raise Problem(

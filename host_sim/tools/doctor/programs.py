@@ -1,10 +1,13 @@
 """Reports on the owner's programs, and on the values that they have saved."""
 
 import re
+from collections.abc import Iterator
 
+from host_sim import userdata
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.shell import pasteable
+from host_sim.tools.build.programs import imported_names
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install.installed import Installed
 from host_sim.tools.install.survey import Survey
@@ -30,6 +33,8 @@ def examine(
             "/programs is a file, as it is when a program is copied before the folder is made."
             f" If you still have that program on this computer, run {mend}, and copy it again."
         )
+    for fault in _faults(survey, present):
+        report.fault(fault)
     if present and installed.is_a_copy:
         report.fault(
             "The board has programs, but a game that mpremote has copied cannot run them."
@@ -49,3 +54,31 @@ def examine(
             forget = device.mpremote("exec", f"import savedata; savedata.forget({name!a})")
             line += f"{', but not on the board' if name else ''}. To free that, run {forget}"
         print(pasteable(line))
+
+
+def _faults(survey: Survey, present: list[str]) -> Iterator[str]:
+    """Yield what keeps each faulty program from running as it is meant to."""
+    code = sorted(
+        path.removeprefix("programs/")
+        for path in survey.files
+        if path.startswith("programs/") and path.lower().endswith((".py", ".mpy"))
+        if "/." not in path
+    )
+    for path in code:
+        if not survey.files[f"programs/{path}"].size and not path.endswith("/__init__.py"):
+            yield (
+                f"/programs/{names.shown(path)} is empty, as after a copy that ran out of room or"
+                " was cut short. Copy it again, or remove it."
+            )
+    for name in sorted({name for name in present if present.count(name) > 1}):
+        yield (
+            f"Two programs are listed as {names.shown(name)}, and so share their saved values."
+            " Rename or remove one."
+        )
+    # A folder with no main.py may be a package that a program beside it imports.
+    beside = (survey.read(f"programs/{path}") for path in code if "/" not in path)
+    packages = {name for source in beside for name in imported_names(source)}
+    for folder in sorted({path.partition("/")[0] for path in code if "/" in path} - packages):
+        inside = [path.removeprefix(f"{folder}/") for path in code if path.startswith(f"{folder}/")]
+        if "main.py" not in inside:
+            yield userdata.no_main(f"/programs/{names.shown(folder)}", [*map(names.shown, inside)])
