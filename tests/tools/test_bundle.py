@@ -271,3 +271,14 @@ def test_a_program_that_would_not_work_or_fit_is_refused(bundle, files, paths, w
     write_files(files)
     assert words in bundle(micropython(), *[f"--program={path}" for path in paths], status=1)
     assert not OUT.exists()
+
+
+def test_a_module_with_a_compiled_twin_goes_compiled_from_its_present_source(bundle):
+    source = b"#" * 70_000 + b"\nSPEED = 'the new one'\n"
+    twins = {"p/ball.py": source, "p/ball.mpy": b"M\x06 old", "p/main.mpy": b"M\x06 old"}
+    write_files(twins | {"p/main.py": b"import ball\n", "p/bat.mpy": b"M\x06 alone"})
+    bundle(micropython(), "--program=p")
+    files = mounted("samd", Samd51(bytes(0x80000)).copy(OUT.read_bytes()).flash).files()
+    theirs = {path.removeprefix("programs/p/") for path in files if path.startswith("programs/")}
+    assert theirs == {"main.py", "ball.mpy", "bat.mpy"}
+    assert b"the new one" in files["programs/p/ball.mpy"]

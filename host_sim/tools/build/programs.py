@@ -11,6 +11,7 @@ from host_sim.tools.build.firmware import Tree
 
 FOLDER = "programs"
 _MAIN = "main.py"
+_LARGEST_SOURCE = 1 << 20  # Of a module that goes to the board compiled.
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))", re.MULTILINE)
 
 
@@ -23,13 +24,19 @@ def gather(paths: Sequence[Path], architecture: str, most_bytes: int) -> Tree:
         if listed.count(name) > 1:
             raise Problem(f"Two of the programs are called {name}. Rename one, or leave it out.")
         for file in _files(program):
-            if sum(map(len, tree.values())) + file.stat().st_size > most_bytes:
+            place = f"{FOLDER}/{file.relative_to(program.parent).as_posix()}"
+            is_compiled = program.is_dir() and _is_wanted_compiled(file)
+            room = _LARGEST_SOURCE if is_compiled else most_bytes - sum(map(len, tree.values()))
+            if file.stat().st_size > room:
                 raise Problem(
                     f"{file} takes the programs past {most_bytes} bytes, which is the whole of the"
                     " board's filesystem. Leave out what the programs do not need."
                 )
-            place = f"{FOLDER}/{file.relative_to(program.parent).as_posix()}"
-            tree[place] = _checked(file, architecture)
+            data = _checked(file, architecture)
+            if is_compiled:  # The .mpy that is there may be older than its source.
+                data = compiler.compile_module(f"/{place}", data, architecture)
+                place = place.removesuffix(".py") + ".mpy"
+            tree[place] = data
     for program in filter(Path.is_file, programs):
         _check_neighbours(program, tree)
     return tree
@@ -54,8 +61,14 @@ def _files(path: Path) -> Iterator[Path]:
         yield path
         return
     for entry in sorted(path.iterdir()):
-        if not compiler.is_litter(entry.name):
+        has_source = entry.suffix == ".mpy" and entry.with_suffix(".py").is_file()
+        if not (has_source or compiler.is_litter(entry.name)):
             yield from _files(entry)
+
+
+def _is_wanted_compiled(file: Path) -> bool:
+    """The simulator needs a module's source, and a .mpy beside that is meant for the board."""
+    return file.suffix == ".py" and file.name != _MAIN and file.with_suffix(".mpy").is_file()
 
 
 def _checked(file: Path, architecture: str) -> bytes:
