@@ -273,6 +273,29 @@ def test_snake_eats_turns_crashes_and_starts_again(board):
     assert lengths == [3, 4, 3]
 
 
+@pytest.mark.parametrize("before_ms", [0, 5000], ids=["in play", "at game over"])
+def test_menu_ends_snake(before_ms):
+    with programs.installed(made := handheld(), ROOT / "docs" / "snake.py"):
+        player = Player(made, 1000 + before_ms)
+        player.tap("menu", then_ms=1200)
+        assert player.sees("Finished")
+
+
+def test_snake_ends_a_minute_after_the_last_press_at_game_over():
+    with programs.installed(made := handheld(), ROOT / "docs" / "snake.py"):
+        player = Player(made, 6000)
+        player.tap("left", then_ms=59_000)
+        assert made.resets == []
+        player.wait(2000)
+        assert player.sees("Finished")
+
+
+def test_snakes_food_is_a_sprite_of_several_colours():
+    with programs.installed(made := handheld(), ROOT / "docs" / "snake.py"):
+        food = Player(made, 900).image().crop((96, 64, 104, 72))
+        assert len(food.getcolors()) == 4
+
+
 @pytest.mark.parametrize("board", [None, "pico"])
 def test_after_a_failure_the_game_starts_whatever_the_neighbours_are_called(tmp_path, board):
     (tmp_path / "game.py").write_text("1 // 0")
