@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import selectors
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Generator
 from typing import Any
 
 _TURN_US = 300  # About what a board takes to switch to a task.
@@ -45,6 +45,16 @@ class _Loop(asyncio.SelectorEventLoop):
         """On a board this does nothing, and the loop can be run again."""
 
 
+class _Sleep:
+    """On a board this is no coroutine. It can be awaited, but not run or made into a task."""
+
+    def __init__(self, duration_ms: int) -> None:
+        self._duration_ms = duration_ms
+
+    def __await__(self) -> Generator[Any, None, None]:
+        return asyncio.sleep(self._duration_ms / 1000).__await__()
+
+
 def additions(clock: Any, report: Callable[[BaseException], None]) -> dict[str, Any]:
     """Return the names in which the board's module differs from CPython's."""
     loops: list[_Loop] = []
@@ -58,8 +68,9 @@ def additions(clock: Any, report: Callable[[BaseException], None]) -> dict[str, 
 
     def run(coroutine: Coroutine[Any, Any, Any]) -> Any:
         """If the power goes before it has begun, CPython would warn of it unless it is closed."""
+        task = get_event_loop().create_task(coroutine)
         with contextlib.closing(coroutine):
-            return get_event_loop().run_until_complete(coroutine)
+            return get_event_loop().run_until_complete(task)
 
     async def gather(*awaited: Awaitable[Any], return_exceptions: bool = False) -> Any:
         """CPython's looks for a loop as it is called, which may be before `run`."""
@@ -71,7 +82,7 @@ def additions(clock: Any, report: Callable[[BaseException], None]) -> dict[str, 
         "get_event_loop": get_event_loop,
         "new_event_loop": new_event_loop,
         "create_task": lambda coroutine: get_event_loop().create_task(coroutine),
-        "sleep": lambda duration_s: asyncio.sleep(int(duration_s * 1000) / 1000),
-        "sleep_ms": lambda duration_ms: asyncio.sleep(duration_ms / 1000),
+        "sleep": lambda duration_s: _Sleep(int(duration_s * 1000)),
+        "sleep_ms": _Sleep,
         "wait_for_ms": lambda awaited, timeout_ms: asyncio.wait_for(awaited, timeout_ms / 1000),
     }

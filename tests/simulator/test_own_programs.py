@@ -24,7 +24,7 @@ WAITS = {
     "lightsleep": "machine.lightsleep(5)",
     "ticks": "t = time.ticks_ms()\n while time.ticks_diff(time.ticks_ms(), t) < 5: pass",
     "seconds": "t = time.time_ns()\n while time.time_ns() < t + 9**7: pass",
-    "asyncio": "import asyncio\n asyncio.run(asyncio.sleep_ms(5))",
+    "asyncio": "import asyncio\n async def f(): await asyncio.sleep_ms(5)\n asyncio.run(f())",
     "none": "pass",
     "swallowed": "try: time.sleep_ms(5)\n except: pass",
 }
@@ -51,6 +51,12 @@ def test_however_it_waits_it_is_seen_takes_keys_and_can_be_stopped(play, way):
 
 def test_a_program_that_does_nothing_for_ever_ends_too(play):
     assert play(RED + "while True: pass")[0].getpixel((9, 9)) == (255, 0, 0)
+
+
+@pytest.mark.parametrize("call", ["run", "create_task"])
+def test_a_sleep_cannot_be_a_task_as_on_a_board(play, call):
+    printed = play(f"import asyncio\nasyncio.{call}(asyncio.sleep(1))", status=1)[1]
+    assert "TypeError: a coroutine was expected" in printed
 
 
 def test_tasks_take_turns_in_the_handhelds_time(play):
