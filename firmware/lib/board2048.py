@@ -6,6 +6,11 @@ UP = 2
 DOWN = 3
 
 
+def winning_tile(size: int) -> int:
+    """Return the tile that wins on a board of this size."""
+    return 256 if size == 3 else 2048
+
+
 class Board:
     """A square of tiles and its score.
 
@@ -128,8 +133,8 @@ class Board:
         return not any(map(self.can_move, (0, 1, 2, 3)))
 
     def won(self) -> bool:
-        """Return whether there is a tile of 2048 or more; on 3x3, of 256 or more."""
-        return max(self.cells) >= (8 if self.size == 3 else 11)
+        """Return whether there is the winning tile, or a higher one."""
+        return 1 << max(self.cells) >= winning_tile(self.size)
 
 
 def _checked(roll: int, stop: int) -> int:

@@ -46,9 +46,10 @@ def test_a_new_best_gives_each_figure_once():
 
 
 @pytest.mark.parametrize("goal", [1024, 4096])
-def test_the_win_and_the_help_follow_the_modes_goal(lib, goal):
-    modes = lib / "game" / "modes.py"
-    modes.write_text(re.sub(r"self.goal = .*", f"self.goal = {goal}", modes.read_text("utf-8")))
+def test_the_win_and_the_help_follow_the_cores_winning_tile(lib, goal):
+    core = lib / "board2048.py"
+    source = re.sub(r"return 256 if .*", f"return {goal}", core.read_text("utf-8"))
+    core.write_text(source, "utf-8")
     player = start([goal // 4, goal // 4, goal // 2] + [0] * 13)
     player.tap("left", then_ms=900)
     assert not player.scene().card
@@ -147,3 +148,14 @@ def test_after_a_reset_no_score_stands_above_its_best():
     assert [words for _, words in player.scene().card[1:3]] == ["Score\t7000", "Best\t7000"]
     assert shows(player.image().crop((125, 40, 160, 60)), "7000")
     assert player.saved().game.stats.best == 0
+
+
+def test_the_game_asks_the_core_whether_it_is_won_or_lost(lib):
+    with (lib / "board2048.py").open("a", encoding="utf-8") as file:
+        file.write("Board.won = lambda board: board.score >= 4\n")
+        file.write("Board.game_over = lambda board: board.score >= 12\n")
+    player = start([2, 2, 4] + [0] * 13)
+    player.tap("left", then_ms=1500)
+    assert player.sees("You made")
+    player.tap("a left", then_ms=1500)
+    assert player.sees("No moves left")

@@ -2,6 +2,7 @@
 
 from app import tunes
 from app.input import UNSEEN_MS, is_still_playing
+from board2048 import winning_tile
 from game.play import WON
 from hardware.dpad import DIRECTIONS, MENU, A, B
 from languages import tr
@@ -24,7 +25,7 @@ _CELEBRATION_STEPS = const(20)
 def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
     rows: list[Row] = []
     if won:
-        rows.append((TITLE, tr("card_made", game.mode.goal)))
+        rows.append((TITLE, tr("card_made", winning_tile(game.mode.size))))
     if lost:
         rows.append((TITLE, tr("card_lost")))
     score = shorten(game.board.score, 7)

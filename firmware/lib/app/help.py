@@ -1,5 +1,6 @@
 """The pages that say how to play."""
 
+from board2048 import winning_tile
 from hardware.dpad import MENU, B
 from languages import tr
 from view.pages import BLANK, FAINT, PLAIN, TITLE, rows_on_a_page
@@ -10,9 +11,9 @@ if _TYPE_CHECKING:
     from view.pages import Pages
 
 
-def show_help(inputs: "Input", pages: "Pages", goal: int) -> None:
+def show_help(inputs: "Input", pages: "Pages", size: int) -> None:
     """Turn the pages on any press but B and Menu, which go back."""
-    lines = tr("page_help").replace("{}", str(goal)).split("\n")
+    lines = tr("page_help").replace("{}", str(winning_tile(size))).split("\n")
     rows = [(PLAIN, line) for line in lines]
     per_page = rows_on_a_page() - 2  # Less the heading and the foot.
     rows += [BLANK] * (-len(rows) % per_page)

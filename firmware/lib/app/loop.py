@@ -5,6 +5,7 @@ import sys
 from app import programs, tunes
 from app.game_screen import GameScreen
 from app.input import Input, is_one_too_many
+from board2048 import winning_tile
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
@@ -114,7 +115,7 @@ class App:
         game = self.progress.game
         self.screen.move(direction, self._settings.animation.value, self.progress.save_game)
         highest = self.screen.new_highest
-        if 1 << highest > game.mode.goal and game.phase != WON and not game.lost():
+        if 1 << highest > winning_tile(game.mode.size) and game.phase != WON and not game.lost():
             from app.endings import celebrate
 
             celebrate(self._inputs, self._painter, self.screen, highest)

@@ -71,7 +71,7 @@ class Menu:
             elif item == "statistics":
                 show_statistics(self._inputs, self._pages, self._progress, SIZES[self._size.value])
             elif item == "help":
-                show_help(self._inputs, self._pages, self._chosen_mode().goal)
+                show_help(self._inputs, self._pages, SIZES[self._size.value])
             else:
                 programs.offer(self._inputs, self._pages, self._programs)
 

@@ -32,7 +32,6 @@ class Mode:
         self.size = size
         self.rules = rules
         self.number = rules.number // 2 * 8 + (size - 3) * 2 + rules.number % 2
-        self.goal = 256 if size == 3 else 2048  # The tile that wins.
 
 
 MODES = [Mode(size, rules) for size in SIZES for rules in RULES]

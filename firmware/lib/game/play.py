@@ -32,6 +32,7 @@ class Game:
         self.aided = self.beat_best = False
         self.replaced: Game | None = None
         self.board = Board(None, mode.size)
+        self._had_won = False  # Whether the board had won before the last slide.
         self.undoable = 0
         self.history: History | None = None
         for _ in range(mode.rules.opening_tiles):
@@ -58,8 +59,8 @@ class Game:
         return max(self.stats.best, self.board.score)
 
     def lost(self) -> bool:
-        """Return whether nothing can move. It is quick while there is an empty cell."""
-        return b"\0" not in self.board.cells and self.board.game_over()
+        """Return whether nothing can move."""
+        return self.board.game_over()
 
     def slide(self, direction: int) -> bool:
         """Slide the tiles, and return whether any moved. If so, call `finish_move`.
@@ -69,6 +70,7 @@ class Game:
         """
         board = self.board
         self.before = (bytes(board.cells), board.score)
+        self._had_won = board.won()
         return board.move(direction)
 
     def finish_move(self) -> None:
@@ -85,14 +87,13 @@ class Game:
             stats.best, self.beat_best = board.score, True
         if not self.aided:
             stats.unaided = max(stats.unaided, board.score)
-        highest = max(board.cells)
-        stats.best_tile = max(stats.best_tile, highest)
+        stats.best_tile = max(stats.best_tile, max(board.cells))
         if self.phase == _UNCOUNTED:
             self.phase = _COUNTED
             stats.games += 1
-        if self.phase == _COUNTED and 1 << highest >= self.mode.goal:
+        if self.phase == _COUNTED and board.won():
             # After `restart_counting`, a win that was already shown is counted but not shown again.
-            self.phase = PLAYING_ON if 1 << max(cells) >= self.mode.goal else WON
+            self.phase = PLAYING_ON if self._had_won else WON
             stats.wins += 1
 
     def restart_counting(self, stats: "Stats") -> None:
