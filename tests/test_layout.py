@@ -46,7 +46,7 @@ TOOLS = {"doctor": "install board build", "install": "board build", "board": "",
 IMPORTED_LATE = {
     "Doubler",
     "Flash",
-    "Supply",
+    "arm_detector",
     "Listing",
     "Menu",
     "catalogue",

@@ -31,7 +31,6 @@ class _Profile:
         handheld = hardware.latest or hardware.build()
         if not handheld:
             raise OSError("the board has no pin table")
-        self._supply = handheld.supply
         self._store = open_store(handheld.flash, handheld.before_flash_write)
         self._version, self._pieces = VERSION, [b""]
         self._store.load(PROFILE, self._read)
@@ -65,8 +64,6 @@ class _Profile:
             piece = self._start + json.dumps(self.values).encode()
             _check_room(piece, [other for other in pieces if other.startswith(_MARK)])
             pieces.append(piece)
-        if self._supply:
-            self._supply.guard()
         self._store.save(PROFILE, join(pieces + self._pieces[len(settings) :]))
         self._store.flush()
         if not self._store.ok:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _AMPLIFIER, _SOUND, _MOTOR = 26, 65, 76
 _BOOT_MS, _LONGEST_BOOT_MS, _QUIET_MS = 500, 10_000, 40
 _FIRST_FRAME_MS = 250
+_RESTART_MS = 100
 # This is what main.py does once a program has been chosen from the list.
 _LAUNCH = """from launcher2048 import catalogue, runner
 paths = [path for _, path in catalogue.find()] + [{0!r}]
@@ -78,6 +79,8 @@ class Handheld:
         try:
             with seam:
                 try:
+                    if self.supply.cause == BROWN_OUT:  # Or flat cells would reset it in no time.
+                        self.clock.sleep_ms(_RESTART_MS)
                     seam.run(program)
                 except SystemExit:
                     self._reset("soft")

@@ -23,7 +23,7 @@ class Supply:
         self.at_boot = self.detector = _FACTORY
         self.stuck = False
         self.cause = POWER_ON
-        self._pending = False  # A change takes one read of STATUS to cross to the detector.
+        self._pending = False  # A write takes one read of STATUS to cross to the detector.
         self._brown_out: Callable[[], None] = lambda: None
 
     def power_on(self, cause: int, brown_out: "Callable[[], None]") -> None:
@@ -56,9 +56,9 @@ class Supply:
 
     def store(self, address: int, value: int) -> None:
         require(address == _BOD33, "SUPC's status is read-only")
+        require(not self._pending, "BOD33 was written before its last write was synchronised")
         if (value ^ self.detector) & ~_ENABLE:
             require(not self.detector & _ENABLE, "BOD33 was changed while it was enabled")
-            require(not self._pending, "BOD33 was changed before it was synchronised")
-        self._pending |= bool((value ^ self.detector) & _ENABLE)
+        self._pending = True
         self.detector = value
         self.set_volts(self.volts)

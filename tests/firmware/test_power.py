@@ -1,5 +1,6 @@
 """Flat batteries, the CPU's cache, the motor's drag, and a handheld that is left alone."""
 
+import itertools
 import sys
 from types import SimpleNamespace
 
@@ -7,7 +8,7 @@ import pytest
 
 from host_sim.models import Violation
 from host_sim.models.flash import SIZE, Flash
-from support.player import Player, handheld, start
+from support.player import Player, handheld, start, with_programs
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME, NEARLY_WON
 
@@ -51,18 +52,71 @@ def test_a_supply_just_above_the_level_is_not_low():
     assert player.handheld.supply.resets_at() == 2.7
 
 
-def test_cells_that_hover_round_the_level_reset_once_and_fresh_ones_are_guarded_again():
+def test_cells_that_hover_round_the_level_reset_once_and_stay_low_until_the_switch():
     player = start(MIDGAME)
     supply = player.handheld.supply
-    for volts in (2.65, 2.75) * 5:
+    for volts in (*(2.65, 2.75) * 5, 3.3):
         supply.set_volts(volts)
         player.wait(1500)
     assert player.handheld.resets == ["brown-out"]
-    supply.set_volts(3.3)
-    player.wait(1000)
-    player.tap("left")
+    assert supply.resets_at() == 1.8
+    assert player.sees("battery")
+    player.power_cycle()
     assert supply.resets_at() == 2.7
     assert not player.sees("battery")
+
+
+def play_on_sagging_cells(made, volts):
+    """Play for a while, with the supply following the load."""
+    player = Player(made, 0)
+    for step in range(800):
+        made.held.clear()
+        made.held.update([("left", "down", "right", "up")[step // 50 % 4]] * (step % 50 < 4))
+        made.supply.set_volts(volts())
+        player.wait(10)
+    player.wait(1500)
+    return player
+
+
+@pytest.mark.parametrize("at_boot", [0x001C0204, 0x00C80206], ids=["off", "armed by a bootloader"])
+@pytest.mark.parametrize(("rest", "motor", "backlight"), [(3.1, 0.45, 0), (2.95, 0, 0.3)])
+def test_cells_that_sag_cause_one_reset_and_then_nothing_rumbles(at_boot, rest, motor, backlight):
+    made = preset(handheld(), [64] * 12 + [0] * 4)
+    made.supply.at_boot = at_boot
+    player = play_on_sagging_cells(
+        made, lambda: rest - motor * made.rumbling() - backlight * made.panel.backlit()
+    )
+    assert made.resets == ["brown-out"]
+    assert player.sees("battery")
+    assert player.saved().game.moves > 15
+    assert not any(level for _, level in made.motor_edges)
+
+
+def test_cells_that_run_flat_never_write_the_flash_below_1_8_volts():
+    made, falling, written_at = preset(handheld(), MIDGAME), itertools.count(2.9, -0.002), []
+    made.flash.on_change = lambda offset, data: written_at.append(made.supply.volts)
+    play_on_sagging_cells(made, lambda: max(1.5, next(falling)))
+    assert 1.8 <= min(written_at) < 2
+
+
+@pytest.mark.parametrize("volts", [2.6, 3.3], ids=["read low", "brown-out"])
+def test_low_cells_stay_low_through_a_program_which_cannot_rumble_either(volts):
+    source = "import hardware, time\nhardware.build().buzzer.rumble(100)\ntime.sleep_ms(50)"
+    player = Player(made := with_programs(at_volts(volts), {"mine.py": source}), 900)
+    for volts in (2.6, 3.3):
+        made.supply.set_volts(volts)
+        player.wait(900)
+    player.tap("menu up a")
+    player.tap("a a b", then_ms=2000)
+    assert made.resets[-2:] == ["soft", "soft"]
+    assert player.sees("battery")
+    assert not any(level for _, level in made.motor_edges)
+
+
+def test_a_power_on_that_is_flagged_as_a_brown_out_too_is_not_low():
+    seam = (made := handheld()).power_on()
+    made.supply.cause = 0x05
+    assert not seam.load("hardware.supply").arm_detector()
 
 
 @pytest.mark.parametrize(("level", "volts"), [(200, 2.7), (220, 2.82), (28, 2.7)])
@@ -106,7 +160,7 @@ def test_a_cache_that_will_not_stop_means_no_writes_and_no_hang():
 @pytest.mark.parametrize(
     ("misdeed", "complaint"),
     [
-        ("mem32[0x40001810] |= 2\nmem32[0x40001810] ^= 0x10000", "while it was enabled"),
+        ("mem32[0x40001810] |= 2\nmem32[0x4000180C]\nmem32[0x40001810] ^= 0x10000", "enabled"),
         ("mem32[0x41006008]", "only the cache's status"),
     ],
 )
@@ -219,15 +273,16 @@ def test_cells_that_recover_during_the_reset_are_not_trusted():
     assert player.sees("battery")
 
 
-@pytest.mark.parametrize(("volts", "level"), [(2.65, 2.4), (2.5, 2.25), (2.05, 1.8)])
-def test_on_low_cells_nothing_is_erased_ahead_and_the_detector_is_armed_lower(volts, level):
+@pytest.mark.parametrize("volts", [2.65, 2.05, 1.85])
+def test_on_low_cells_nothing_is_erased_ahead_and_the_detector_is_armed_at_1_8_volts(volts):
     made = at_volts(volts)
     made.flash.operations.clear()
     player = Player(made)
     player.tap("left", then_ms=9000)
     assert {kind for _, kind, _ in made.flash.operations} == {"write"}
-    assert made.supply.resets_at() == level
+    assert made.supply.resets_at() == 1.8
     assert not made.resets
     made.supply.set_volts(3.3)
-    player.wait(2000)
+    player.power_cycle()
+    player.wait(5000)
     assert "erase" in [kind for _, kind, _ in made.flash.operations]

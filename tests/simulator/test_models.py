@@ -215,13 +215,19 @@ def test_the_cache_must_be_invalidated_after_flash_has_changed(samd):
         samd.machine.mem32[CACHE_CONTROL] = 1
 
 
-@pytest.mark.parametrize(("enable", "complaint"), [(ENABLE, "enabled"), (0, "synchronised")])
-def test_the_brown_out_level_changes_only_while_the_detector_rests(samd, enable, complaint):
+def test_the_brown_out_level_changes_only_while_the_detector_rests(samd):
     memory = samd.machine.mem32
     memory[DETECTOR] |= ENABLE
-    memory[DETECTOR] = memory[DETECTOR] & ~ENABLE | enable
-    with violation(f"BOD33 was changed .* it was {complaint}"):
+    assert memory[SUPPLY_STATUS] == 0  # The write synchronises meanwhile.
+    with violation("changed while it was enabled"):
         memory[DETECTOR] += 1 << 16
+
+
+@pytest.mark.parametrize("first", [ENABLE, 1 << 16])
+def test_each_write_of_the_detector_must_synchronise_before_the_next(samd, first):
+    samd.machine.mem32[DETECTOR] ^= first
+    with violation("before its last write was synchronised"):
+        samd.machine.mem32[DETECTOR] ^= ENABLE
 
 
 def test_the_game_must_not_write_a_file_on_a_samd51(samd):

@@ -85,7 +85,7 @@ def test_the_saves_of_an_rp2040(cli, monkeypatch):
         (0x001C0204, 3.3, 0x01, "power-on Brown-out: the detector is off", 0),
         (0x00C80006, 3.3, 0x40, "armed at 2.70 V, and the supply is above", 0),
         (0x00E90002, 2.8, 0x10, "not armed at 2.90 V, and the supply is below", 1),
-        (0x007D0006, 2.5, 0x01, "armed at 2.25 V, and the supply is above", 1),
+        (0x00320006, 2.5, 0x01, "armed at 1.80 V, and the supply is above", 1),
         (0x00C80006, 3.3, 0x04, "Last reset: supply brown-out", 1),
         (0x00C80006, 3.3, 0x20, "Last reset: the watchdog", 0),
     ],

@@ -46,8 +46,6 @@ class App:
         self._menu_is_known = self.progress.resumed
         self.progress.obey_once(read_request())
         lcd.advance()
-        if handheld.supply:
-            handheld.supply.guard()
         try:
             self._draw_first_screen(to_the_list)
         except Exception as error:
@@ -153,7 +151,7 @@ class App:
     def _status(self) -> str:
         if not self.progress.store.ok:
             return "note_unsaved"
-        if self._handheld.supply and self._handheld.supply.low:
+        if self._handheld.battery_is_low:
             return "note_battery"
         if not self._menu_is_known and self.progress.game.moves < _TIP_MOVES:
             return "note_menu"
@@ -201,9 +199,5 @@ class App:
         # A write to flash would hold a press up, and would cut a rumble short.
         if self._inputs.presses or self._handheld.buzzer.motor_off is not None:
             store.flush(_OVERDUE_MS)
-        else:
-            supply = self._handheld.supply
-            if supply:
-                supply.guard()
-            if not (supply and supply.low):  # An erase that can wait should not meet flat cells.
-                store.maintain(idle_ms)
+        elif not self._handheld.battery_is_low:  # Flat cells are spared any erase that can wait.
+            store.maintain(idle_ms)

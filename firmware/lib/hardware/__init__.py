@@ -9,12 +9,12 @@ from hardware.wiring import find_table, first_volume, wire
 
 
 class Handheld:
-    """Everything that the game needs from a board. An RP2040 has no `flash` or `supply`."""
+    """Everything that the game needs from a board. On an RP2040, `flash` is None."""
 
     def __init__(self, table: dict[int, int], keep_picture: bool = False) -> None:
         """Build the drivers that a pin table describes."""
         drivers = wire(table, self.before_flash_write, keep_picture)
-        self.lcd, self.dpad, self.buzzer, self.flash, self.supply = drivers
+        self.lcd, self.dpad, self.buzzer, self.flash, self.battery_is_low = drivers
         self.volume = first_volume(table)
 
     def seed(self) -> int:

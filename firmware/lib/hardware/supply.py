@@ -16,11 +16,12 @@ _ENABLE = const(0x02)
 _ACTION = const(0x0C)
 _ACTION_RESET = const(0x04)
 _LEVEL = const(0xFF0000)  # 1.5 V, and 6 mV for each step.
-_RESET_LEVEL = const(200 << 16)  # 2.7 V
-_LOWER_LEVEL_STEP = const(25 << 16)  # 0.15 V
-_HEADROOM = const(33 << 16)  # 0.2 V
+_GOOD_LEVEL = const(200 << 16)  # 2.7 V
+_LOW_LEVEL = const(50 << 16)  # 1.8 V. The chip is rated down to 1.71.
 
-_BROWN_OUT = const(0x04)  # In the cause of the last reset (rstc.h).
+# In the cause of the last reset (rstc.h). With both, the supply was only rising.
+_POWER_ON = const(0x01)
+_BROWN_OUT = const(0x04)
 _MOST_TRIES = const(100)  # A wait on a register gives up after some milliseconds.
 
 
@@ -31,44 +32,39 @@ def _wait_for(flag: int) -> None:
     raise OSError
 
 
+def _write(detector: int) -> None:
+    mem32[_BOD33] = detector
+    _wait_for(_SYNCHRONISED)
+
+
 def _configure(level: int, action: int) -> None:
     """The detector's fields may change only while it is disabled."""
-    mem32[_BOD33] &= ~_ENABLE
-    _wait_for(_SYNCHRONISED)
-    mem32[_BOD33] = mem32[_BOD33] & ~(_LEVEL | _ACTION) | level | action
-    mem32[_BOD33] |= _ENABLE
+    _write(mem32[_BOD33] & ~_ENABLE)
+    _write(mem32[_BOD33] & ~(_LEVEL | _ACTION) | level | action)
+    _write(mem32[_BOD33] | _ENABLE)
     _wait_for(_READY)
 
 
-def _is_above(level: int) -> bool:
-    _configure(level, 0)
-    return not mem32[_STATUS] & _BELOW_LEVEL
+def arm_detector() -> bool:
+    """Arm it at 2.7 V for good cells or at 1.8 V for low ones, and return whether they are low.
 
-
-class Supply:
-    """`low` is True while the supply is too low for the detector to be armed at 2.7 V."""
-
-    def __init__(self) -> None:
-        self.low = False
-
-    def guard(self) -> None:
-        """Arm the detector at the highest level, up to 2.7 V, that the supply is above.
-
-        Tired cells sag with each load, and recover after it. So once they have been low, they must
-        be well above a level, or the chip would reset again and again.
-        """
-        detector = mem32[_BOD33]
-        resets = detector & (_ENABLE | _ACTION) == _ENABLE | _ACTION_RESET
-        if resets and detector & _LEVEL >= _RESET_LEVEL:
-            return
-        was_low = self.low or reset_cause() & _BROWN_OUT
-        try:
-            self.low = not _is_above(_RESET_LEVEL + (_HEADROOM if was_low else 0))
-            level = _RESET_LEVEL
-            while self.low and level:
-                level -= _LOWER_LEVEL_STEP
-                if _is_above(level + _HEADROOM):
-                    break
-            _configure(level, _ACTION_RESET)
-        except OSError:  # A detector that does not answer must not stop the game or its saves.
-            pass
+    Tired cells sag under each load and recover after it, so they would reset the chip again and
+    again. Once low, they therefore stay so. A soft reset keeps both of the signs of that: the
+    cause of the last reset, and the detector's level.
+    """
+    detector = mem32[_BOD33]
+    is_armed = detector & (_ENABLE | _ACTION) == _ENABLE | _ACTION_RESET
+    level = detector & _LEVEL if is_armed else 0
+    if level == _LOW_LEVEL:
+        return True
+    is_low = bool(reset_cause() & (_POWER_ON | _BROWN_OUT) == _BROWN_OUT)
+    if level >= _GOOD_LEVEL and not is_low:  # A bootloader may have chosen a higher level.
+        return False
+    try:
+        if not is_low:
+            _configure(_GOOD_LEVEL, 0)  # With no action, it only compares.
+            is_low = bool(mem32[_STATUS] & _BELOW_LEVEL)
+        _configure(_LOW_LEVEL if is_low else _GOOD_LEVEL, _ACTION_RESET)
+    except OSError:  # A detector that does not answer must not stop the game or its saves.
+        pass
+    return is_low

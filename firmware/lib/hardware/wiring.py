@@ -23,9 +23,8 @@ if _TYPE_CHECKING:
     from hardware.dpad import Dpad
     from hardware.flash import Flash
     from hardware.pins import Output
-    from hardware.supply import Supply
 
-    Drivers = tuple[Lcd, Dpad, Buzzer, Flash | None, Supply | None]
+    Drivers = tuple[Lcd, Dpad, Buzzer, Flash | None, bool]
 
 _ACTIVE_LOW = const(0x10000)  # A flag in the amplifier's entry.
 _DAC_PIN = const(2)  # PA02. MakeCode plays there on any SAMD51, whatever the table says.
@@ -52,7 +51,7 @@ def _spi(table: dict[int, int], pins: Pins) -> SPI:
 def wire(
     table: dict[int, int], before_writing: "Callable[[], None]", keep_picture: bool
 ) -> "Drivers":
-    """Return the drivers. The flash calls `before_writing` ahead of each change."""
+    """Return the drivers, and whether the battery is low. The flash calls `before_writing`."""
     pins = Pins()
 
     def output(name: str, level: int, active_low: bool = False) -> "Output":
@@ -77,7 +76,7 @@ def wire(
     if pins.is_free(pin_number(table, "PIN_SPEAKER_AMP")):
         active_low = bool(entry(table, "PIN_SPEAKER_AMP") & _ACTIVE_LOW)
         amplifier = output("PIN_SPEAKER_AMP", 0, active_low)
-    buzzer = Buzzer(voice, amplifier, output("PIN_VIBRATION", 0), first_volume(table))
+    motor = output("PIN_VIBRATION", 0)
     lcd = Lcd(
         spi,
         select,
@@ -92,12 +91,15 @@ def wire(
     )
     if not keep_picture:
         lcd.advance()
-    if sys.platform == "rp2":
-        return lcd, dpad, buzzer, None, None
-    from hardware.flash import Flash  # These two load while the panel is in its reset.
-    from hardware.supply import Supply
+    flash, is_low = None, False
+    if sys.platform != "rp2":
+        from hardware.flash import Flash  # These two load while the panel is in its reset.
+        from hardware.supply import arm_detector
 
-    return lcd, dpad, buzzer, Flash(dpad.poll, before_writing), Supply()
+        flash, is_low = Flash(dpad.poll, before_writing), arm_detector()
+    if is_low:  # The motor would drag the supply down, so it counts as absent.
+        motor = pins.output(None, 0)
+    return lcd, dpad, Buzzer(voice, amplifier, motor, first_volume(table)), flash, is_low
 
 
 def first_volume(table: dict[int, int]) -> int:

@@ -8,7 +8,7 @@ from host_sim.tools.doctor.report import Report
 _STATUS = 0x4000180C  # BOD33 is the next word.
 _READY, _BELOW_LEVEL = 1, 2
 _ENABLE, _ACTION, _ACTION_RESET = 0x02, 0x0C, 0x04
-_LOWERED_LEVELS = range(0, 200, 25)  # As hardware/supply.py steps down from 2.7 V.
+_LOW_LEVEL = 50  # 1.8 V, which hardware/supply.py chooses for low cells.
 _SAMD_CAUSES = (  # By bit of RCAUSE.
     "power-on",
     "core brown-out",
@@ -48,5 +48,5 @@ def examine(report: Report, device: Device, chip: str) -> None:
     report.fact("Brown-out", f"the detector is {state} at {level}, and {reading}")
     if status & _READY and status & _BELOW_LEVEL:
         report.fault(f"The supply is below {level}. {_REMEDY}")
-    elif state == "armed" and detector >> 16 & 0xFF in _LOWERED_LEVELS:
+    elif state == "armed" and detector >> 16 & 0xFF == _LOW_LEVEL:
         report.fault(f"The game found the supply low, and so lowered that level. {_REMEDY}")
