@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -17,6 +18,15 @@ FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Without -P, a file such as random.py in the current folder would replace the library's module.
 RUN_MODULE = [str(PYTHON), "-P", "-m"]
+# Modules that lead to the project's own, by their places in site-packages.
+_LINKS = {
+    "host_sim/__init__.py": f"__path__ = [{str(ROOT / 'host_sim')!a}]\n",
+    "board2048.py": (
+        f"__file__ = {str(ROOT / 'firmware' / 'lib' / 'board2048.py')!a}\n"
+        "with open(__file__, 'rb') as _source:\n"
+        "    exec(compile(_source.read(), __file__, 'exec'))\n"
+    ),
+}
 
 
 def check_version() -> None:
@@ -31,27 +41,32 @@ def prepare(extras: str = "") -> None:
     """Install the project with some extras, unless that was done for this pyproject.toml."""
     check_version()
     stamp = FOLDER / f"installed-{extras}"
-    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text("utf-8") == wanted:
+    recipe = bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes() + Path(__file__).read_bytes()
+    wanted = hashlib.sha256(recipe).hexdigest()
+    works = _works()
+    if works and stamp.exists() and stamp.read_text("utf-8") == wanted:
         return
     print("Installing what this needs in .venv. It happens once.", flush=True)
-    is_made = any(FOLDER.glob("installed-*")) and PYTHON.exists()
-    is_moved = is_made and _has_moved()
     try:
-        if is_moved or not is_made:
-            venv.create(FOLDER, clear=is_moved, with_pip=True, symlinks=os.name != "nt")
-    except (subprocess.CalledProcessError, SystemExit):
-        sys.exit("Python cannot make an environment. On Debian or Ubuntu, install python3-venv.")
-    if pip("--editable", f".[{extras}]" if extras else "."):
+        if not works or _has_moved():
+            _make()
+        _install(extras)
+        stamp.write_text(wanted, "utf-8")
+    except OSError as error:
         sys.exit(
-            "The packages could not be installed, and pip says why above. If it could not connect,"
-            " check the network. If it could not build one, use an earlier Python, such as 3.13."
+            f"{FOLDER} cannot be set up: {error}. Delete it, or move the project to a drive where"
+            " you may write files and run programs."
         )
-    _make_paths_relative()
-    # From Python 3.15 this may need a C compiler. Only some commands use it, and they say so.
-    if sys.version_info >= (3, 15):
-        pip("--quiet", "--quiet", "littlefs-python")
-    stamp.write_text(wanted, "utf-8")
+
+
+def _works() -> bool:
+    """Return whether its Python starts and finds its packages, as after an upgrade it does not."""
+    try:
+        return not subprocess.run(
+            [PYTHON, "-I", "-c", "import pip"], capture_output=True
+        ).returncode
+    except OSError:
+        return False
 
 
 def _has_moved() -> bool:
@@ -59,15 +74,44 @@ def _has_moved() -> bool:
     return f" {FOLDER.resolve()}\n" not in (FOLDER / "pyvenv.cfg").read_text("utf-8")
 
 
-def _make_paths_relative() -> None:
-    """Keep the project folder's name, which may be Chinese, out of the .pth file that leads to it.
+def _make() -> None:
+    """Make the environment afresh if it is ours. One that the user has made keeps its packages."""
+    if any(FOLDER.glob("installed-*")):
+        shutil.rmtree(FOLDER.resolve())
+    for link in FOLDER.glob("bin/python*"):
+        if not link.exists():  # Its Python has been removed.
+            link.unlink()
+    # venv would make this a symbolic link, and fail on a drive that has none.
+    (FOLDER.resolve() / "lib64").mkdir(parents=True, exist_ok=True)
+    try:
+        venv.create(FOLDER.resolve(), with_pip=True, symlinks=os.name != "nt")
+    except (subprocess.CalledProcessError, SystemExit):
+        sys.exit("Python cannot make an environment. On Debian or Ubuntu, install python3-venv.")
 
-    That file is written in UTF-8, but Python before 3.13 reads it in the locale's encoding.
+
+def _install(extras: str) -> None:
+    if pip("--editable", f".[{extras}]" if extras else "."):
+        sys.exit(
+            "The packages could not be installed, and pip says why above. If it could not connect,"
+            " check the network. If it could not build one, use an earlier Python, such as 3.13."
+        )
+    _replace_path_file()
+    # From Python 3.15 this may need a C compiler. Only some commands use it, and they say so.
+    if sys.version_info >= (3, 15):
+        pip("--quiet", "--quiet", "littlefs-python")
+
+
+def _replace_path_file() -> None:
+    """Lead to the project with modules, in place of the .pth file that pip writes.
+
+    Python skips that file if it is hidden, as iCloud is reported to make it. Before 3.13 it also
+    reads it in the locale's encoding, which garbles a folder's Chinese name.
     """
-    for file in FOLDER.glob("[Ll]ib/**/site-packages/*arcade2048.pth"):
-        folders = [file.parent / line for line in file.read_text("utf-8").splitlines()]
-        lines = [os.path.relpath(folder, file.parent) + "\n" for folder in folders]
-        file.write_text("".join(lines), "utf-8")
+    for path_file in list(FOLDER.glob("[Ll]ib/**/site-packages/*arcade2048.pth")):
+        for name, source in _LINKS.items():
+            (path_file.parent / name).parent.mkdir(exist_ok=True)
+            (path_file.parent / name).write_text(source, "utf-8")
+        path_file.unlink()
 
 
 def run(*arguments: str, cwd: Path | None = None) -> int:

@@ -13,6 +13,7 @@ import pytest
 
 from support.paths import ROOT
 
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="They use .venv/bin")
 PROJECT = """
 [build-system]
 requires = []
@@ -51,21 +52,25 @@ AWKWARD = {
 }
 
 
-def run(folder, *command):
+def run(folder, *command, status=0):
     done = subprocess.run(
         command, cwd=folder, env=os.environ | AWKWARD, capture_output=True, encoding="utf-8"
     )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stderr if status else done.stdout
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="It uses .venv/bin")
-def test_an_unzipped_folder_plays_before_and_after_it_is_moved(tmp_path):
+@pytest.fixture
+def folder(tmp_path):
     folder = tmp_path / "游戏"
     shutil.copytree(ROOT / "scripts", folder / "scripts", copy_function=shutil.copyfile)
     for name, text in FILES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
+    return folder
+
+
+def test_an_unzipped_folder_plays_before_and_after_it_is_moved(folder, tmp_path):
     assert run(folder, sys.executable, "scripts/play", "--text").endswith("ran play --text\n")
     assert run(folder, sys.executable, "scripts/arcade2048", "build") == "ran build\n"
 
@@ -73,3 +78,59 @@ def test_an_unzipped_folder_plays_before_and_after_it_is_moved(tmp_path):
     assert run(folder, sys.executable, "scripts/arcade2048", "build").endswith("ran build\n")
     # Like mpremote, pip has a launcher that names its Python by an absolute path.
     assert str(folder) in run(folder, ".venv/bin/pip", "--version")
+
+
+def upgrade_python(venv):
+    """Python then looks for the packages under another version's name."""
+    (library,) = venv.glob("lib/python3.*")
+    library.rename(venv / "lib" / "python3.0")
+
+
+def remove_python(venv):
+    for link in venv.glob("bin/python*"):
+        link.unlink()
+        link.symlink_to(venv / "gone")
+
+
+def hide_path_files(venv):
+    for file in venv.rglob("*.pth"):
+        file.unlink()
+
+
+@pytest.mark.parametrize("change", [upgrade_python, remove_python, hide_path_files])
+def test_a_laptop_that_changes_stops_no_script(folder, change):
+    run(folder, sys.executable, "scripts/play")
+    change(folder / ".venv")
+    assert run(folder, sys.executable, "scripts/play").endswith("ran play\n")
+    assert run(folder, sys.executable, "scripts/arcade2048", "build") == "ran build\n"
+    assert run(folder, ".venv/bin/python", "-P", "-m", "host_sim") == "ran\n"
+
+
+def play_without(*functions):
+    """Return the command for `scripts/play`, on a drive that refuses some functions of `os`."""
+    program = f"""
+import os, runpy, sys
+def refuse(*arguments, **options):
+    raise PermissionError(1, "Operation not permitted")
+vars(os).update(dict.fromkeys({functions}, refuse))
+sys.path.insert(0, "scripts")
+runpy.run_path("scripts/play")"""
+    return sys.executable, "-P", "-c", program
+
+
+def test_a_drive_with_no_symbolic_links_will_do(folder):
+    assert run(folder, *play_without("symlink")).endswith("ran play\n")
+    assert not [path for path in (folder / ".venv").rglob("*") if path.is_symlink()]
+
+
+def test_a_drive_that_cannot_be_written_is_named_in_one_line(folder):
+    (line,) = run(folder, *play_without("mkdir"), status=1).splitlines()
+    assert ".venv cannot be set up: [Errno 1] Operation not permitted" in line
+
+
+def test_an_environment_of_the_users_own_is_mended_and_keeps_its_files(folder):
+    run(folder, sys.executable, "-P", "-m", "venv", "--without-pip", ".venv")
+    (folder / ".venv" / "mine.txt").touch()
+    remove_python(folder / ".venv")
+    assert run(folder, sys.executable, "scripts/play").endswith("ran play\n")
+    assert (folder / ".venv" / "mine.txt").exists()
