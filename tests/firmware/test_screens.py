@@ -234,3 +234,16 @@ def test_a_tile_that_undo_brings_back_in_a_new_theme_slides_in_that_theme():
     player.tap("b")
     player.tap("down", then_ms=70)
     assert player.image().getpixel((3, 100)) == player.image().getpixel((34, 100)) == (189, 64, 24)
+
+
+@pytest.mark.parametrize("board", [None, "ili9341"])
+@pytest.mark.parametrize("language", [b"en", b"zh"])
+def test_the_sidebar_keeps_two_pixels_clear_of_the_screens_edges(board, language):
+    made = handheld(board)
+    made.files.contents["/arcade2048.lang"] = language
+    player = Player(made, 900)
+    player.tap("left right", then_ms=1500)
+    assert player.scene().captions == ("note_menu", "key_hint", "key_undo")
+    image = player.image()
+    edges = [(158, 0, 160, image.height), (125, image.height - 2, 160, image.height)]
+    assert [len(image.crop(edge).getcolors()) for edge in edges] == [1, 1]

@@ -11,7 +11,7 @@ WORDS = {
     "key_new": "重来",
     "note_unsaved": "无法\n保存",
     "note_battery": "电量\n不足",
-    "note_menu": "按\n菜单键",
+    "note_menu": "按\n菜单",
     "note_demo": "演示",
     "note_over": "游戏\n结束",
     "cheers": "好！ 好！ 不错！ 不错！ 很好！ 很好！ 高手！ 高手！ 天才！",

@@ -17,11 +17,11 @@ if _TYPE_CHECKING:
 _LEFT = const(125)
 _WIDTH = const(35)
 _CENTRE = const(17)
-_ACTION_LEFT = const(11)  # Where the word beside a button begins.
+_ACTION_LEFT = const(10)  # Where the word beside a button begins.
 _HEIGHT = const(120)
 # From the top: SCORE, the score, the gain, BEST, the best, MOVES, the moves, the note, A and B.
 # Tall headings leave the gain no row, so it goes in the note's place.
-_SHORT_LAYOUT = const((0, 12, 25, 33, 45, 53, 65, 73, 97, 109))
+_SHORT_LAYOUT = const((0, 12, 25, 33, 45, 53, 65, 73, 96, 107))
 _TALL_LAYOUT = const((2, 14, 0, 28, 41, 50, 63, 71, 95, 107))
 _NOTE_HEIGHT = const(23)
 
