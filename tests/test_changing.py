@@ -83,6 +83,15 @@ def test_a_rule_set_plays_and_any_number_of_them_have_statistics(edit):
     assert player.sees("444")
 
 
+def test_the_statistics_open_on_the_page_of_the_rule_set_in_play(edit):
+    edit("game/modes.py", r"\n\]\n", f"\n    {RULE_SET}\n]\n")
+    player = start(MIDGAME)
+    player.choose("rules", "left b")
+    player.choose("statistics")
+    assert player.sees("Hard")
+    assert not player.sees("Arcade")
+
+
 @pytest.mark.parametrize(
     ("name", "pattern", "new"),
     [

@@ -69,7 +69,8 @@ class Menu:
                 if self._switch() or self._new_game():
                     return
             elif item == "statistics":
-                show_statistics(self._inputs, self._pages, self._progress, SIZES[self._size.value])
+                size, rules = SIZES[self._size.value], self._rules.value
+                show_statistics(self._inputs, self._pages, self._progress, size, rules)
             elif item == "help":
                 show_help(self._inputs, self._pages, SIZES[self._size.value])
             else:

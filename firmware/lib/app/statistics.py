@@ -32,10 +32,12 @@ def _rows(progress: "Progress", size: int, first: int) -> "list[Row]":
     return head + [(PLAIN, line) for line in lines] + foot
 
 
-def show_statistics(inputs: "Input", pages: "Pages", progress: "Progress", size: int) -> None:
-    """Begin on a size's page, and return when the player goes back."""
+def show_statistics(
+    inputs: "Input", pages: "Pages", progress: "Progress", size: int, rules: int
+) -> None:
+    """Begin on the page of a size and a place in `RULES`. Return when the player goes back."""
     every = [(each, first) for each in SIZES for first in range(0, len(RULES), _COLUMNS)]
-    page = every.index((size, 0))
+    page = every.index((size, rules - rules % _COLUMNS))
     while True:
         pages.show(_rows(progress, *every[page]))
         button = inputs.next_press()
