@@ -5,8 +5,6 @@ from time import sleep_ms, ticks_diff, ticks_ms
 
 from micropython import heap_lock, heap_unlock
 
-from app import PACKAGES
-
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from collections.abc import Callable
@@ -14,10 +12,13 @@ if _TYPE_CHECKING:
     from app.input import Input
     from hardware.dpad import Dpad
 
-# Never read. It keeps the collector's mark stack, of 64 objects, from overflowing on `sys.modules`,
-# which would double a collection's time. The collector starts from its caller's globals, so this
-# list has it mark the modules a package at a time.
-_PACKAGES = [__import__(name) for name in PACKAGES + ("hardware",)]
+# This list is never read. The collector starts from its caller's globals, so it marks the modules
+# from here, a package at a time. Marking them all from `sys.modules` would overflow its stack of 64
+# objects, and double a collection's time.
+_PACKAGES_TO_MARK = [
+    __import__(name)
+    for name in "game store2048 saves launcher2048 app languages view hint hardware".split()  # noqa: SIM905
+]
 
 _FRAME_MS = const(16)
 _RELEASE_MS = const(40)

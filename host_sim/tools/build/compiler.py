@@ -8,16 +8,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from host_sim.models.seam import Seam, firmware_folder
+from host_sim.models.seam import firmware_folder
 from host_sim.problem import Problem
 
 _EDITORS_BACKUPS = ("~", ".swp", ".bak", ".orig", ".pyc")
-
-
-@functools.cache
-def games_packages() -> tuple[str, ...]:
-    """Return the game's own packages, which no program imports."""
-    return tuple(Seam({}).load("app").PACKAGES)
+# These are the game's alone. No program imports them, so they need no stubs.
+GAMES_PACKAGES = ("app", "game", "hint", "languages", "launcher2048", "saves", "store2048", "view")
 
 
 def library() -> Path:

@@ -116,9 +116,7 @@ class Firmware:
     def top_level_names(self) -> list[str]:
         """The modules and packages that a program may import. Each has a stub in /lib."""
         names = {path.split("/")[0] for path in self.contents if path.endswith(".mpy")}
-        return sorted(
-            {name.removesuffix(".mpy") for name in names} - set(compiler.games_packages())
-        )
+        return sorted({name.removesuffix(".mpy") for name in names} - set(compiler.GAMES_PACKAGES))
 
     def _loader_files(self) -> Tree:
         tree = {"main.py": _LAUNCHER}

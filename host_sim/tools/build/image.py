@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 import zopfli.zlib
 
-from host_sim.tools.build import compiler
-
 ERASE_BYTES = 8192
 MARGIN_BYTES = 512  # Nothing is written this close to MicroPython's end.
 PART_BYTES = 4092  # Two of littlefs's blocks, less its pointer from one to the other.
@@ -18,6 +16,8 @@ PARTS = [f"pack2048.{number:02}" for number in range(12)]  # They sort after "li
 HEADER_FILE = "pack2048.hdr"  # It sorts after the parts.
 _LAYOUT = struct.Struct("<4sIIH4xHI")  # The padding is not read, and may hold anything.
 _FORMAT = b"A2K2"
+# The image compresses best in this order.
+_ORDER = "hardware board2048 game store2048 saves launcher2048 app languages view hint".split()  # noqa: SIM905
 _ROMFS_MARK = b"\xd2\xcd\x31"
 _DATA, _FOLDER, _FILE = b"\2", b"\4", b"\5"  # Kinds of record.
 
@@ -65,8 +65,7 @@ def romfs(files: Mapping[str, bytes]) -> bytes:
 def _place(path: str) -> tuple[int, bool]:
     """Order the files. Those that share names compress better side by side, and data goes last."""
     top = path.partition("/")[0].removesuffix(".mpy")
-    order = ("hardware", "board2048", *compiler.games_packages())
-    folder = order.index(top) if top in order else len(order)
+    folder = _ORDER.index(top) if top in _ORDER else len(_ORDER)
     return folder, not path.endswith(".mpy")
 
 

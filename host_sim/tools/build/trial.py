@@ -26,7 +26,7 @@ def check(firmware: Firmware) -> None:
 def import_game(firmware: Firmware) -> Any:
     """Import the game's modules, and return `view`. A maker's other modules might never return."""
     seam = Handheld(boardfile.stand_in(firmware.chip).table, firmware.chip).power_on()
-    ours = (*compiler.games_packages(), "hardware", "savedata", "screen")
+    ours = (*compiler.GAMES_PACKAGES, "hardware", "savedata", "screen")
     try:
         for path in filter(compiler.is_module, firmware.sources):
             name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
