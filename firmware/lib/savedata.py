@@ -1,6 +1,6 @@
 """A safe place for a program's few small values, such as its best score.
 
-Each program has one piece of the game's profile, which the game keeps as it does any setting that
+Each program has one setting in the game's profile, which the game keeps as it does any other that
 it does not know. So the values have the guarantees of the game's own saves (docs/saves.md).
 """
 
@@ -9,22 +9,20 @@ import sys
 
 import hardware
 from launcher2048 import files
-from store2048 import open_store
-from store2048.records import GAME, PROFILE, VERSION, join, split
+from store2048 import open_store, profile, values
+from store2048.records import GAME, PROFILE, VERSION
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from typing import Any
 
 _MOST_BYTES = const(240)  # For one program's name and values. A piece's length is one byte.
-_MOST_BYTES_IN_ALL = const(1024)  # The game holds them all in RAM.
 _NOT_JSON = const(
     "a value is None, True, False, a finite number, a string, a list or a dict with string keys"
 )
-_MARK = const(b"/")  # It begins each program's piece, and no setting's.
 
 
-class _Profile:
+class _Saved:
     """What is saved now. `values` are those of one program, or else of the one that is running."""
 
     def __init__(self, program: str | None = None) -> None:
@@ -32,49 +30,41 @@ class _Profile:
         if not handheld:
             raise OSError("the board has no pin table")
         self._store = open_store(handheld.flash, handheld.before_flash_write)
-        self._version, self._pieces = VERSION, [b""]
+        self._version = VERSION
+        self._settings: dict[bytes, bytes] = {}
+        self._entries: dict[int, bytes] = {}
         self._store.load(PROFILE, self._read)
         self._store.load(GAME, lambda version, data: None)  # A store keeps only what was loaded.
         if program is None:  # The launcher gives its name. One that is run from a prompt has none.
             program = "".join(sys.argv[:1])
-        # In a piece, the first = ends the name. No file's name has a slash, so that replaces any.
-        self._start = _MARK + program.replace("=", "/").encode() + b"="
-        self.values: dict[str, Any] = {}
-        for piece in self._settings():
-            if piece.startswith(self._start):
-                self.values = json.loads(piece[len(self._start) :].decode())
+        self._name = values.setting_of(program)
+        self.values: dict[str, Any] = json.loads(self._settings.get(self._name, b"{}").decode())
 
     def _read(self, version: int, data: bytes) -> None:
         if version == VERSION:
-            pieces = split(data)
-            pieces.index(b"")  # Like `split`, this raises ValueError for nonsense.
-            self._pieces = pieces
+            self._settings, self._entries = profile.decode(data)
         self._version = version
-
-    def _settings(self) -> list[bytes]:
-        return self._pieces[: self._pieces.index(b"")]
 
     def write(self) -> None:
         """Save `values`."""
         if self._version != VERSION:
             raise OSError("start 2048 once, to update the saves")
-        settings = self._settings()
-        pieces = [piece for piece in settings if not piece.startswith(self._start)]
+        self._settings.pop(self._name, None)
         if self.values:
-            piece = self._start + json.dumps(self.values).encode()
-            _check_room(piece, [other for other in pieces if other.startswith(_MARK)])
-            pieces.append(piece)
-        self._store.save(PROFILE, join(pieces + self._pieces[len(settings) :]))
+            mine = {self._name: json.dumps(self.values).encode()}
+            _check_room(sum(values.sizes(mine).values()), values.sizes(self._settings))
+            self._settings.update(mine)
+        self._store.save(PROFILE, profile.encode(self._settings, self._entries))
         self._store.flush()
         if not self._store.ok:
             raise OSError("saving is off")
 
 
-def _check_room(piece: bytes, others: list[bytes]) -> None:
-    if len(piece) > _MOST_BYTES:
+def _check_room(size: int, others: dict[bytes, int]) -> None:
+    if size > _MOST_BYTES:
         raise ValueError("a program may save 240 bytes of JSON")
-    if len(piece) + sum(map(len, others)) > _MOST_BYTES_IN_ALL:
-        largest = max(others, key=len)[1:].partition(b"=")[0].decode()
+    if size + sum(others.values()) > values.MOST_BYTES_IN_ALL:
+        largest = max(others, key=lambda name: others[name]).decode()
         raise ValueError(
             "all programs together may save 1024 bytes."
             + f" To free some: savedata.forget({json.dumps(largest)})"
@@ -109,26 +99,26 @@ def _as_stored(value: "Any") -> "Any":
 
 def load(key: str, default: "Any" = None) -> "Any":
     """Return the value that this program saved under a key, or else `default`."""
-    return _Profile().values.get(key, default)
+    return _Saved().values.get(key, default)
 
 
 def save(key: str, value: "Any") -> None:
     """Keep a value. Raises ValueError if it cannot be kept, and OSError if nothing can be."""
     if not isinstance(key, str):
         raise ValueError("a key is a string")
-    stored, profile = _as_stored(value), _Profile()
-    old = profile.values
+    stored, saved = _as_stored(value), _Saved()
+    old = saved.values
     if not (key in old and old[key] == stored and _is_alike(old[key], stored)):
-        profile.values[key] = value
-        profile.write()
+        saved.values[key] = value
+        saved.write()
 
 
 def forget(program: str | None = None) -> None:
     """Erase all that a program has saved. It is named as in the list, and defaults to this one."""
-    profile = _Profile(program)
-    if profile.values:
-        profile.values.clear()
-        profile.write()
+    saved = _Saved(program)
+    if saved.values:
+        saved.values.clear()
+        saved.write()
 
 
 def allow_file_writes() -> None:

@@ -83,6 +83,7 @@ def test_a_copy_lacks_only_what_programs_need():
         "app/program_end.mpy",
         "savedata.mpy",
         "screen.mpy",
+        "store2048/values.mpy",
     }
 
 

@@ -5,11 +5,12 @@ from struct import calcsize, unpack_from
 from game.modes import Stats, mode_numbered
 from game.play import Game
 from saves.entries import check_game, check_stats, encode
-from store2048.records import join, split
+from store2048.profile import split
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from game.modes import Mode
+    from store2048.profile import Profile
 
 # Formats 1 and 2 knew eight modes, and each setting and choice by its place here.
 _MODES = const(8)
@@ -21,20 +22,19 @@ _SETTINGS_BYTES = const(8)
 _STATS_BYTES = const(13)
 
 
-def profile(version: int, data: bytes) -> bytes:
-    """Convert a profile: the settings, and each mode's entry."""
+def profile(version: int, data: bytes) -> "Profile":
+    """Return the settings in a profile, and each mode's entry."""
     values, *entries = _format_1_pieces(data) if version == 1 else split(data)
     if len(entries) != _MODES:
         raise ValueError
-    settings = []
+    settings = {}
     for words, value in zip(_SETTINGS.split(","), values):
         name, *choices = words.split()
         if value < len(choices):
-            settings.append(f"{name}={choices[value]}".encode())
+            settings[name.encode()] = choices[value].encode()
         elif version == 1:
             raise ValueError
-    numbered = [bytes((number,)) + entry for number, entry in enumerate(entries) if entry]
-    return join(settings + [b""] + numbered)
+    return settings, {number: entry for number, entry in enumerate(entries) if entry}
 
 
 def _format_1_pieces(data: bytes) -> list[bytes]:

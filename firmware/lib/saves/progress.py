@@ -9,7 +9,8 @@ from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
 from saves.entries import decode_game, decode_stats, encode, restore_undo_from
-from store2048.records import GAME, PROFILE, VERSION, join, split
+from store2048 import profile
+from store2048.records import GAME, PROFILE, VERSION
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -143,9 +144,7 @@ class Progress:
             is_lacking = name in settings and _place_of(setting, settings[name]) is None
             if not is_lacking or setting.value != setting.default:
                 settings[name] = setting.choice().encode()
-        pieces = [name + b"=" + settings[name] for name in sorted(settings)] + [b""]
-        pieces += [bytes((number,)) + self._stored[number] for number in sorted(self._stored)]
-        self.store.save(PROFILE, join(pieces))
+        self.store.save(PROFILE, profile.encode(settings, self._stored))
 
     def _play(self, game: Game) -> None:
         self.game, game.history = game, self._history
@@ -172,17 +171,12 @@ class Progress:
         if version < VERSION:
             from saves import older  # Most starts can spare its time and memory.
 
-            data = older.profile(version, data)
-        pieces = split(data)
-        gap = pieces.index(b"")  # An empty piece separates the settings from the entries.
-        settings = {
-            name: choice for name, _, choice in [piece.partition(b"=") for piece in pieces[:gap]]
-        }
-        self._stored = {piece[0]: piece[1:] for piece in pieces[gap + 1 :] if piece}
-        self.stored_settings = settings
+            self.stored_settings, self._stored = older.profile(version, data)
+        else:
+            self.stored_settings, self._stored = profile.decode(data)
         self.outdated = version < VERSION
         for setting in self.settings.all:
-            _choose(setting, settings.get(setting.name.encode()))
+            _choose(setting, self.stored_settings.get(setting.name.encode()))
 
     def _load_game(self, version: int, data: bytes) -> None:
         if not data:

@@ -56,22 +56,6 @@ def find_records(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tupl
             yield data[start + 2], bytes(data[at : at + size])
 
 
-def join(pieces: list[bytes]) -> bytes:
-    """Return a profile: its pieces, each after a byte that gives its length."""
-    return b"".join([bytes((len(piece),)) + piece for piece in pieces])
-
-
-def split(data: bytes) -> list[bytes]:
-    """Return the pieces of a profile. Raises ValueError if the lengths do not add up."""
-    pieces, at = [], 0
-    while at < len(data):
-        pieces.append(data[at + 1 : at + 1 + data[at]])
-        at += 1 + data[at]
-    if at > len(data):
-        raise ValueError
-    return pieces
-
-
 def try_load(loader: "Loader", version: int, payload: bytes) -> bool:
     """Give a payload to `loader`, and return whether it could be loaded."""
     try:

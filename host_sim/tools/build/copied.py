@@ -5,7 +5,13 @@ A packed copy fills the filesystem, so there would be no room for a program anyw
 
 from host_sim.tools.build import languages
 
-_FOR_PROGRAMS = ("launcher2048/", "app/program_end.py", "savedata.py", "screen.py")
+_FOR_PROGRAMS = (
+    "launcher2048/",
+    "app/program_end.py",
+    "store2048/values.py",
+    "savedata.py",
+    "screen.py",
+)
 # The game imports these, so they stay, with nothing to offer. No firmware need ask what is there.
 _NO_PROGRAMS = {
     "launcher2048/__init__.py": b"",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from host_sim import userdata
+from host_sim.models.seam import Seam
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.shell import pasteable
@@ -13,7 +14,6 @@ from host_sim.tools.install.installed import Installed
 from host_sim.tools.install.survey import Survey
 
 _PROGRAM = re.compile(r"programs/([^./][^/]*?)(?:/main\.py|\.[pP][yY])")
-_MOST_BYTES_IN_ALL = 1024
 
 
 def examine(
@@ -23,7 +23,7 @@ def examine(
     installed: Installed,
     stored_settings: dict[bytes, bytes],
 ) -> None:
-    """`stored_settings` has each program's values, under a slash and its name."""
+    """`stored_settings` are those of the board's profile, with the programs' values among them."""
     present = sorted(found[1] for path in survey.files if (found := _PROGRAM.fullmatch(path)))
     if present:
         report.fact("Programs", names.listed(present))
@@ -40,14 +40,10 @@ def examine(
             "The board has programs, but a game that mpremote has copied cannot run them."
             f" Run {device.command('flash')}."
         )
-    # A name is stored with a slash in place of each equals sign.
-    sizes = {
-        names.from_board(key[1:]).replace("/", "="): len(key + b"=" + values)
-        for key, values in stored_settings.items()
-        if key.startswith(b"/")
-    }
+    values = Seam({}).load("store2048.values")
+    sizes = {names.from_board(name): size for name, size in values.sizes(stored_settings).items()}
     if sizes:
-        report.fact("Values", f"{sum(sizes.values())} of {_MOST_BYTES_IN_ALL} B are saved")
+        report.fact("Values", f"{sum(sizes.values())} of {values.MOST_BYTES_IN_ALL} B are saved")
     for name, size in sorted(sizes.items()):
         line = f"  {names.shown(name) or '(run from a prompt)':23} {size} B"
         if name not in present:

@@ -31,14 +31,14 @@ def main(wiring, path):
     with handheld.power_on():
         import savedata
         from store2048 import open_store
-        from store2048.records import PROFILE, join
+        from store2048.records import PROFILE
 
         savedata.save("best", 120)
         savedata.save("name", "Ada")
         for value in values:
             print(outcome(savedata, handheld.flash.operations, value))
         flash = sys.modules["hardware"].latest.flash
-        open_store(flash, None).save(PROFILE, join([RELEASED, b""]))
+        open_store(flash, None).save(PROFILE, bytes((len(RELEASED),)) + RELEASED + b"\0")
         sys.modules["sys"].argv.append("old")
         savedata.save("level", 3)
         print(savedata.load("best"), savedata.load("name"), savedata.load("level"))
