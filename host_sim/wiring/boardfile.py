@@ -1,5 +1,6 @@
 """Board files: read as people type them, and written in the plain form that the board reads."""
 
+import contextlib
 import difflib
 import json
 import os
@@ -11,7 +12,7 @@ from pathlib import Path
 import json5
 
 from host_sim.problem import Problem
-from host_sim.wiring import cf2, cf2text, uf2
+from host_sim.wiring import cf2, cf2text, uf2, values
 
 BUNDLED = Path(__file__).with_name("boards")
 # The ARCADE's own table is unpublished, so Microsoft's reference design stands in for it.
@@ -19,6 +20,7 @@ _STAND_IN = {"samd": "itsybitsy", "rp2": "pico"}
 LARGEST_FILE = 64 * 1024
 LARGEST_ON_BOARD = 4096
 _MOST_BRACKETS = 8  # The parser's time grows steeply with nesting, and the format has none.
+_FLAGS = range(0, 0x1000000, 0x10000)
 _CHECK = "BUILD_CHECK"
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ", "\ufeff\u200b\x1a")
 _COMMENT = re.compile(r"(?://|#)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -179,19 +181,13 @@ def _value(name: str, typed: object) -> tuple[int, str | None]:
     """Return an entry's number, and the chip that its spelling belongs to."""
     is_pin = name.startswith("PIN_")
     text = str(int(typed) if isinstance(typed, float) and typed.is_integer() else typed)
-    text = text.strip().upper()
-    if is_pin and (flagged := re.fullmatch(r"(\w+) *[+|] *(0X[0-9A-F]{1,2}0000)", text)):
-        number, chip = _value(name, flagged[1])
-        return number | int(flagged[2], 16), chip
-    if is_pin and text == "NONE":  # JSON's null too.
-        return -1, None
-    if is_pin and (pin := cf2.parse_pin(text)):
-        return pin
-    if re.fullmatch(r"[-+]?[0-9]{1,10}|0X[0-9A-F]{1,8}", text):
-        number = int(text, 16 if "X" in text else 10)
-        lowest = -1 if is_pin else 0
-        if lowest <= number < 1 << 32:
-            return number, None
+    with contextlib.suppress(values.UnknownTerm):
+        number, (first, *added) = values.parse(text.upper())  # JSON's null reads as NONE.
+        number = -1 if number is None else number
+        # Only a pin may be named, or have anything added to it, and that only flags.
+        are_flags = all((term.number or 0) in _FLAGS for term in added)
+        if (are_flags if is_pin else not (first.is_pin or added)) and cf2.is_in_range(name, number):
+            return number, first.chip
     wanted = (
         'a pin, such as 6, "PA06", "GP6" or null'
         if is_pin

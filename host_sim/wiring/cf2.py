@@ -1,6 +1,5 @@
 """CF2 tables on the laptop: reading them with the firmware's own parser, and judging them."""
 
-import re
 import struct
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -58,18 +57,9 @@ def pin_name(chip: str, number: int) -> str:
     return f"P{'ABCD'[number // 32]}{number % 32:02}" if number < 128 else f"pin {number}"
 
 
-def parse_pin(text: str) -> tuple[int, str | None] | None:
-    """Return the number of a pin such as PA06, GP6 or P_6, and its chip if the name gives that.
-
-    The text is in capitals. Returns None if it is no pin's name.
-    """
-    if (pin := re.fullmatch(r"P([A-D])_?([0-9]{1,2})", text)) and int(pin[2]) < 32:
-        return 32 * "ABCD".index(pin[1]) + int(pin[2]), "samd"
-    if pin := re.fullmatch(r"GP(?:IO)?_?([0-9]{1,2})", text):
-        return int(pin[1]), "rp2"
-    if pin := re.fullmatch(r"P(?:_?|0_)([0-9]{1,4})", text):
-        return int(pin[1]), None
-    return None
+def is_in_range(name: str, value: int) -> bool:
+    """Return whether a key can hold a value. For a pin, -1 means none."""
+    return (-1 if name.startswith("PIN_") else 0) <= value < 1 << 32
 
 
 def _place(chip: str, name: str, number: int) -> tuple[str, int | None]:

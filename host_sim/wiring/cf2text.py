@@ -11,10 +11,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from host_sim.wiring import cf2, chips
+from host_sim.wiring.values import NULLS, Term, UnknownTerm, parse as parse_value
 
 _MOST_ENTRIES = 512  # A table fills at most 4 KiB.
 _MOST_REFERENCES = 10  # In a chain. The patcher follows no more.
 _ENTRY = re.compile(r"(\w+)\s*=\s*(.*)")
+_DECORATION = re.compile(r"""["']|\bDAL\.""")  # As MakeCode's own source writes a value.
 _FAMILY, _PORT_SIZE = "UF2_FAMILY", "PINS_PORT_SIZE"
 _NUMBERED = cf2.NAMES | {chips.FAMILY_KEY: _FAMILY, 210: _PORT_SIZE}
 _HEADER_TABLE = re.compile(r"\b513675505\s*,\s*539130489\b[^}]*")  # From the CF2 magic words on.
@@ -44,7 +46,6 @@ _FAMILY_NAMES = {
     "SAMD51": chips.FAMILIES["samd"],
     "RP2040": chips.FAMILIES["rp2"],
 }
-_NULLS = ("NULL", "UNDEFINED", "NONE")
 
 
 class _Line(NamedTuple):
@@ -149,7 +150,7 @@ class _Values:
         if value is None:
             # `null` removes an entry. A board.json can only override, so it gets the default.
             return int(cf2.pinmap.entry({}, name))
-        if not (-1 if name.startswith("PIN_") else 0) <= value < 1 << 32:
+        if not cf2.is_in_range(name, value):
             raise self._complaint(name, "which is out of range")
         return value
 
@@ -168,35 +169,20 @@ class _Values:
         return self._known.get(name)
 
     def _sum(self, name: str, text: str, depth: int) -> int | None:
-        first, *rest = re.split(r"([+|])", text)
-        total = self._term(name, first, depth)
-        for sign, term in zip(rest[::2], rest[1::2], strict=True):
-            value = self._term(name, term, depth)
-            if total is None or value is None:
-                return None
-            total = total + value if sign == "+" else total | value
-        return total
+        def named(word: str) -> Term | None:
+            if word in _NAMED_VALUES and (name == _PORT_SIZE) == word.startswith("P"):
+                return Term(_NAMED_VALUES[word])
+            return Term(self.of(_name(word), depth + 1)) if _name(word) in self.lines else None
 
-    def _term(self, name: str, typed: str, depth: int) -> int | None:
-        text = typed.strip().strip("\"'").removeprefix("DAL.")
-        if text in _NULLS:
-            return None
-        if re.fullmatch(r"-?[0-9]{1,10}|0X[0-9A-F]{1,8}", text):
-            return int(text, 16 if "X" in text else 10)
-        if text in _NAMED_VALUES and (name == _PORT_SIZE) == text.startswith("P"):
-            return _NAMED_VALUES[text]
-        if _name(text) in self.lines:
-            return self.of(_name(text), depth + 1)
-        if pin := cf2.parse_pin(text):
-            number, chip = pin
-            if chip:
-                self.named_chips.add(chip)
-            return number
-        if re.fullmatch(r"PIN_\w{1,30}", text):
-            raise self._complaint(
-                name, f"but the file does not say which pin {text} is; add a line for {text}"
-            )
-        raise self._complaint(name, "which is not a number, a pin such as PA06 or P_6, or null")
+        try:
+            total, terms = parse_value(_DECORATION.sub("", text), named)
+        except UnknownTerm as unknown:
+            reason = "which is not a number, a pin such as PA06 or P_6, or null"
+            if re.fullmatch(r"PIN_\w{1,30}", word := str(unknown)):
+                reason = f"but the file does not say which pin {word} is; add a line for {word}"
+            raise self._complaint(name, reason) from None
+        self.named_chips.update(term.chip for term in terms if term.chip)
+        return total
 
     def _complaint(self, name: str, reason: str) -> ValueError:
         number, value = self.lines[name][0]
@@ -206,7 +192,7 @@ class _Values:
 def _stated_chip(values: _Values, source: str) -> str | None:
     if _FAMILY in values.lines:
         typed = values.lines[_FAMILY][0].value
-        if re.fullmatch(r"[A-Z]\w{1,30}", typed) and typed not in (*_FAMILY_NAMES, *_NULLS):
+        if re.fullmatch(r"[A-Z]\w{1,30}", typed) and typed not in (*_FAMILY_NAMES, *NULLS):
             raise chips.unsupported(source, f"the {typed}")
         if family := _FAMILY_NAMES.get(typed) or values.of(_FAMILY):
             return chips.of_family(family, source)
