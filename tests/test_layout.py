@@ -51,7 +51,7 @@ IMPORTED_LATE = {
     "Menu",
     "catalogue",
     "celebrate",
-    "show_ending",
+    "show_game_end",
     "older",
     "run_demo",
     "runner",

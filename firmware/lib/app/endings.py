@@ -68,7 +68,7 @@ def _show_card(
     screen.clear_notes()
 
 
-def show_ending(
+def show_game_end(
     inputs: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
 ) -> int:
     """Show the card for a win or a loss, and return the button that the player answers with.

@@ -176,12 +176,12 @@ class App:
 
     def _handle_ending(self) -> None:
         """Show the win, the loss or both, and do what the player chooses."""
-        from app.endings import show_ending
+        from app.endings import show_game_end
 
         game = self.progress.game
         won, lost = game.phase == WON, game.lost()
         can_undo = bool(lost and game.undoable and self._settings.undo.value)
-        button = show_ending(self._inputs, self._painter, self.screen, game, can_undo)
+        button = show_game_end(self._inputs, self._painter, self.screen, game, can_undo)
         if won:
             game.phase = PLAYING_ON
             self.progress.save_game()
