@@ -1,6 +1,10 @@
 """The ways to play, which are each size of board under each rule set, and their statistics."""
 
 _MOST_RULE_SETS = const(64)
+# Modes are numbered by pairs of rule sets, and within each pair by size.
+_SMALLEST = const(3)
+_LARGEST = const(6)
+_MODES_IN_A_PAIR = const(8)
 
 
 class Rules:
@@ -27,11 +31,13 @@ class Mode:
     """A size and a rule set. `number` is the byte by which the saves know it (docs/saves.md)."""
 
     def __init__(self, size: int, rules: Rules) -> None:
-        if not (3 <= size <= 6 and 0 <= rules.number < _MOST_RULE_SETS):
+        if not (_SMALLEST <= size <= _LARGEST and 0 <= rules.number < _MOST_RULE_SETS):
             raise ValueError("sizes are 3 to 6, and rule sets' numbers 0 to 63")
         self.size = size
         self.rules = rules
-        self.number = rules.number // 2 * 8 + (size - 3) * 2 + rules.number % 2
+        self.number = (
+            rules.number // 2 * _MODES_IN_A_PAIR + (size - _SMALLEST) * 2 + rules.number % 2
+        )
 
 
 MODES = [Mode(size, rules) for size in SIZES for rules in RULES]
@@ -49,7 +55,8 @@ def mode_numbered(number: int) -> Mode:
     for mode in MODES:
         if mode.number == number:
             return mode
-    return Mode(number % 8 // 2 + 3, Rules("", number // 8 * 2 + number % 2, 1, 4))
+    pair, place = divmod(number, _MODES_IN_A_PAIR)
+    return Mode(place // 2 + _SMALLEST, Rules("", 2 * pair + place % 2, opening_tiles=1, odds=4))
 
 
 DEFAULT_MODE = mode_of(4 if 4 in SIZES else SIZES[0], 0)

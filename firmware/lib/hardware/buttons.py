@@ -25,6 +25,7 @@ _REGISTER_LOW = const(1050)
 _STICK_HIGH = const(1100)
 _STICK_LOW = const(1200)
 _STICK_END = const(1300)
+_BITS = const(8)  # In the register.
 
 # The flags of a button on a pin: its level when pressed, and its pull.
 _ACTIVE_HIGH = const(0x01)
@@ -47,7 +48,9 @@ def _adc(number: int, pins: "Pins") -> ADC:
 def wire_buttons(table: dict[int, int], pins: "Pins") -> Dpad:
     """Return the buttons' driver. Raises ValueError for an entry that is no kind of button."""
     direct = []
-    shifted = [[0, 0] for _ in range(8)]  # For each bit, the buttons that a 0 and a 1 stand for.
+    shifted = [
+        [0, 0] for _ in range(_BITS)
+    ]  # For each bit, the buttons that a 0 and a 1 stand for.
     axes: dict[int, list[int]] = {}  # For each analog pin, the buttons at its high and low ends.
     for index, name in enumerate(_BUTTON_NAMES):
         button = 1 << min(index, MENU)
@@ -60,12 +63,12 @@ def wire_buttons(table: dict[int, int], pins: "Pins") -> Dpad:
             pin = pins.take(number)
             pin.init(Pin.IN, pulls.get(flags & _PULL_MASK))
             direct.append((button, pin, flags & _ACTIVE_HIGH))
-        elif number < _STICK_HIGH and (bit := number % 50) < 8:
+        elif number < _STICK_HIGH and (bit := number % (_REGISTER_LOW - _REGISTER_HIGH)) < _BITS:
             level = 1 if number < _REGISTER_LOW else 0
-            shifted[7 - bit][level] |= button  # Bit 7 comes out first.
+            shifted[_BITS - 1 - bit][level] |= button  # Bit 7 comes out first.
         elif _STICK_HIGH <= number < _STICK_END:
             end = 0 if number < _STICK_LOW else 1
-            axes.setdefault(number % 100, [0, 0])[end] |= button
+            axes.setdefault(number % (_STICK_LOW - _STICK_HIGH), [0, 0])[end] |= button
         else:
             raise ValueError(f"{number} is not a button")
     register = None

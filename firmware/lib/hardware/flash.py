@@ -14,15 +14,18 @@ _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from collections.abc import Callable
 
-_GET_SEGMENT = const(2)
+_GET_SEGMENT = const(2)  # The call of `vfs.rom_ioctl` that returns a ROMFS partition.
+_ROMFS_MARK = const(b"\xd2\xcd\x31")
+_MARK_BYTES = const(3)
+_MOST_SIZE_BYTES = const(5)  # The image's size follows its mark, seven bits to a byte.
 
 
 def _romfs_bytes(memory: memoryview) -> int:
     """Return how much of the partition a user's ROMFS image takes (extmod/vfs_rom.c)."""
-    if bytes(memory[:3]) != b"\xd2\xcd\x31":
+    if bytes(memory[:_MARK_BYTES]) != _ROMFS_MARK:
         return 0
     size = 0
-    for index in range(3, 8):
+    for index in range(_MARK_BYTES, _MARK_BYTES + _MOST_SIZE_BYTES):
         size = size << 7 | memory[index] & 0x7F
         if memory[index] < 0x80:
             return index + 1 + size

@@ -10,6 +10,10 @@ if _TYPE_CHECKING:
     from collections.abc import Callable
 
 PATH = const("/board.json")
+_HEAD_BYTES = const(16)  # Of a table: two magic words, and two counts.
+_ENTRY_BYTES = const(8)  # A word for its key, and one for its value.
+_FIRST_BIT = const(1000)  # From here, a button's entry is a bit of a shift register.
+_FIRST_STICK = const(1100)
 _LONGEST_FILE = const(4096)
 REMEDY = const(
     '\nList this board\'s pins in a board.json, such as {"PIN_DISPLAY_SCK": 1, "PIN_BTN_A": 13}.'
@@ -65,9 +69,9 @@ DEFAULTS = {
 def read_table(word: "Callable[[int], int]", address: int, end: int) -> dict[int, int]:
     """Return the CF2 table at `address`, or an empty one. Nothing is read from `end` on."""
     table: dict[int, int] = {}
-    in_range = 0 < address < end - 16 and not address % 4
+    in_range = 0 < address < end - _HEAD_BYTES and not address % 4
     if in_range and word(address) == 0x1E9E10F1 and word(address + 4) == 0x20227A79:
-        for at in range(address + 16, end - 4, 8):
+        for at in range(address + _HEAD_BYTES, end - 4, _ENTRY_BYTES):
             key = word(at)
             if not key:
                 break
@@ -115,7 +119,10 @@ def combine(table: dict[int, int], overrides: dict[int, int]) -> dict[int, int]:
     table.update(overrides)
     required = ["PIN_DISPLAY_SCK", "PIN_DISPLAY_MOSI", "PIN_DISPLAY_DC"]
     for name in KEYS:
-        if name.startswith("PIN_BTN_") and 1000 <= (pin_number(table, name) or 0) < 1100:
+        if (
+            name.startswith("PIN_BTN_")
+            and _FIRST_BIT <= (pin_number(table, name) or 0) < _FIRST_STICK
+        ):
             required += ["PIN_BTNMX_LATCH", "PIN_BTNMX_CLOCK", "PIN_BTNMX_DATA"]
     for name in required:
         if pin_number(table, name) is None:

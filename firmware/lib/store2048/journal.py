@@ -29,8 +29,11 @@ if _TYPE_CHECKING:
 _HEADER = const(b"H")
 _BLOCK = const(8192)
 _HEADER_BYTES = const(32)  # Two copies, so that one damaged quad-word cannot cost a block.
+_NUMBER_BYTES = const(8)  # Of the count of erases in a header.
+_COUNTED_BYTES = const(6)  # Only these are read, so that adding to the count cannot overflow it.
 _PROBE_BYTES = const(256)  # Blocks fill from the front, so one that is blank this far is spare.
 _FEWEST_BLOCKS = const(3)  # One for each kind of record to keep, and one to erase.
+_ATTEMPTS = const(4)  # At writing a record. The second half of them are in another block.
 _ERASE_AFTER_MS = const(3000)
 
 
@@ -54,7 +57,7 @@ class Journal:
             number = 0
             for version, payload in find_records(flash.read(block, _HEADER_BYTES), _HEADER):
                 self.newer |= version > VERSION
-                number = int.from_bytes(payload[:6], "little")
+                number = int.from_bytes(payload[:_COUNTED_BYTES], "little")
             numbered.append((number, block))
             self._number = max(self._number, number)
         blank = b"\xff" * _PROBE_BYTES
@@ -92,8 +95,8 @@ class Journal:
 
     def _append(self, kind: bytes, record: bytes) -> None:
         size = len(record)
-        for attempt in range(4):
-            if attempt == 2 or self._offset + size > _BLOCK:  # Failing, or full.
+        for attempt in range(_ATTEMPTS):
+            if attempt == _ATTEMPTS // 2 or self._offset + size > _BLOCK:  # Failing, or full.
                 while self.ok and not self._spare:
                     self.ok = self._recycle(self._used)
                 if self.ok:
@@ -127,7 +130,7 @@ class Journal:
             if block not in needed:
                 self._used.remove(block)  # A block that fails stays out of use.
                 self._number += 1
-                header = encode_record(_HEADER, self._number.to_bytes(8, "little"))
+                header = encode_record(_HEADER, self._number.to_bytes(_NUMBER_BYTES, "little"))
                 if self._flash.erase(block) and self._flash.write(block, 0, header * 2):
                     self._spare.append(block)
                 return True

@@ -16,8 +16,22 @@ GAME = const(b"G")
 PROFILE = const(b"P")
 _MAGIC = const(b"\xa7")  # Odd, so that no torn header can begin like a ROMFS image.
 _LONG = const(255)  # In place of a length, this says that the next two bytes give it.
+_VERSION_AT = const(2)  # After the magic byte and the kind.
+_LENGTH_AT = const(3)
+_HEAD_BYTES = const(4)
+_LONG_LENGTH_BYTES = const(2)
 _QUAD_WORD = const(16)
 _CRC_BYTES = const(4)
+
+
+def _padding(payload_end: int) -> int:
+    """Return how many zeros follow a payload, so that the checksum ends a quad-word."""
+    return -(payload_end + _CRC_BYTES) % _QUAD_WORD
+
+
+def _crc(data: "bytes | bytearray") -> bytes:
+    crc: int = crc32(data)
+    return crc.to_bytes(_CRC_BYTES, "little")
 
 
 def encode_record(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
@@ -25,9 +39,8 @@ def encode_record(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
     size = len(payload)
     head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
     record = _MAGIC + kind + bytes(head) + payload
-    record += bytes(-(len(record) + _CRC_BYTES) % _QUAD_WORD)
-    crc: int = crc32(record)
-    return record + crc.to_bytes(_CRC_BYTES, "little")
+    record += bytes(_padding(len(record)))
+    return record + _crc(record)
 
 
 @micropython.viper
@@ -48,12 +61,12 @@ def find_records(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tupl
     tag = int.from_bytes(_MAGIC + kind, "little")
     start = len(data) // _QUAD_WORD * _QUAD_WORD
     while (start := _find(data, start, tag, 0xFFFF if kind else 0xFF)) >= 0:
-        at, size = start + 4, data[start + 3]
+        at, size = start + _HEAD_BYTES, data[start + _LENGTH_AT]
         if size == _LONG:
-            at, size = at + 2, data[at] | data[at + 1] << 8
-        end = at + size + (12 - at - size) % _QUAD_WORD
-        if end < len(data) and crc32(data[start:end]).to_bytes(4, "little") == data[end : end + 4]:
-            yield data[start + 2], bytes(data[at : at + size])
+            at, size = at + _LONG_LENGTH_BYTES, data[at] | data[at + 1] << 8
+        crc_at = at + size + _padding(at + size)
+        if crc_at < len(data) and _crc(data[start:crc_at]) == data[crc_at : crc_at + _CRC_BYTES]:
+            yield data[start + _VERSION_AT], bytes(data[at : at + size])
 
 
 def try_load(loader: "Loader", version: int, payload: bytes) -> bool:
