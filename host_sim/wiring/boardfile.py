@@ -185,7 +185,7 @@ def _value(name: str, typed: object) -> tuple[int, str | None]:
         number, (first, *added) = values.parse(text.upper())  # JSON's null reads as NONE.
         number = -1 if number is None else number
         # Only a pin may be named, or have anything added to it, and that only flags.
-        are_flags = all((term.number or 0) in _FLAGS for term in added)
+        are_flags = all(term.number in _FLAGS for term in added)
         if (are_flags if is_pin else not (first.is_pin or added)) and cf2.is_in_range(name, number):
             return number, first.chip
     wanted = (
