@@ -129,6 +129,25 @@ def test_firmware_imports_are_at_the_top_of_their_files(path):
     assert path.match("app/start.py") or inside <= IMPORTED_LATE
 
 
+def attributes_set_in(nodes):
+    return {
+        node.attr
+        for top in nodes
+        for node in ast.walk(top)
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        if ast.unparse(node.value) == "self"
+    }
+
+
+@pytest.mark.parametrize("folder", ["firmware", "host_sim"])
+def test_all_of_an_objects_state_is_in_its_init(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            body = node.body if isinstance(node, ast.ClassDef) else []
+            if init := [each for each in body if getattr(each, "name", "") == "__init__"]:
+                assert attributes_set_in(body) == attributes_set_in(init), node.name
+
+
 def test_no_test_imports_another():
     for name, imports in modules(ROOT / "tests").items():
         assert not [dotted for dotted in imports if re.search(r"\btest_", dotted)], name

@@ -87,6 +87,7 @@ class Screen(FrameBuffer):
             shifts[at] = at // 4 + at % 4 * 8 if format == MONO_VLSB else at * bits ^ flip
         strip = memoryview(bytearray(2 * width * _STRIP_ROWS))
         self._parts = (lcd, format, bits, shifts, pixels, strip)
+        self._colours = b""
         self._packed: list[int] | None = None  # The palette that `_colours` was made from.
         lcd.fill(0)
 

@@ -13,7 +13,8 @@ class Cache:
 
     def __init__(self) -> None:
         self.on_at_boot = self.stuck = False
-        self.power_on(Clock())
+        self.on = self._wanted = self._stale = False
+        self._clock = Clock()
 
     def power_on(self, clock: Clock) -> None:
         self._clock = clock

@@ -17,6 +17,7 @@ class Clock:
         self.powered = False
         self.interrupted = False
         self.resetting = False  # Set this to unwind the firmware as a power cut would.
+        self._wake: Callable[[], float | None] = lambda: None
         self._due_us = 0
         self._ticks_from_us = 0
 

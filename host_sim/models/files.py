@@ -29,6 +29,10 @@ class Files:
         # It is told each full path before that is used, and whether it is to be listed.
         self.on_use: Callable[[str, bool], None] = lambda path, to_list: None
         self._cut: int | None = None
+        # `power_on` sets the rest.
+        self._clock: Clock
+        self._on_operation: Callable[[], None]
+        self._writable = self.read_only = False
 
     def cut_at(self, nth: int) -> None:
         """Cut the power just before the nth change from now."""

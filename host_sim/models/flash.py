@@ -41,6 +41,12 @@ class Flash:
         self._spent: set[int] = set()  # Quad-words programmed since their erase, blank or not.
         self._half_erased: set[int] = set()
         self._noise = 1
+        # `power_on` sets the rest.
+        self._clock: Clock
+        self._on_operation: Callable[[], None]
+        self.irq_masked = self._seen_busy = False
+        self.control = self._address = self._busy_us = 0
+        self._page: dict[int, int] | None = None  # The page buffer; None until it is cleared.
 
     def cut_at(self, nth: int, tear: str) -> None:
         """Cut the power in the nth operation from now, leaving it in one of the `TEARS`."""
@@ -53,7 +59,7 @@ class Flash:
         self.control = _BOOT_CTRLA
         self._address = self._busy_us = 0
         self._seen_busy = False
-        self._page: dict[int, int] | None = None  # The page buffer; None until it is cleared.
+        self._page = None
 
     def read(self, address: int, size: int) -> bytearray:
         if self.binary and address == RAM:

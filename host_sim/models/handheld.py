@@ -59,6 +59,14 @@ class Handheld:
         self.own_program: str | None = None  # The path of one to run in place of the first boot.
         self.make_seam: Callable[..., Seam] = Seam  # A program needs more than the game does.
         self._noise = seed
+        self._interrupt_sent = False
+        # `power_on` makes the rest anew.
+        self.seam: Seam
+        self.mcu: Mcu
+        self.panel: Panel
+        self.buttons: Buttons
+        self.speaker: Speaker
+        self.motor_edges: list[tuple[int, int]]  # Time in microseconds, and level.
 
     def run(self, script: "Script", program: str | bytes | None = None) -> None:
         """Switch on and run main.py, or `program`, until the script ends or the power is cut.
@@ -154,7 +162,7 @@ class Handheld:
         amplifier = pin_of(wiring, _AMPLIFIER)
         switch = None if amplifier is None else (amplifier, 1 - (wiring[_AMPLIFIER] >> 16 & 1))
         self.speaker = Speaker(mcu, pin_of(wiring, _SOUND), switch)
-        self.motor_edges: list[tuple[int, int]] = []  # Time in microseconds, and level.
+        self.motor_edges = []
         if (motor := pin_of(wiring, _MOTOR)) is not None:
             mcu.watchers[motor] = lambda level: self.motor_edges.append((clock.now_us, level))
 

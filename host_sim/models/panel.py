@@ -50,8 +50,9 @@ class Panel:
         )
         self.windows: list[tuple[int, int, int, int, int]] = []
         self.before_window: Callable[[int, int], None] = lambda x, y: None
-        self._held_in_reset = False
-        self._reset()
+        self._held_in_reset = self.awake = self._on = self._inverted = False
+        self._madctl = self._command = self._cursor = 0
+        self.registers: dict[int, bytes] = {}
         self._changed_us = mcu.clock.now_us - _SLEEP_US
         mcu.on_spi = self._receive
         if reset is not None:
@@ -83,7 +84,7 @@ class Panel:
         self.awake = self._on = self._inverted = False
         self._madctl = 0
         self._command = self._cursor = 0
-        self.registers: dict[int, bytes] = {}
+        self.registers = {}
         self._changed_us = self._mcu.clock.now_us
 
     def _on_reset(self, level: int) -> None:

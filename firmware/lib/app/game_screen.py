@@ -48,6 +48,10 @@ class GameScreen:
         self.view = BoardView(painter, self._between_sprites)
         self.sidebar = Sidebar(painter)
         self._uncollected = 0
+        self._game: Game  # From `prepare` on.
+        self.captions: Captions  # From `open` on.
+        self.moved = False  # Whether a move has been made since `prepare`.
+        self.new_highest = 0  # Its exponent, if the last move made the game's highest tile yet.
 
     def _between_sprites(self) -> None:
         self._dpad.poll()
@@ -77,7 +81,7 @@ class GameScreen:
         self._game = game
         self.view.attach(game.board, is_over)
         self.sidebar.clear_notes()
-        self.moved = False  # Whether a move has been made since this call.
+        self.moved = False
 
     def open(self, game: "Game", captions: "Captions", is_over: bool = False) -> None:
         """Draw a game over whatever was on the screen. If it `is_over`, its tiles are grey."""
@@ -105,7 +109,7 @@ class GameScreen:
         """
         inputs, view, game = self._inputs, self.view, self._game
         board = game.board
-        self.new_highest = 0  # Its exponent, if this move makes the game's highest tile yet.
+        self.new_highest = 0
         if not view.before_move() and not inputs.presses:  # The last move was cut short.
             self.refresh()
         moved = game.slide(direction)

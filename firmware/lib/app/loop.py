@@ -44,6 +44,7 @@ class App:
         store = open_store(handheld.flash, handheld.before_flash_write)
         self.progress = Progress(store, self._settings, handheld.seed)
         self._menu_is_known = self.progress.resumed
+        self._starts_at_the_list = False
         self.progress.obey_once(read_request())
         lcd.advance()
         try:

@@ -32,7 +32,9 @@ class Game:
         self.aided = self.beat_best = False
         self.replaced: Game | None = None
         self.board = Board(None, mode.size)
-        self._had_won = False  # Whether the board had won before the last slide.
+        self.before = (b"", 0)  # The cells and the score before the last slide.
+        self._had_won = False  # Whether that board had won.
+        self.newest: int | None = None  # The cell of the tile that was dealt last.
         self.undoable = 0
         self.history: History | None = None
         for _ in range(mode.rules.opening_tiles):
@@ -66,7 +68,6 @@ class Game:
         """Slide the tiles, and return whether any moved. If so, call `finish_move`.
 
         A move has two halves so that tiles can start moving before the bookkeeping is done.
-        `before` keeps the cells and the score as they were.
         """
         board = self.board
         self.before = (bytes(board.cells), board.score)

@@ -108,7 +108,14 @@ class HintSearch:
     def __init__(self, poll: "Callable[[], None]") -> None:
         self._poll = poll
         self._weights = memoryview(bytearray(MOST_WEIGHTS))  # Those of the size in play.
+        self._left = 0  # Of the budget.
+        self._rated_as = b""  # As `_downgraded` gives it, for the board that is being searched.
+        # The rest are made for a size of board.
         self._size = 0
+        self._lanes: list[bytes] = []
+        self._tables: tuple[bytes, bytearray, bytes, int, int, memoryview, int, int]
+        self._trial = bytearray()
+        self._replies: list[bytearray] = []  # A board for each depth.
 
     def best_move(self, board: "Board", budget: int = 0) -> int | None:
         """Return the best direction, or None if there is no move. The board is not changed."""

@@ -48,14 +48,13 @@ class Progress:
     should be saved again, as after reading an older format.
     """
 
-    game: Game
-
     def __init__(
         self, store: "Journal | SaveFile", settings: "Settings", seed: "Callable[[], int]"
     ) -> None:
         self.store = store
         self.settings = settings
         self.outdated = False
+        self.game: Game  # The one in play. Loading sets it.
         self._seed = seed
         # Every game uses this one. A new game stores nothing there until its first move, so the
         # game that it replaced can still undo if it is taken back.

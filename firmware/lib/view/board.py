@@ -34,6 +34,20 @@ class BoardView:
         self._sprites_for: object = None
         self._area = min(_AREA, painter.height)
         self._memory = take_memory(self._area)
+        # `attach` sets these.
+        self._board: Board
+        self._pitch = self._span = self._left = self._top = 0
+        self._sprites: dict[int, memoryview]
+        self._draw_missing_sprites: Callable[[bytearray], None]
+        self._strips: list[memoryview]  # Scratch, cut to each length of a strip one cell wide.
+        self._shown: bytearray  # Each cell's exponent as the panel has it.
+        self._before: bytearray  # The same, before the move.
+        # `begin_move` sets these, and `begin_pop` the last two.
+        self._eased = 0  # How far the last frame had got.
+        self._geometry: tuple[Callable[..., None], int, int, int, int]
+        self._plan: list[tuple[int, list[tuple[memoryview, int, int]]]]
+        self._newest: int | None = None
+        self._merged = b""
 
     def attach(self, board: "Board", grey: bool = False) -> None:
         """Get ready to show a board in the painter's theme, whatever is on the panel now."""
@@ -48,7 +62,6 @@ class BoardView:
             self._top = (painter.height - self._span) // 2
             sprites = Sprites(self._memory, pitch, painter.theme, grey, self._poll)
             self._sprites, self._draw_missing_sprites = sprites.drawn, sprites.draw_missing
-            # The scratch buffer, cut to each length of a strip that is one cell wide.
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
         self._shown = bytearray([_STALE] * size * size)
         self._before = bytearray(board.cells)

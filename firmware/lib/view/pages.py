@@ -55,6 +55,7 @@ class Pages:
         self._painter = painter
         self._poll = poll
         self._shown: list[Row] = []
+        self._card_top = self._card_bottom = 0
 
     def begin(self) -> None:
         """Clear the screen for a page."""

@@ -44,6 +44,7 @@ class Painter:
         self.doubled = lcd.doubled
         self.theme = theme
         self.scratch = memoryview(bytearray(2 * WIDTH * _SCRATCH_ROWS))
+        self._size = (0, 0)  # Of the canvas.
 
     def begin(self, width: int, height: int) -> FrameBuffer:
         """Return a canvas filled with the background colour."""

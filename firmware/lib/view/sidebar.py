@@ -39,12 +39,14 @@ class Sidebar:
         self._painter = painter
         self._top = (painter.height - _HEIGHT) // 2
         self._shown: dict[int, object] = {}
-        self.clear_notes()
+        self._layout: tuple[int, ...] = ()
+        self.gain = self.cheer = 0
+        self.hint: int | None = None
 
     def clear_notes(self) -> None:
         """Leave the notes out of the next `show`."""
         self.gain = self.cheer = 0
-        self.hint: int | None = None
+        self.hint = None
 
     def begin(self) -> None:
         """Clear the strip of whatever was there."""
