@@ -80,6 +80,14 @@ def test_inverted_register_bits_and_the_start_button():
     assert player.sees("Resume")
 
 
+def test_a_table_whose_only_register_button_is_1000():
+    register = {"PIN_BTNMX_LATCH": 32, "PIN_BTNMX_CLOCK": 33, "PIN_BTNMX_DATA": 34}
+    table = assert_plays(rewired(PIN_BTN_LEFT=1000, **register)).handheld.wiring
+    assert list(cf2.faults("samd", table)) == []
+    assert ("PIN_BTN_LEFT", "register bit 0") in cf2.describe("samd", table)
+    assert "PIN_BTNMX_LATCH" in cf2.missing(handheld().wiring | {47: 1000})
+
+
 def test_a_stick_has_a_threshold_and_hysteresis():
     player = start(MIDGAME, "pygamer", moves=0)
     player.handheld.held.add("left")

@@ -249,6 +249,14 @@ def test_the_walkthrough_passes_a_good_board_and_spares_its_saves(cli, board, mo
     assert (state(board), board.files()) == (before, files)
 
 
+def test_the_walkthrough_leaves_the_speaker_and_the_motor_off(cli, board, monkeypatch):
+    Owner(board, monkeypatch)
+    cli("doctor", "--test")
+    assert len(board.handheld.speaker.sounds) == 3
+    assert board.handheld.speaker.at_rest()
+    assert not board.handheld.rumbling()
+
+
 @pytest.mark.parametrize("glass", [0x10, 0xD0, 0x50, 0x98, 0x1000090, 0x1000018, 0x0290])
 def test_the_walkthrough_gives_the_line_that_puts_the_picture_right(cli, board, monkeypatch, glass):
     made = board.handheld

@@ -177,6 +177,19 @@ def test_a_folder_of_many_files_on_a_large_filesystem(cli, monkeypatch):
     assert board.flash.buffer == image
 
 
+@pytest.mark.parametrize(("depth", "status"), [(32, 0), (33, 1)])
+def test_a_folder_nested_deeper_than_flash_reads_stops_it_and_is_kept(
+    cli, monkeypatch, depth, status
+):
+    board = plug_in(monkeypatch, FakeBoard("pico"))
+    theirs = {"d/" * depth + "notes.txt": b"mine"}
+    board.put(theirs)
+    printed = cli("flash", "--board", "pico", status=status)
+    assert (f"cannot read {'d/' * 32}d." in printed) == bool(status)
+    assert (board.files() == theirs) == bool(status)
+    assert board.files().items() >= theirs.items()
+
+
 def test_a_folder_with_a_name_that_the_game_needs_is_left_to_its_owner(cli, board):
     board.put({"main.py/x": b"mine"})
     assert "`mpremote connect FAKE rm -r :main.py`" in cli("flash", status=1)
