@@ -97,7 +97,7 @@ def text(
     _inks.pixel(1, 0, ink)
     for (height, _, widths, bits), index, rise, width in glyphs:
         bands = (height + 7) // 8  # Each has a byte for each column.
-        start = sum(widths[:index]) * bands
+        start = sum(memoryview(widths)[:index]) * bands
         glyph = (bits[start : start + width * bands], width, height, MONO_VLSB, width)
         canvas.blit(glyph, x, y - rise, _NOTHING, _inks)  # type: ignore[arg-type]  # The stubs lag.
         x += width + 1
