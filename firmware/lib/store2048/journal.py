@@ -58,6 +58,7 @@ class Journal:
             for version, payload in find_records(flash.read(block, _HEADER_BYTES), _HEADER):
                 self.newer |= version > VERSION
                 number = int.from_bytes(payload[:_COUNTED_BYTES], "little")
+                break  # One good copy is enough.
             numbered.append((number, block))
             self._number = max(self._number, number)
         blank = b"\xff" * _PROBE_BYTES
