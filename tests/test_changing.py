@@ -6,12 +6,12 @@ import pytest
 
 from host_sim.tools import build
 from support.paths import ROOT
-from support.player import MODES, Player, handheld, running, start
+from support.player import MODES, Player, handheld, start
 from support.scenarios.saved import preset
 from support.scenarios.screens import MIDGAME
 
 PAGE = (ROOT / "docs" / "changing.md").read_text(encoding="utf-8")
-COLOUR, TUNE, SETTING, ITS_USE, RULE_SET, GERMAN, PROGRAM = re.findall(
+COLOUR, TUNE, SETTING, ITS_USE, RULE_SET, GERMAN = re.findall(
     r"```(?:python|text)\n(.*?)\n```", PAGE, re.S
 )
 
@@ -134,14 +134,6 @@ def test_german(cli, lib, tmp_path):
     assert player.sees("Theme")
     assert player.sees("B: Zur")
     assert player.scene().page[-1][1] == "A: choose\tB: Zurück"
-
-
-@pytest.mark.parametrize("board", [None, "ili9341", "pico"])
-def test_a_second_program(board):
-    player = Player(running(handheld(board), PROGRAM))
-    player.tap("right down a")
-    assert player.image().getbbox() == (80, 60, 88, 68)
-    assert len(player.pitches()) == 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

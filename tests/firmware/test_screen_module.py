@@ -141,3 +141,13 @@ try: screen.show()
 except Exception: screen.show()"""
     (error,) = run(source).handheld.errors
     assert type(error) is TypeError
+
+
+@pytest.mark.parametrize("board", [None, "ili9341", "pico"])
+def test_a_program_can_paint_with_blit_alone(board):
+    source = """lcd.fill(0)
+for x, y in ((80, 60), (84, 64)):
+    lcd.blit(x, y, 4, 4, b"\\x07\\xe0" * 16)"""
+    image = run(source, board).image()
+    assert image.getbbox() == (80, 60, 88, 68)
+    assert image.getpixel((80, 60)) == (0, 255, 0)
