@@ -19,9 +19,8 @@ class Slips:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._has_warned_of_colour = False
-        self._drawn_at: dict[
-            int, str
-        ] = {}  # By the id of each `Screen`, where it was first drawn on.
+        # By the id of each `Screen`, where it was first drawn on.
+        self._drawn_at: dict[int, str] = {}
         self._shown: set[int] = set()
 
     def watch(self, screen_class: Any) -> None:

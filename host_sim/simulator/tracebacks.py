@@ -21,5 +21,5 @@ def describe(error: BaseException, files: Files) -> str | None:
 
 
 def _line(files: Files, frame: traceback.FrameSummary) -> str:
-    lines = files.contents[frame.filename].splitlines()
-    return b"".join(lines[(frame.lineno or 1) - 1 :][:1]).decode(errors="replace")
+    lines = dict(enumerate(files.contents[frame.filename].splitlines(), start=1))
+    return lines.get(frame.lineno or 0, b"").decode(errors="replace")
