@@ -16,9 +16,8 @@ def main(stop_at: int, seeds: list[int], size: int = 4) -> None:
     search = seam.load("hint.search").HintSearch(lambda: None)
     mode = seam.load("game.modes").mode_of(size, 0)
     for seed in seeds:
-        rng_state = (
-            seed * 0x2545F491 % 0x3FFFFFFF
-        )  # Spread small seeds over the generator's states.
+        # Spread small seeds over the generator's states.
+        rng_state = seed * 0x2545F491 % 0x3FFFFFFF
         game = seam.load("game.play").Game(mode, seam.load("game.modes").Stats(), rng_state)
         while (
             1 << game.stats.best_tile < stop_at

@@ -23,7 +23,7 @@ _NOT_JSON = const(
 
 
 class _Saved:
-    """What is saved now. `values` are those of one program, or else of the one that is running."""
+    """What is saved now. `by_key` has the values of one program, or else of the running one."""
 
     def __init__(self, program: str | None = None) -> None:
         handheld = hardware.latest or hardware.build()
@@ -38,7 +38,7 @@ class _Saved:
         if program is None:  # The launcher gives its name. One that is run from a prompt has none.
             program = "".join(sys.argv[:1])
         self._name = values.setting_of(program)
-        self.values: dict[str, Any] = json.loads(self._settings.get(self._name, b"{}").decode())
+        self.by_key: dict[str, Any] = json.loads(self._settings.get(self._name, b"{}").decode())
 
     def _read(self, version: int, data: bytes) -> None:
         if version == VERSION:
@@ -46,12 +46,12 @@ class _Saved:
         self._version = version
 
     def write(self) -> None:
-        """Save `values`."""
+        """Save `by_key`."""
         if self._version != VERSION:
             raise OSError("start 2048 once, to update the saves")
         self._settings.pop(self._name, None)
-        if self.values:
-            mine = {self._name: json.dumps(self.values).encode()}
+        if self.by_key:
+            mine = {self._name: json.dumps(self.by_key).encode()}
             _check_room(sum(values.sizes(mine).values()), values.sizes(self._settings))
             self._settings.update(mine)
         self._store.save(PROFILE, profile.encode(self._settings, self._entries))
@@ -99,7 +99,7 @@ def _as_stored(value: "Any") -> "Any":
 
 def load(key: str, default: "Any" = None) -> "Any":
     """Return the value that this program saved under a key, or else `default`."""
-    return _Saved().values.get(key, default)
+    return _Saved().by_key.get(key, default)
 
 
 def save(key: str, value: "Any") -> None:
@@ -107,17 +107,17 @@ def save(key: str, value: "Any") -> None:
     if not isinstance(key, str):
         raise ValueError("a key is a string")
     stored, saved = _as_stored(value), _Saved()
-    old = saved.values
+    old = saved.by_key
     if not (key in old and old[key] == stored and _is_alike(old[key], stored)):
-        saved.values[key] = value
+        saved.by_key[key] = value
         saved.write()
 
 
 def forget(program: str | None = None) -> None:
     """Erase all that a program has saved. It is named as in the list, and defaults to this one."""
     saved = _Saved(program)
-    if saved.values:
-        saved.values.clear()
+    if saved.by_key:
+        saved.by_key.clear()
         saved.write()
 
 

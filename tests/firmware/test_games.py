@@ -294,6 +294,5 @@ def test_an_rp2040_saves_within_5_s_at_any_pace(animation, gap_ms, top):
         player.tap(key, then_ms=gap_ms - 40)
         if clock.now_us - began_us > 5_000_000:
             break
-    assert (
-        saved_us[3] - began_us <= 5_000_000
-    )  # A save is a new file, its contents and two renames.
+    # A save is a new file, its contents and two renames.
+    assert saved_us[3] - began_us <= 5_000_000

@@ -117,9 +117,8 @@ def test_the_large_panel_is_filled_with_nothing_cropped():
     panel = player.handheld.panel
     assert max(x + width for _, x, _, width, _ in panel.windows) == 320
     assert max(y + height for _, _, y, _, height in panel.windows) == 240
-    assert player.image().getpixel((70, 118)) != player.image().getpixel(
-        (70, 119)
-    )  # A tile's edge.
+    image = player.image()
+    assert image.getpixel((70, 118)) != image.getpixel((70, 119))  # A tile's edge.
 
 
 def test_an_odd_panel_has_the_game_in_its_middle():

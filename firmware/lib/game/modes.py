@@ -35,9 +35,8 @@ class Mode:
             raise ValueError("sizes are 3 to 6, and rule sets' numbers 0 to 63")
         self.size = size
         self.rules = rules
-        self.number = (
-            rules.number // 2 * _MODES_IN_A_PAIR + (size - _SMALLEST) * 2 + rules.number % 2
-        )
+        pair, which = divmod(rules.number, 2)
+        self.number = pair * _MODES_IN_A_PAIR + (size - _SMALLEST) * 2 + which
 
 
 MODES = [Mode(size, rules) for size in SIZES for rules in RULES]

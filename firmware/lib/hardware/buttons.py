@@ -48,9 +48,8 @@ def _adc(number: int, pins: "Pins") -> ADC:
 def wire_buttons(table: dict[int, int], pins: "Pins") -> Dpad:
     """Return the buttons' driver. Raises ValueError for an entry that is no kind of button."""
     direct = []
-    shifted = [
-        [0, 0] for _ in range(_BITS)
-    ]  # For each bit, the buttons that a 0 and a 1 stand for.
+    # For each bit of the register, the buttons that a 0 and a 1 stand for.
+    shifted = [[0, 0] for _ in range(_BITS)]
     axes: dict[int, list[int]] = {}  # For each analog pin, the buttons at its high and low ends.
     for index, name in enumerate(_BUTTON_NAMES):
         button = 1 << min(index, MENU)

@@ -133,7 +133,8 @@ class Buzzer:
         """Switch on whatever is off, and return whether a note would now be heard."""
         if not self._voice_on:
             self._voice_on = True
-            voice.set_volume(self._volume)  # The first was put off, for a quicker start.
+            # `__init__` leaves this to the first note, since it takes some milliseconds.
+            voice.set_volume(self._volume)
             voice.open()
         if not self._amplifier:
             return True

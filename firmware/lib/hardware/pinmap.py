@@ -119,10 +119,9 @@ def combine(table: dict[int, int], overrides: dict[int, int]) -> dict[int, int]:
     table.update(overrides)
     required = ["PIN_DISPLAY_SCK", "PIN_DISPLAY_MOSI", "PIN_DISPLAY_DC"]
     for name in KEYS:
-        if (
-            name.startswith("PIN_BTN_")
-            and _FIRST_BIT <= (pin_number(table, name) or 0) < _FIRST_STICK
-        ):
+        if not name.startswith("PIN_BTN_"):
+            continue
+        if _FIRST_BIT <= (pin_number(table, name) or 0) < _FIRST_STICK:
             required += ["PIN_BTNMX_LATCH", "PIN_BTNMX_CLOCK", "PIN_BTNMX_DATA"]
     for name in required:
         if pin_number(table, name) is None:

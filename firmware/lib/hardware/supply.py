@@ -19,7 +19,7 @@ _LEVEL = const(0xFF0000)  # 1.5 V, and 6 mV for each step.
 _GOOD_LEVEL = const(200 << 16)  # 2.7 V
 _LOW_LEVEL = const(50 << 16)  # 1.8 V. The chip is rated down to 1.71.
 
-# In the cause of the last reset (rstc.h). With both, the supply was only rising.
+# Bits of the last reset's cause (rstc.h). Should both be set, it counts as a power-on.
 _POWER_ON = const(0x01)
 _BROWN_OUT = const(0x04)
 _MOST_TRIES = const(100)  # A wait on a register gives up after some milliseconds.

@@ -66,7 +66,8 @@ def fetch(size: int) -> tuple[str, str, str]:
             remove(_FILE)
         except OSError:  # The filesystem had no room for it.
             data = b""
-    whole_lines = data[:size].rpartition(b"\n")[0]  # The last may be half of a frame's.
+    # A long traceback may have been cut in the middle of a line.
+    whole_lines = data[:size].rpartition(b"\n")[0]
     name, _, rest = whole_lines.decode().partition("\n")
     message, _, traceback = rest.partition("\0")
     return name, message, traceback
