@@ -6,7 +6,6 @@ The game needs none of this. A program may use any name, and so must never meet 
 import __future__
 
 import ast
-import builtins
 import sys
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
@@ -54,10 +53,11 @@ class Interpreter(Seam):
         system.path = [GAME_FOLDER, "", ".frozen", "/lib", GAME_FOLDER]  # As the loader leaves it.
         built_in["builtins"] = ModuleType("builtins")
         self._builtins = vars(built_in["builtins"])
-        self._builtins |= vars(builtins) | pacer.builtins | memory.casts
+        self._builtins |= library.built_ins() | pacer.builtins | memory.casts
         self._builtins.update(
             __import__=self._import,
             compile=self._compile,
+            const=micropython.const,
             exec=self._exec,
             input=_no_input,
             open=board_open,

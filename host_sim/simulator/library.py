@@ -1,5 +1,6 @@
 """The modules that a board has built in, as a program finds them."""
 
+import builtins
 import functools
 import importlib
 import io
@@ -19,6 +20,22 @@ _FROM_CPYTHON = "array binascii collections errno hashlib heapq json math platfo
 _WITH_U_NAMES = (
     "array asyncio binascii collections errno hashlib heapq io json machine os platform random re"
     " select struct sys time"
+)
+_BUILT_INS = (
+    "ArithmeticError AssertionError AttributeError BaseException EOFError Ellipsis Exception"
+    " GeneratorExit ImportError IndentationError IndexError KeyError KeyboardInterrupt LookupError"
+    " MemoryError NameError NotImplemented NotImplementedError OSError OverflowError RuntimeError"
+    " StopAsyncIteration StopIteration SyntaxError SystemExit TypeError UnicodeError ValueError"
+    " ZeroDivisionError __build_class__ abs all any bin bool bytearray bytes callable chr"
+    " classmethod complex delattr dict dir divmod enumerate eval filter float frozenset getattr"
+    " globals hasattr hash help hex id int isinstance issubclass iter len list locals map max"
+    " memoryview min next object oct ord pow property range repr reversed round set setattr slice"
+    " sorted staticmethod str sum super tuple type zip"
+)
+_MATH = (
+    "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh degrees e erf erfc exp expm1"
+    " fabs factorial floor fmod frexp gamma inf isclose isfinite isinf isnan ldexp lgamma log log10"
+    " log2 modf nan pi pow radians sin sinh sqrt tan tanh tau trunc"
 )
 _RANDOM = "choice getrandbits randint random randrange seed uniform"
 _TIME = "sleep ticks_add ticks_cpu ticks_diff ticks_ms ticks_us"
@@ -46,6 +63,7 @@ def modules(
         deflate=deflate,
         framebuf=StandIn(None, **framebuf.timed(spend)),
         json=StandIn(found["json"], dumps=json.dumps, loads=json.loads),
+        math=StandIn(None, **_names(found["math"], _MATH)),
         random=StandIn(None, **_names(generator, _RANDOM)),
         struct=StandIn(None, **_names(struct, "calcsize pack pack_into unpack unpack_from")),
         time=StandIn(None, **timekeeping),
@@ -62,6 +80,11 @@ def modules(
         name="micropython", version=(1, handheld.minor_version, 0, "")
     )
     return found | {"u" + name: found[name] for name in _WITH_U_NAMES.split()}
+
+
+def built_ins() -> dict[str, Any]:
+    """Return those of CPython's built-ins that a board has too, and that work as they are."""
+    return _names(builtins, _BUILT_INS)
 
 
 def _print_exception(handheld: Handheld, error: BaseException, file: Any = None) -> None:

@@ -98,6 +98,21 @@ def test_a_name_that_a_board_lacks_too_is_said_to_be_missing(play):
     assert "AttributeError: 'module' object has no attribute 'shuffle'" in printed
 
 
+@pytest.mark.parametrize(
+    ("source", "error"),
+    [
+        ("exit()", "NameError: name 'exit'"),
+        ("quit()", "NameError: name 'quit'"),
+        ("format(1, 'x')", "NameError: name 'format'"),
+        ("try: open('no')\nexcept FileNotFoundError: pass", "NameError: name 'FileNotFoundError'"),
+        ("from math import *\nsqrt(pi)\nhypot(3, 4)", "NameError: name 'hypot'"),
+        ("import math\nmath.gcd(4, 6)", "has no attribute 'gcd'"),
+    ],
+)
+def test_what_only_cpython_has_built_in_is_missing(play, source, error):
+    assert error in play(source, status=1)[1]
+
+
 def test_its_files_are_the_handhelds_and_its_neighbours_can_be_imported(play, tmp_path):
     (tmp_path / "neighbour_of_mine.py").write_text("NAME = 'best.txt'")
     source = f"""import os, savedata
