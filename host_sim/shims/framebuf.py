@@ -183,9 +183,11 @@ class FrameBuffer:
             shapes.polygon(list(zip(numbers[::2], numbers[1::2], strict=False)), fill), x, y, colour
         )
 
-    def text(self, string: str, x: int, y: int, colour: int = 1) -> None:
+    def text(self, string: str | bytes, x: int, y: int, colour: int = 1) -> None:
         """As on a board, each byte of UTF-8 takes a cell of 8 by 8."""
-        data = string if isinstance(string, bytes) else str.encode(string)
+        if not isinstance(string, str | bytes):
+            raise TypeError(f"can't convert {type(string).__name__} to str implicitly")
+        data = string.encode() if isinstance(string, str) else string
         for place, code in enumerate(data.partition(b"\0")[0]):
             start = 8 * (code - 32 if 32 <= code < 128 else 95)
             columns = enumerate(COLUMNS[start : start + 8])

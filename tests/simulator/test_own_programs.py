@@ -356,6 +356,11 @@ def test_savedata_refuses_infinity_and_counts_chinese_as_a_board_does(play):
     assert shows(image, "line 3")
 
 
+def test_a_number_given_as_text_is_refused_in_plain_words(play):
+    source = "import framebuf\nframebuf.FrameBuffer(bytearray(8), 8, 8, 0).text(12, 0, 0)"
+    assert "TypeError: can't convert int to str implicitly" in play(source, status=1)[1]
+
+
 def test_text_keeps_its_descenders():
     def drawn(letter):
         framebuf.FrameBuffer(cell := bytearray(8), 8, 8, framebuf.MONO_HLSB).text(letter, 0, 0)
