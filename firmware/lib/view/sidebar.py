@@ -17,7 +17,7 @@ if _TYPE_CHECKING:
 _LEFT = const(125)
 _WIDTH = const(35)
 _CENTRE = const(17)
-_ACTION_LEFT = const(10)  # Where the word beside a button begins.
+_ACTION_LEFT = const(11)  # Where the word beside a button begins. A tall one needs a pixel more.
 _HEIGHT = const(120)
 # From the top: SCORE, the score, the gain, BEST, the best, MOVES, the moves, the note, A and B.
 # Tall headings leave the gain no row, so it goes in the note's place.
@@ -125,7 +125,8 @@ class Sidebar:
             if action:
                 rounded(canvas, 0, 2, 9, 9, theme.faint)
                 text(canvas, button, 3, 4, theme.ground, START, TINY)
-                text(canvas, tr(action), _ACTION_LEFT, 4, theme.faint, START, TINY)
+                left = _ACTION_LEFT - 1 if is_tall() else _ACTION_LEFT
+                text(canvas, tr(action), left, 4, theme.faint, START, TINY)
             self._send(y)
 
     def _field(self, y: int, height: int, content: object) -> "FrameBuffer | None":

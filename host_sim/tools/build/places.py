@@ -22,7 +22,7 @@ def places(view: Any) -> dict[str, Place]:
     return {
         "side_score": Place(strip - measure(" *"), font="TINY"),
         "side_": Place(strip, font="TINY"),
-        "key_": Place(strip - 2 - sidebar._ACTION_LEFT, font="TINY"),
+        "key_": Place(strip - 1 - sidebar._ACTION_LEFT, font="TINY"),
         "note_": Place(strip, 2),
         "cheers": Place(strip - 3, 99),
         **dict.fromkeys(("arcade", "classic"), Place(min(strip, column))),
