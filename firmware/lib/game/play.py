@@ -33,7 +33,6 @@ class Game:
         self.replaced: Game | None = None
         self.board = Board(None, mode.size)
         self.before = (b"", 0)  # The cells and the score before the last slide.
-        self._had_won = False  # Whether that board had won.
         self.newest: int | None = None  # The cell of the tile that was dealt last.
         self.undoable = 0
         self.history: History | None = None
@@ -71,7 +70,6 @@ class Game:
         """
         board = self.board
         self.before = (bytes(board.cells), board.score)
-        self._had_won = board.won()
         return board.move(direction)
 
     def finish_move(self) -> None:
@@ -94,7 +92,9 @@ class Game:
             stats.games += 1
         if self.phase == _COUNTED and board.won():
             # After `restart_counting`, a win that was already shown is counted but not shown again.
-            self.phase = PLAYING_ON if self._had_won else WON
+            earlier = board.copy()
+            earlier.cells[:], earlier.score = cells, score
+            self.phase = PLAYING_ON if earlier.won() else WON
             stats.wins += 1
 
     def restart_counting(self, stats: "Stats") -> None:
