@@ -12,8 +12,9 @@ if _TYPE_CHECKING:
 PATH = const("/board.json")
 _HEAD_BYTES = const(16)  # Of a table: two magic words, and two counts.
 _ENTRY_BYTES = const(8)  # A word for its key, and one for its value.
-_FIRST_BIT = const(1000)  # From here, a button's entry is a bit of a shift register.
-_FIRST_STICK = const(1100)
+# As in `buttons`: between these, a button's entry is a bit of a shift register.
+_REGISTER_HIGH = const(1000)
+_STICK_HIGH = const(1100)
 _LONGEST_FILE = const(4096)
 REMEDY = const(
     '\nList this board\'s pins in a board.json, such as {"PIN_DISPLAY_SCK": 1, "PIN_BTN_A": 13}.'
@@ -121,7 +122,7 @@ def combine(table: dict[int, int], overrides: dict[int, int]) -> dict[int, int]:
     for name in KEYS:
         if not name.startswith("PIN_BTN_"):
             continue
-        if _FIRST_BIT <= (pin_number(table, name) or 0) < _FIRST_STICK:
+        if _REGISTER_HIGH <= (pin_number(table, name) or 0) < _STICK_HIGH:
             required += ["PIN_BTNMX_LATCH", "PIN_BTNMX_CLOCK", "PIN_BTNMX_DATA"]
     for name in required:
         if pin_number(table, name) is None:
