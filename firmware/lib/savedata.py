@@ -40,7 +40,7 @@ class _Saved:
         self._name = values.setting_of(program)
         self.by_key: dict[str, Any] = json.loads(self._settings.get(self._name, b"{}").decode())
 
-    def _read(self, version: int, data: bytes) -> None:
+    def _read(self, version: int, data: memoryview) -> None:
         if version == VERSION:
             self._settings, self._entries = profile.decode(data)
         self._version = version
@@ -54,7 +54,7 @@ class _Saved:
             mine = {self._name: json.dumps(self.by_key).encode()}
             _check_room(sum(values.sizes(mine).values()), values.sizes(self._settings))
             self._settings.update(mine)
-        self._store.save(PROFILE, profile.encode(self._settings, self._entries))
+        self._store.save(PROFILE, *profile.encode(self._settings, self._entries))
         self._store.flush()
         if not self._store.ok:
             raise OSError("saving is off")

@@ -176,12 +176,13 @@ def test_in_format_1_the_larger_of_two_statistics_counts(in_profile, loaded):
     assert whole_state(boot(record(b"P", profile), record(b"G", game())))[2][2] == list(loaded)
 
 
-@pytest.mark.parametrize("size", [0, 8, 9, 254, 255, 256, 700])
+@pytest.mark.parametrize("size", [0, 8, 9, 248, 249, 254, 255, 256, 502, 503, 506, 2000])
 def test_a_record_of_any_length_is_found_again(size):
     records = handheld().power_on().load("store2048.records")
-    sealed = records.encode_record(b"P", payload := bytes(range(7)).ljust(size, b"\xa7")[:size])
-    assert list(records.find_records(sealed * 2, b"P")) == [(3, payload)] * 2
-    assert len(sealed) % 16 == 0
+    payload = bytes(range(7)).ljust(size, b"\xa7")[:size]
+    parts = records.encode_record(b"P", payload[:5], b"", payload[5:])
+    assert list(records.find_records(b"".join(parts) * 2, b"P")) == [(3, payload)] * 2
+    assert {len(part) for part in parts} <= set(range(16, 257, 16))
 
 
 @pytest.mark.parametrize("tear", ["before", "scatter"])

@@ -22,9 +22,9 @@ _SETTINGS_BYTES = const(8)
 _STATS_BYTES = const(13)
 
 
-def profile(version: int, data: bytes) -> "Profile":
+def profile(version: int, data: memoryview) -> "Profile":
     """Return the settings in a profile, and each mode's entry."""
-    values, *entries = _format_1_pieces(data) if version == 1 else split(data)
+    values, *entries = _format_1_pieces(bytes(data)) if version == 1 else split(data)
     if len(entries) != _MODES:
         raise ValueError
     settings = {}

@@ -143,7 +143,7 @@ class Progress:
             is_lacking = name in settings and _place_of(setting, settings[name]) is None
             if not is_lacking or setting.value != setting.default:
                 settings[name] = setting.choice().encode()
-        self.store.save(PROFILE, profile.encode(settings, self._stored))
+        self.store.save(PROFILE, *profile.encode(settings, self._stored))
 
     def _play(self, game: Game) -> None:
         self.game, game.history = game, self._history
@@ -166,7 +166,7 @@ class Progress:
         self._play(game or Game(mode, stats, self._seed()))
         return not game
 
-    def _load_profile(self, version: int, data: bytes) -> None:
+    def _load_profile(self, version: int, data: memoryview) -> None:
         if version < VERSION:
             from saves import older  # Most starts can spare its time and memory.
 
@@ -177,14 +177,14 @@ class Progress:
         for setting in self.settings.all:
             _choose(setting, self.stored_settings.get(setting.name.encode()))
 
-    def _load_game(self, version: int, data: bytes) -> None:
+    def _load_game(self, version: int, data: memoryview) -> None:
         if not data:
             raise ValueError
-        mode, entry = mode_numbered(data[0]), data[1:]
+        mode, entry = mode_numbered(data[0]), bytes(data[1:])
         if version == 1:
             from saves import older
 
-            entry = older.game(mode, data, self._stored_stats(mode))
+            entry = older.game(mode, bytes(data), self._stored_stats(mode))
         if entry:  # There is none if the power went during `reset_stats`.
             if not (game := decode_game(mode, entry, decode_stats(mode, entry))):
                 raise ValueError
@@ -199,6 +199,6 @@ class Progress:
         game = self.game
         history = self.store.history(GAME) if game.moves else ()
         for _, (version, data) in zip(range(_RECORDS_TO_SEARCH), history):
-            same_mode = version > 1 and data[:1] == bytes((game.mode.number,))
-            if not same_mode or restore_undo_from(game, data[1:]):
+            same_mode = version > 1 and data and data[0] == game.mode.number
+            if not same_mode or restore_undo_from(game, bytes(data[1:])):
                 return

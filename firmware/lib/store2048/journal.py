@@ -12,10 +12,9 @@ from store2048.records import VERSION, encode_record, find_records, try_load
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Protocol
 
-    from store2048.records import Loader
+    from store2048.records import Found, Loader
 
     class Flash(Protocol):
         blocks: int
@@ -45,7 +44,7 @@ class Journal:
 
     def __init__(self, flash: "Flash") -> None:
         self._flash = flash
-        self._latest: dict[bytes, tuple[int, bytes]] = {}  # For each kind: block and record.
+        self._latest: dict[bytes, tuple[int, list[bytes]]] = {}  # By kind: block and record.
         self._used: list[int] = []  # Oldest first. The last is being filled, from `_offset`.
         self._spare: list[int] = []  # Erased and numbered, in the order that they will be filled.
         self._offset = _BLOCK
@@ -81,21 +80,21 @@ class Journal:
                 if version > VERSION:
                     self.newer, self.ok = True, False
                 elif try_load(loader, version, payload):
-                    self._latest[kind] = (block, encode_record(kind, payload, version))
+                    self._latest[kind] = (block, encode_record(kind, payload, version=version))
                     return True
         return False
 
-    def history(self, kind: bytes) -> "Iterator[tuple[int, bytes]]":
+    def history(self, kind: bytes) -> "Found":
         """Yield the version and payload of each record of a kind at start-up, newest first."""
         for block in self._with_records:
             yield from find_records(self._flash.read(block, _BLOCK), kind)
 
-    def save(self, kind: bytes, payload: bytes) -> None:
+    def save(self, kind: bytes, *payload: bytes) -> None:
         """Append a record. This waits for an erase only if no erased space is left."""
-        self._append(kind, encode_record(kind, payload))
+        self._append(kind, encode_record(kind, *payload))
 
-    def _append(self, kind: bytes, record: bytes) -> None:
-        size = len(record)
+    def _append(self, kind: bytes, record: list[bytes]) -> None:
+        size = sum(map(len, record))
         for attempt in range(_ATTEMPTS):
             if attempt == _ATTEMPTS // 2 or self._offset + size > _BLOCK:  # Failing, or full.
                 while self.ok and not self._spare:
@@ -107,10 +106,17 @@ class Journal:
                 return
             block, offset = self._used[-1], self._offset
             self._offset += size
-            if self._flash.write(block, offset, record):
+            if self._write(block, offset, record):
                 self._latest[kind] = (block, record)
                 return
         self.ok = False
+
+    def _write(self, block: int, offset: int, parts: list[bytes]) -> bool:
+        for part in parts:
+            if not self._flash.write(block, offset, part):
+                return False
+            offset += len(part)
+        return True
 
     def maintain(self, idle_ms: int) -> None:
         """Do one piece of housekeeping, if the player has paused for long enough."""
@@ -132,7 +138,7 @@ class Journal:
                 self._used.remove(block)  # A block that fails stays out of use.
                 self._number += 1
                 header = encode_record(_HEADER, self._number.to_bytes(_NUMBER_BYTES, "little"))
-                if self._flash.erase(block) and self._flash.write(block, 0, header * 2):
+                if self._flash.erase(block) and self._write(block, 0, header * 2):
                     self._spare.append(block)
                 return True
         return False

@@ -9,14 +9,14 @@ if _TYPE_CHECKING:
     Profile = tuple[dict[bytes, bytes], dict[int, bytes]]  # Choices by name, and entries by mode.
 
 
-def encode(settings: dict[bytes, bytes], entries: dict[int, bytes]) -> bytes:
-    """Return a profile's payload."""
+def encode(settings: dict[bytes, bytes], entries: dict[int, bytes]) -> list[bytes]:
+    """Return the pieces of a profile's payload, each with its byte of length."""
     pieces = [name + b"=" + settings[name] for name in sorted(settings)] + [b""]
     pieces += [bytes((number,)) + entries[number] for number in sorted(entries)]
-    return b"".join([bytes((len(piece),)) + piece for piece in pieces])
+    return [bytes((len(piece),)) + piece for piece in pieces]
 
 
-def decode(data: bytes) -> "Profile":
+def decode(data: memoryview) -> "Profile":
     """Return what `encode` was given. Raises ValueError for nonsense."""
     pieces = split(data)
     gap = pieces.index(b"")
@@ -25,11 +25,11 @@ def decode(data: bytes) -> "Profile":
     return settings, {piece[0]: piece[1:] for piece in pieces[gap + 1 :] if piece}
 
 
-def split(data: bytes) -> list[bytes]:
+def split(data: memoryview) -> list[bytes]:
     """Return the pieces, each after a byte of length. Raises ValueError if one is cut short."""
     pieces, at = [], 0
     while at < len(data):
-        pieces.append(data[at + 1 : at + 1 + data[at]])
+        pieces.append(bytes(data[at + 1 : at + 1 + data[at]]))
         at += 1 + data[at]
     if at > len(data):
         raise ValueError

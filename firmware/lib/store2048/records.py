@@ -9,7 +9,8 @@ if _TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     # Takes a record's version and payload, and raises ValueError if they make no sense.
-    Loader = Callable[[int, bytes], None]
+    Loader = Callable[[int, memoryview], None]
+    Found = Iterator[tuple[int, memoryview]]  # Records' versions and payloads.
 
 VERSION = const(3)
 GAME = const(b"G")
@@ -22,6 +23,7 @@ _HEAD_BYTES = const(4)
 _LONG_LENGTH_BYTES = const(2)
 _QUAD_WORD = const(16)
 _CRC_BYTES = const(4)
+_PART_BYTES = const(256)
 
 
 def _padding(payload_end: int) -> int:
@@ -29,18 +31,30 @@ def _padding(payload_end: int) -> int:
     return -(payload_end + _CRC_BYTES) % _QUAD_WORD
 
 
-def _crc(data: "bytes | bytearray") -> bytes:
-    crc: int = crc32(data)
+def _crc(*parts: "bytes | memoryview") -> bytes:
+    crc = 0
+    for part in parts:
+        crc = crc32(part, crc)
     return crc.to_bytes(_CRC_BYTES, "little")
 
 
-def encode_record(kind: bytes, payload: bytes, version: int = VERSION) -> bytes:
-    """Wrap a payload as a record: a whole number of 16-byte quad-words, checksum last."""
-    size = len(payload)
+def encode_record(
+    kind: bytes, *payload: "bytes | memoryview", version: int = VERSION
+) -> list[bytes]:
+    """Wrap the pieces of a payload as a record: whole 16-byte quad-words, with a checksum last.
+
+    The record comes in parts of up to 256 bytes, since the heap may have no room for it whole.
+    """
+    size = sum(map(len, payload))
     head = (version, size) if size < _LONG else (version, _LONG, size & 0xFF, size >> 8)
-    record = _MAGIC + kind + bytes(head) + payload
-    record += bytes(_padding(len(record)))
-    return record + _crc(record)
+    parts, last = [], _MAGIC + kind + bytes(head)
+    for piece in payload + (bytes(_padding(len(last) + size)),):
+        while len(last) + len(piece) >= _PART_BYTES:
+            room = _PART_BYTES - len(last)
+            parts.append(last + piece[:room])
+            last, piece = b"", piece[room:]
+        last += piece
+    return parts + [last + _crc(*parts, last)]
 
 
 @micropython.viper
@@ -56,20 +70,23 @@ def _find(data, start: int, tag: int, mask: int) -> int:
     return start
 
 
-def find_records(data: "bytes | bytearray", kind: bytes = b"") -> "Iterator[tuple[int, bytes]]":
-    """Yield the version and payload of each intact record of `kind` (or any), last first."""
-    tag = int.from_bytes(_MAGIC + kind, "little")
+def find_records(data: "bytes | bytearray", kind: bytes = b"") -> "Found":
+    """Yield the version and payload of each intact record of `kind` (or any), last first.
+
+    A payload is a view of `data`, so copy whatever is to be kept.
+    """
+    tag, view = int.from_bytes(_MAGIC + kind, "little"), memoryview(data)
     start = len(data) // _QUAD_WORD * _QUAD_WORD
     while (start := _find(data, start, tag, 0xFFFF if kind else 0xFF)) >= 0:
         at, size = start + _HEAD_BYTES, data[start + _LENGTH_AT]
         if size == _LONG:
             at, size = at + _LONG_LENGTH_BYTES, data[at] | data[at + 1] << 8
         crc_at = at + size + _padding(at + size)
-        if crc_at < len(data) and _crc(data[start:crc_at]) == data[crc_at : crc_at + _CRC_BYTES]:
-            yield data[start + _VERSION_AT], bytes(data[at : at + size])
+        if crc_at < len(data) and _crc(view[start:crc_at]) == data[crc_at : crc_at + _CRC_BYTES]:
+            yield data[start + _VERSION_AT], view[at : at + size]
 
 
-def try_load(loader: "Loader", version: int, payload: bytes) -> bool:
+def try_load(loader: "Loader", version: int, payload: memoryview) -> bool:
     """Give a payload to `loader`, and return whether it could be loaded."""
     try:
         if 0 < version <= VERSION:

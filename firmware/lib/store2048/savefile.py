@@ -11,11 +11,11 @@ from store2048.records import GAME, VERSION, encode_record, find_records, try_lo
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
 
     from _mpy_shed.time_mp import _TicksMs
 
-    from store2048.records import Loader
+    from store2048.records import Found, Loader
 
 _CURRENT = const("/2048.sav")
 _PREVIOUS = const("/2048.bak")
@@ -27,10 +27,10 @@ _GAMES_KEPT = const(6)
 _DELAY_MS = const(3000)  # A cut may lose 5 s. That leaves 2 s to find a pause to write in.
 
 
-def _read(path: str) -> bytes:
+def _read(path: str, most_bytes: int = _LONGEST_BYTES) -> bytes:
     try:
         with open(path, "rb") as file:
-            return bytes(file.read(_LONGEST_BYTES))
+            return bytes(file.read(most_bytes))
     except OSError:
         return b""
 
@@ -42,7 +42,7 @@ class SaveFile:
         """`before_writing` is called before each step of a save, as any may hold the CPU."""
         self._before_writing = before_writing
         self._files = (_read(_CURRENT), _read(_PREVIOUS))
-        self._latest: dict[bytes, list[bytes]] = {}  # For each kind, its records, oldest first.
+        self._latest: dict[bytes, list[list[bytes]]] = {}  # Each kind's records, oldest first.
         self._unsaved_since: _TicksMs | None = None
         self.newer = any(
             version > VERSION for data in self._files for version, _ in find_records(data)
@@ -56,22 +56,22 @@ class SaveFile:
             for index, (version, payload) in enumerate(found):
                 if try_load(loader, version, payload):
                     for old_version, old in reversed(found[index:]):
-                        self._keep(kind, encode_record(kind, old, old_version))
+                        self._keep(kind, encode_record(kind, old, version=old_version))
                     return True
         return False
 
-    def history(self, kind: bytes) -> "Iterator[tuple[int, bytes]]":
+    def history(self, kind: bytes) -> "Found":
         """Yield the version and payload of each record of a kind at start-up, newest first."""
         for data in self._files:
             yield from find_records(data, kind)
 
-    def _keep(self, kind: bytes, record: bytes) -> None:
+    def _keep(self, kind: bytes, record: list[bytes]) -> None:
         kept = _GAMES_KEPT if kind == GAME else 1
         self._latest[kind] = (self._latest.get(kind, []) + [record])[-kept:]
 
-    def save(self, kind: bytes, payload: bytes) -> None:
+    def save(self, kind: bytes, *payload: bytes) -> None:
         """Take a record, to be written within a few seconds."""
-        self._keep(kind, encode_record(kind, payload))
+        self._keep(kind, encode_record(kind, *payload))
         if self._unsaved_since is None:
             self._unsaved_since = ticks_ms()
 
@@ -85,23 +85,23 @@ class SaveFile:
         if since is None or ticks_diff(ticks_ms(), since) < after_ms:
             return
         if self.ok:
-            data = b"".join(
-                [record for kind in sorted(self._latest) for record in self._latest[kind]]
-            )
+            records = [record for kind in sorted(self._latest) for record in self._latest[kind]]
             try:
-                self.ok = self._replace(data)
+                self.ok = self._replace([part for record in records for part in record])
             except OSError:
                 self.ok = False
         self._unsaved_since = None
 
-    def _replace(self, data: bytes) -> bool:
+    def _replace(self, parts: list[bytes]) -> bool:
         self._before_writing()
         with open(_DRAFT, "wb") as file:
             self._before_writing()
-            file.write(data)
-        if _read(_DRAFT) != data:
-            return False
-        if _read(_CURRENT):
+            for part in parts:
+                file.write(part)
+        with open(_DRAFT, "rb") as file:
+            if any(file.read(len(part)) != part for part in parts):
+                return False
+        if _read(_CURRENT, 1):
             self._before_writing()
             rename(_CURRENT, _PREVIOUS)
         self._before_writing()

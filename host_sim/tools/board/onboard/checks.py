@@ -79,7 +79,7 @@ class Checks:
         store.flush()
         found: list[bytes] = []
         open_store(handheld.flash, handheld.before_flash_write).load(
-            b"T", lambda _, data: found.append(data)
+            b"T", lambda _, data: found.append(bytes(data))
         )
         return bool(store.ok and found == [noise])
 
