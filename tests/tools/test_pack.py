@@ -87,6 +87,12 @@ def test_a_copy_lacks_only_what_programs_need():
     }
 
 
+def test_a_board_gets_every_word_of_a_language_but_the_terminals():
+    chinese = build.Firmware.compile("samd").contents["languages/zh.mpy"]
+    assert "新游戏".encode() in chinese
+    assert b"term_" not in chinese
+
+
 def test_the_room_that_is_printed_is_what_the_parts_could_still_hold(cli, tmp_path):
     room_left = int(re.search(r"(\d+) bytes, compressed", cli("build", "--out", tmp_path))[1])
     assert room_left == sum(4092 - (tmp_path / path).stat().st_size for path in image.PARTS)

@@ -25,7 +25,9 @@ _NO_EXTRA_FONT = {"view/extra_font.py": b"SHEETS = ()"}
 def sources(whole: dict[str, bytes]) -> dict[str, bytes]:
     """Return a copy's sources. Only a program could need a font that none of its languages does."""
     kept = {path: whole[path] for path in whole if not path.startswith(_FOR_PROGRAMS)}
-    shown = "".join(map(languages.characters_shown, languages.among(whole)))
+    shown = "".join(
+        "".join(languages.shown_words(path).values()) for path in languages.among(whole)
+    )
     if not any("\x7f" < character <= "\xff" for character in shown):
         kept |= _NO_LATIN_FONT
     if max(shown) <= "\xff":

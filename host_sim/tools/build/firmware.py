@@ -53,7 +53,10 @@ class Firmware:
         """Return the whole build. Raises `Problem` for a mistake in the source."""
         languages.refuse_crashes()
         unwanted = {*languages.strays(), *(path for path in _ONLY_FOR if _ONLY_FOR[path] != chip)}
-        whole = cls(chip, architecture or _ARCHITECTURES[chip], compiler.files()).without(unwanted)
+        sources = compiler.files()
+        for path in languages.among(sources):  # A board has no use for the terminal's words.
+            sources[path] = f"WORDS = {languages.shown_words(path)!r}".encode()
+        whole = cls(chip, architecture or _ARCHITECTURES[chip], sources).without(unwanted)
         whole._compiled("main.py")  # It goes to the board as source, so this only checks it.
         _ = whole.contents
         return whole

@@ -64,10 +64,10 @@ def among(paths: Iterable[str]) -> list[str]:
     return sorted({f"languages/{code}.py" for code in codes()}.intersection(paths))
 
 
-def characters_shown(path: str) -> str:
+def shown_words(path: str) -> dict[str, str]:
     """Return all that the panel can show of the language at a path in firmware/lib."""
     words = _words(Path(path).stem)
-    return "".join(words[key] for key in words if not key.startswith(_TERMINAL_ONLY))
+    return {key: words[key] for key in words if not key.startswith(_TERMINAL_ONLY)}
 
 
 def _entries() -> Iterator[tuple[str, str, str | None, str]]:
