@@ -315,7 +315,9 @@ def test_a_note_waits_for_a_slow_start_but_not_for_ever(age_ms, is_obeyed):
     with pytest.raises(SystemExit):
         note.leave(note.RUN, 1, 2)
     made.clock.sleep_ms(age_ms)
-    assert note.take() == ((note.RUN, 1, 2, 0) if is_obeyed else None)
+    left = note.take()
+    said = left and (left.kind, left.language, left.program, left.report_size)
+    assert said == ((note.RUN, 1, 2, 0) if is_obeyed else None)
     assert note.take() is None
 
 

@@ -309,7 +309,7 @@ def launch(board, source, more=None, boot=""):
     program = f"""{boot}
 {AS_THE_GAME}from launcher2048 import note, report, runner
 try: runner.run('/programs/a.py', 0, 0)
-except SystemExit: print(*report.fetch(note.take()[3]), sep='|')"""
+except SystemExit: print(*report.fetch(note.take().report_size), sep='|')"""
     board.copy(more={"programs/a.py": source.encode()} | (more or {})).run("import dpad")
     return board.run(program).lines
 

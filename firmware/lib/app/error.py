@@ -18,6 +18,7 @@ WHITE = const(0xDFFF)
 _GREY = const(0x9AAD)
 
 _ROW_HEIGHT = const(13)
+_STRIP_HEIGHT = const(3)  # A row is drawn in strips, so that each needs under 1 KB of the heap.
 _ROW_WIDTH = const(152)
 _MESSAGE_ROWS = const(4)
 
@@ -62,11 +63,13 @@ def show_error(lcd: "Lcd", name: str, message: str, traceback: str, foot: str) -
 
 def show_rows(lcd: "Lcd", rows: list[tuple[str, int]]) -> None:
     """Show lines of words, each in its own colour, in the middle of a black screen."""
-    pixels = bytearray(2 * lcd.width * _ROW_HEIGHT)
-    canvas = FrameBuffer(pixels, lcd.width, _ROW_HEIGHT, RGB565)
+    pixels = bytearray(2 * lcd.width * _STRIP_HEIGHT)
+    canvas = FrameBuffer(pixels, lcd.width, _STRIP_HEIGHT, RGB565)
     lcd.fill(0)
     top = (lcd.height - len(rows) * _ROW_HEIGHT) // 2
-    for index, (words, ink) in enumerate(rows):
-        canvas.fill(0)
-        text(canvas, words, lcd.width // 2, 3, ink)
-        lcd.blit(0, top + index * _ROW_HEIGHT, lcd.width, _ROW_HEIGHT, memoryview(pixels))
+    for words, ink in rows:
+        for y in range(0, _ROW_HEIGHT - 1, _STRIP_HEIGHT):  # A row's last line is blank.
+            canvas.fill(0)
+            text(canvas, words, lcd.width // 2, 3 - y, ink)
+            lcd.blit(0, top + y, lcd.width, _STRIP_HEIGHT, memoryview(pixels))
+        top += _ROW_HEIGHT

@@ -9,16 +9,14 @@ from board2048 import winning_tile
 from game.play import PLAYING_ON, WON
 from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
-from hint.search import HintSearch
-from languages import CODES, read_request
+from languages import CODES
 from saves.progress import Progress
-from store2048 import open_store
 from view.pages import Pages
-from view.painter import Painter
 from view.themes import THEMES
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
+    from app.memory import Memory
     from hardware import Handheld
 
 _NOTE_MS = const(1200)  # How long a gain or a cheer stays.
@@ -30,22 +28,21 @@ _OVERDUE_MS = const(3800)
 class App:
     """One run of the game, from loading the saves until the player chooses a program."""
 
-    def __init__(self, handheld: "Handheld", to_the_list: bool) -> None:
+    def __init__(self, handheld: "Handheld", memory: "Memory", to_the_list: bool) -> None:
         """Load the saves and light the panel. Nothing is written until `play`."""
         lcd = handheld.lcd
         self._handheld = handheld
         themes = [theme.name for theme in THEMES]
         self._settings = Settings(handheld.volume, themes, CODES)
         self._inputs = Input(handheld, self._on_idle)
-        self._painter = Painter(lcd, THEMES[0])
+        self._painter = memory.painter
         self.screen = GameScreen(handheld, self._inputs, self._painter, self._settings)
-        self.search = HintSearch(handheld.poll)
+        self.search = memory.search
         lcd.advance()
-        store = open_store(handheld.flash, handheld.before_flash_write)
-        self.progress = Progress(store, self._settings, handheld.seed)
+        self.progress = Progress(memory.store, self._settings, handheld.seed, memory.history)
         self._menu_is_known = self.progress.resumed
         self._starts_at_the_list = False
-        self.progress.obey_once(read_request())
+        self.progress.obey_once(memory.language_request)
         lcd.advance()
         try:
             self._draw_first_screen(to_the_list)

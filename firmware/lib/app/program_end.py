@@ -1,30 +1,33 @@
 """What the player sees once a program has ended, and before the game is loaded again."""
 
-import hardware
 import languages
 from app import programs
 from app.error import WHITE, show_error, show_rows
 from app.input import UNSEEN_MS, Input, is_still_playing
 from launcher2048 import note, report
 
+_TYPE_CHECKING = const(False)
+if _TYPE_CHECKING:
+    from hardware import Handheld
+
 _PICTURE_MS = const(120_000)  # A picture cannot sleep, so it then gives way to the list.
 
 
-def show_program_end(kind: int, language: int, place: int, report_size: int) -> None:
-    """Show what a note says, until a press. The list will then open on that program."""
-    programs.last_run = place
-    if not (handheld := hardware.build(keep_picture=kind == note.PICTURE)):
-        return
-    languages.use(languages.CODES[language % len(languages.CODES)])
-    if kind == note.FAILED:
-        name, message, traceback = report.fetch(report_size)
+def show_program_end(handheld: "Handheld", ended: note.Note) -> None:
+    """Show what a note says until a press, and go dark. The list will then open on that program."""
+    programs.last_run = ended.program
+    languages.use(languages.CODES[ended.language % len(languages.CODES)])
+    if ended.kind == note.FAILED:
+        name, message, traceback = report.fetch(ended.report_size)
         show_error(handheld.lcd, name, message, traceback, "page_to_list")
-    elif kind == note.FINISHED:
+    elif ended.kind == note.FINISHED:
         show_rows(handheld.lcd, [(languages.tr("page_finished"), WHITE)])
     inputs = Input(handheld, lambda idle_ms: None)
     inputs.discard(UNSEEN_MS)
-    if kind == note.FAILED:
+    if ended.kind == note.FAILED:
         inputs.guard(is_still_playing)  # Whoever is still tapping has not read it.
         inputs.next_press()
     else:
         inputs.wait(_PICTURE_MS)
+    inputs.discard(0)
+    handheld.lcd.sleep(False)  # This switches the backlight off, and leaves the panel awake.

@@ -20,42 +20,58 @@ import hardware
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
+    from collections.abc import Callable
+
     from app.loop import App
     from hardware import Handheld
+    from launcher2048.note import Note
 
 # `Lcd.advance` runs before each of these is imported. Any module that is not listed comes in with
-# the first that imports it.
-_MODULES = const(
-    "view.font view.text view.themes view.tiles languages game.modes view.board view.sidebar"
-    " app.pacing app.game_screen board2048 game.play saves.entries store2048 saves.progress"
-    " view.pages hint.search app.loop"
+# the first that imports it. The first ones are those that `Memory` needs.
+_FIRST_MODULES = const("view.themes languages hint.search store2048 app.memory")
+_OTHER_MODULES = const(
+    "view.font view.text view.tiles game.modes view.board view.sidebar app.pacing app.game_screen"
+    " board2048 game.play saves.entries saves.progress view.pages app.loop"
 )
 _RED = const(0x8000)
 
 
-def load(handheld: "Handheld", to_the_list: bool = False) -> "App":
-    """Import the game while the panel starts, and return it lit: on the board, or the programs."""
-    for name in _MODULES.split():
-        handheld.lcd.advance()
+def _import_in_steps(names: str, between: "Callable[[], None]") -> None:
+    for name in names.split():
+        between()
         __import__(name)
         if sys.platform == "rp2":
             gc.collect()  # There code loads into the heap, and its garbage would fragment that.
-    handheld.lcd.advance()
+    between()
+
+
+def load(handheld: "Handheld", ended: "Note | None" = None) -> "App":
+    """Import the game while the panel starts, and return it lit: on the board, or the programs.
+
+    If a program has just `ended`, the player first sees how.
+    """
+    # Starting the panel would erase a picture that the program has left on it.
+    _import_in_steps(_FIRST_MODULES, handheld.poll if ended else handheld.lcd.advance)
+    from app.memory import Memory
+
+    gc.collect()  # The later imports then fill the gaps that these left, and spare the free end.
+    memory = Memory(handheld)
+    if ended:
+        from app.program_end import show_program_end
+
+        show_program_end(handheld, ended)
+    _import_in_steps(_OTHER_MODULES, handheld.lcd.advance)
     from app.loop import App
 
-    return App(handheld, to_the_list)
+    return App(handheld, memory, bool(ended))
 
 
-def run(ending: tuple[int, int, int, int] | None) -> None:
-    """Play until Ctrl-C, or until a program is chosen. `ending` is a note of how one has ended."""
+def run(ended: "Note | None") -> None:
+    """Play until Ctrl-C, or until a program is chosen. `ended` says how the last one ended."""
     gc.enable()  # The launcher disables it, and an RP2040's soft reset does not undo that.
     try:
-        if ending:
-            from app.program_end import show_program_end
-
-            show_program_end(*ending)
-        if handheld := hardware.build():
-            load(handheld, bool(ending)).play()
+        if handheld := hardware.build(keep_picture=bool(ended and ended.has_picture)):
+            load(handheld, ended).play()
     except Exception as error:  # Ctrl-C is not an Exception.
         if not hardware.latest:
             raise

@@ -25,6 +25,7 @@ BUDGETS = {3: 480, 4: 344, 5: 268, 6: 220}
 _DEEPEST = const(8)
 _BOARDS_BETWEEN_POLLS = const(20)
 _WEIGHTS_BETWEEN_POLLS = const(1024)  # These take about 5 ms to inflate.
+_INFLATER_BYTES = const(1400)  # A `DeflateIO` takes 1,296 in one piece, at its first read.
 _SCALE = const(16)  # Ratings are multiplied by this, so that their means lose little in rounding.
 _SURVIVAL = const(_SCALE)  # What each move that is lived through adds to a rating.
 _SMALLEST_TO_DOWNGRADE = const(3)  # An 8's exponent.
@@ -108,6 +109,7 @@ class HintSearch:
     def __init__(self, poll: "Callable[[], None]") -> None:
         self._poll = poll
         self._weights = memoryview(bytearray(MOST_WEIGHTS))  # Those of the size in play.
+        self._room_to_inflate: object = bytearray(_INFLATER_BYTES)
         self._left = 0  # Of the budget.
         self._rated_as = b""  # As `_downgraded` gives it, for the board that is being searched.
         # The rest are made for a size of board.
@@ -176,7 +178,8 @@ class HintSearch:
             self._replies = [bytearray(area) for _ in range(_DEEPEST)]
 
     def _inflate(self, deflated: bytes) -> None:
-        stream = DeflateIO(BytesIO(deflated))
+        # Letting go of the last stream frees a piece of the heap that is large enough for this one.
+        stream = self._room_to_inflate = DeflateIO(BytesIO(deflated))
         for start in range(0, MOST_WEIGHTS, _WEIGHTS_BETWEEN_POLLS):
             stream.readinto(self._weights[start : start + _WEIGHTS_BETWEEN_POLLS])
             self._poll()

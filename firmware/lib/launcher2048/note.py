@@ -32,13 +32,21 @@ def leave(kind: int, language: int, program: int, report_size: int = 0) -> None:
     sys.exit()
 
 
-def take() -> tuple[int, int, int, int] | None:
-    """Return what `leave` was given just before this start, if it was called. It counts once."""
+class Note:
+    """What `leave` was given."""
+
+    def __init__(self, kind: int) -> None:
+        self.kind = kind
+        self.has_picture = kind == PICTURE
+        self.program, self.language = divmod(mem32[_PLACES], 256)
+        self.report_size: int = mem32[_REPORT_SIZE]
+
+
+def take() -> Note | None:
+    """Return the note that was left just before this start, if there is one. It counts once."""
     kind = mem32[_KIND] - _MARK
     if not RUN <= kind <= FAILED:
         return None
     mem32[_KIND] = 0
     age_ms = ticks_diff(ticks_ms(), mem32[_TIME] & 0x3FFFFFFF)
-    if not 0 <= age_ms < _LONGEST_WAIT_MS:
-        return None
-    return kind, mem32[_PLACES] & 0xFF, mem32[_PLACES] >> 8, mem32[_REPORT_SIZE]
+    return Note(kind) if 0 <= age_ms < _LONGEST_WAIT_MS else None

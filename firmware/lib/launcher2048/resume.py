@@ -3,15 +3,14 @@
 from launcher2048 import note
 
 
-def resume() -> tuple[int, int, int, int] | None:
+def resume() -> note.Note | None:
     """Run a program if one was chosen, and never return. Else return any note of how one ended."""
     left = note.take()
-    if not left or left[0] != note.RUN:
+    if not left or left.kind != note.RUN:
         return left
     from launcher2048 import catalogue, runner
 
-    _, language, place, _ = left
     programs = catalogue.find()
-    if 0 <= place < len(programs):
-        runner.run(programs[place][1], language, place)
+    if 0 <= left.program < len(programs):
+        runner.run(programs[left.program][1], left.language, left.program)
     return None

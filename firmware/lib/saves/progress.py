@@ -5,7 +5,6 @@ mode in play, so a move and what it achieved are saved in one write. The profile
 and every mode's entry. It is saved only when a setting or the mode changes.
 """
 
-from game.history import History
 from game.modes import DEFAULT_MODE, MODES, Stats, mode_numbered
 from game.play import Game
 from saves.entries import decode_game, decode_stats, encode, restore_undo_from
@@ -16,6 +15,7 @@ _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from collections.abc import Callable
 
+    from game.history import History
     from game.modes import Mode
     from game.settings import Setting, Settings
     from store2048.journal import Journal
@@ -49,7 +49,11 @@ class Progress:
     """
 
     def __init__(
-        self, store: "Journal | SaveFile", settings: "Settings", seed: "Callable[[], int]"
+        self,
+        store: "Journal | SaveFile",
+        settings: "Settings",
+        seed: "Callable[[], int]",
+        history: "History | None" = None,
     ) -> None:
         self.store = store
         self.settings = settings
@@ -58,7 +62,7 @@ class Progress:
         self._seed = seed
         # Every game uses this one. A new game stores nothing there until its first move, so the
         # game that it replaced can still undo if it is taken back.
-        self._history = History()
+        self._history = history
         # Unknown modes and settings are saved back unchanged. Programs' values are among them.
         self._stored: dict[int, bytes] = {}  # Each mode's entry, by its number.
         self.stored_settings: dict[bytes, bytes] = {}

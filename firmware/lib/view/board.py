@@ -6,7 +6,7 @@ in a frame, so nothing flickers, and no frame allocates.
 """
 
 from view.pixels import crop, warp
-from view.sprites import Sprites, take_memory
+from view.sprites import Sprites
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -32,8 +32,6 @@ class BoardView:
         self._doubled = painter.doubled
         self._poll = poll
         self._sprites_for: object = None
-        self._area = min(_AREA, painter.height)
-        self._memory = take_memory(self._area)
         # `attach` sets these.
         self._board: Board
         self._pitch = self._span = self._left = self._top = 0
@@ -56,11 +54,11 @@ class BoardView:
         painter = self._painter
         if self._sprites_for != (size, painter.theme, grey):
             self._sprites_for = (size, painter.theme, grey)
-            self._pitch = pitch = self._area // size
+            self._pitch = pitch = painter.board_side // size
             self._span = pitch * size
             self._left = (_AREA - self._span) // 2
             self._top = (painter.height - self._span) // 2
-            sprites = Sprites(self._memory, pitch, painter.theme, grey, self._poll)
+            sprites = Sprites(painter.sprite_memory, pitch, painter.theme, grey, self._poll)
             self._sprites, self._draw_missing_sprites = sprites.drawn, sprites.draw_missing
             self._strips = [painter.scratch[: 2 * pitch * n] for n in range(pitch + 1)]
         self._shown = bytearray([_STALE] * size * size)

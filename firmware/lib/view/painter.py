@@ -1,4 +1,4 @@
-"""A scratch canvas that carries drawings to the panel, which has the only frame buffer."""
+"""The memory that is drawn in, and then sent to the panel, which has the only frame buffer."""
 
 from framebuf import RGB565, FrameBuffer
 
@@ -25,6 +25,7 @@ if _TYPE_CHECKING:
 
 
 WIDTH = const(160)
+_BOARD_SIDE = const(124)  # Of the square that the board may fill, where the panel is as high.
 _SCRATCH_ROWS = const(15)  # The tallest row of text, which is more than the largest tile.
 
 
@@ -44,6 +45,10 @@ class Painter:
         self.doubled = lcd.doubled
         self.theme = theme
         self.scratch = memoryview(bytearray(2 * WIDTH * _SCRATCH_ROWS))
+        self.board_side = min(_BOARD_SIDE, lcd.height)
+        # A board shows at most a different tile in each cell, and the empty cell too. The ten large
+        # sprites of 3x3 take the most room.
+        self.sprite_memory = memoryview(bytearray(10 * 2 * (self.board_side // 3) ** 2))
         self._size = (0, 0)  # Of the canvas.
 
     def begin(self, width: int, height: int) -> FrameBuffer:

@@ -9,15 +9,6 @@ if _TYPE_CHECKING:
     from view.themes import Theme
 
 
-def take_memory(span: int) -> memoryview:
-    """Return room for the sprites of a board of any size, which is `span` pixels wide.
-
-    A board shows at most a different tile in each cell, and the empty cell too. The ten large
-    sprites of 3x3 take the most.
-    """
-    return memoryview(bytearray(10 * 2 * (span // 3) ** 2))
-
-
 class Sprites:
     """`drawn` has each sprite by its exponent. It takes `memory` over from any earlier one."""
 
