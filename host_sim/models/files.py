@@ -117,15 +117,20 @@ class Files:
         return sorted({each[len(start) :].split("/")[0] for each in paths})
 
     def ilistdir(self, path: str = "") -> "Iterator[tuple[str, int, int, int]]":
-        stats = [(name, self.stat(self._use(path) + "/" + name)) for name in self.listdir(path)]
-        return iter([(name, stat[0], 0, stat[6]) for name, stat in stats])
+        paths = [(name, self._use(path) + "/" + name) for name in self.listdir(path)]
+        return iter([(name, self._kind(full), 0, self._size(full)) for name, full in paths])
 
     def stat(self, path: str) -> tuple[int, ...]:
         path = self._use(path)
         if path not in self.contents and not self._is_folder(path):
             raise _error(_ENOENT)
-        kind = _FILE if path in self.contents else _FOLDER
-        return (kind, 0, 0, 0, 0, 0, len(self.contents.get(path, b"")), 0, 0, 0)
+        return (self._kind(path), 0, 0, 0, 0, 0, self._size(path), 0, 0, 0)
+
+    def _kind(self, path: str) -> int:
+        return _FILE if path in self.contents else _FOLDER
+
+    def _size(self, path: str) -> int:
+        return len(self.contents.get(path, b""))
 
     def is_file(self, path: str) -> bool:
         return self._use(path) in self.contents

@@ -29,7 +29,7 @@ _FIRST_FRAME_MS = 250
 _RESTART_MS = 100
 # This is what main.py does once a program has been chosen from the list.
 _LAUNCH = """from launcher2048 import catalogue, runner
-paths = [path for _, path in catalogue.find()] + [{0!r}]
+paths = list(catalogue.Catalogue()) + [{0!r}]
 runner.run({0!r}, 0, paths.index({0!r}))"""
 
 

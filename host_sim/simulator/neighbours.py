@@ -29,17 +29,17 @@ class Neighbours:
                 self._add(entry, with_contents=False)
 
     def _add(self, path: str, with_contents: bool) -> None:
-        """A file that is added without its contents is empty, and goes on waiting for them."""
+        """A file that is added without its contents is all zeros, and goes on waiting for them."""
         if source := self._waiting.pop(path, None):
             with contextlib.suppress(OSError):  # What cannot be read is not there.
                 if source.is_dir():
                     self._files.folders.add(path)
                     self._note_entries(path, source)
-                elif source.is_file() and source.stat().st_size <= LARGEST_BYTES:
+                elif source.is_file() and (size := source.stat().st_size) <= LARGEST_BYTES:
                     if with_contents:
                         self._files.contents[path] = source.read_bytes()
                     else:
-                        self._files.contents[path], self._waiting[path] = b"", source
+                        self._files.contents[path], self._waiting[path] = bytes(size), source
 
     def _note_entries(self, board: str, laptop: Path) -> None:
         """Going by a listing keeps names case-sensitive, as the board's are, on any laptop."""

@@ -182,6 +182,28 @@ def test_after_any_ending_the_list_is_on_that_program_so_a_runs_it_again(board, 
     assert capsys.readouterr().out == "10\n10\n"
 
 
+@pytest.mark.parametrize("presses", [31, 33, 70, -1, -40])
+def test_a_long_list_shows_and_runs_the_program_at_any_position(presses, capsys):
+    player = at_the_list({f"p{n:03}.py": f"print({n})" for n in range(100)})
+    player.tap(("down " if presses > 0 else "up ") * abs(presses), then_ms=60)
+    chosen = presses % 100
+    rows = [words for _, words in player.scene().page]
+    first = int(rows[1][1:])
+    assert rows[0] == f"Programs\t{chosen + 1} of 100"
+    assert rows[1:8] == [f"p{n:03}\t" for n in range(first, first + 7)]
+    player.tap("a", then_ms=1000)
+    assert capsys.readouterr().out == f"{chosen}\n"
+
+
+def test_the_menu_looks_no_further_than_the_first_program():
+    player = at_the_list({f"{n}/main.py": "" for n in range(9)}, held=())
+    looked_at = []
+    player.handheld.files.on_use = lambda path, to_list: looked_at.append(path)
+    player.tap("menu up")
+    assert player.sees("Programs")
+    assert [path for path in looked_at if path.endswith("main.py")] == ["/programs/0/main.py"]
+
+
 def test_a_folder_is_listed_by_its_name_and_runs_inside_itself(capsys):
     main = "import os, sys\nprint(open('level.txt').read(), os.getcwd(), *sys.argv)"
     files = {"pong/main.py": main, "pong/ball.py": "", "pong/level.txt": "1", "data/a.py": ""}

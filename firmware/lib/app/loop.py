@@ -62,7 +62,7 @@ class App:
         self.screen.prepare(self.progress.game)
         self._handheld.lcd.configure()
         to_the_list = to_the_list or self._handheld.dpad.is_held(A)
-        self._starts_at_the_list = bool(to_the_list and programs.names())
+        self._starts_at_the_list = to_the_list and programs.exist()
         if self._starts_at_the_list:
             Pages(self._painter, self._inputs.poll).begin()
         else:
@@ -72,7 +72,7 @@ class App:
         """Handle the buttons, for ever. Choosing a program ends that with a soft reset."""
         progress = self.progress
         if self._starts_at_the_list:  # A was held at power-on, or a program has ended.
-            programs.offer(self._inputs, Pages(self._painter, self._inputs.poll), programs.names())
+            programs.offer(self._inputs, Pages(self._painter, self._inputs.poll))
             self._show_game()
         if progress.outdated or not progress.resumed:
             progress.save_profile()

@@ -38,13 +38,12 @@ class Menu:
         mode = progress.game.mode
         self._size = Setting("size", [f"{n}x{n}" for n in SIZES], SIZES.index(mode.size))
         self._rules = Setting("rules", [rules.name for rules in RULES], RULES.index(mode.rules))
-        self._programs = programs.names()
         # An item is a `Setting`, or else the key for its words.
         self._items: list[Setting | str] = ["resume", "new_game", self._size, self._rules]
         settings = progress.settings
         self._items += [setting for setting in settings.all if len(setting.choices) > 1]
         self._items += ("statistics", "demo", "help")
-        if self._programs:
+        if programs.exist():
             self._items.append("programs")
         self._listing = Listing(
             inputs, self._pages, len(self._items), self._words, self._explanation
@@ -74,7 +73,7 @@ class Menu:
             elif item == "help":
                 show_help(self._inputs, self._pages, SIZES[self._size.value])
             else:
-                programs.offer(self._inputs, self._pages, self._programs)
+                programs.offer(self._inputs, self._pages)
 
     def _words(self, place: int) -> str:
         item = self._items[place]

@@ -15,19 +15,23 @@ _LONGEST_NAME = const(24)  # As many letters as fit a row.
 last_run = 0  # The place in the list of the program that has just ended.
 
 
-def names() -> list[str]:
-    """Return the programs' names, in order."""
+def exist() -> bool:
+    """Return whether there is a program. This looks no further than the first."""
     from launcher2048 import catalogue  # Most starts need neither this nor `Listing`.
 
-    return [name for name, _ in catalogue.find()]
+    return any(catalogue.paths())
 
 
-def offer(inputs: "Input", pages: "Pages", names: list[str]) -> None:
+def offer(inputs: "Input", pages: "Pages") -> None:
     """Show the list, and return if the player goes back. If they choose a program, run it."""
     from app.listing import Listing
+    from launcher2048 import catalogue
 
-    listing = Listing(inputs, pages, len(names), lambda at: names[at][:_LONGEST_NAME] + "\t")
-    listing.chosen = last_run % len(names)
+    paths, count = catalogue.Catalogue(), sum(1 for _ in catalogue.paths())
+    listing = Listing(
+        inputs, pages, count, lambda at: catalogue.name_of(paths[at])[:_LONGEST_NAME] + "\t"
+    )
+    listing.chosen = last_run % count
     while (button := listing.next_press(TITLE, languages.tr("programs"))) in DIRECTIONS:
         pass
     if button == A:

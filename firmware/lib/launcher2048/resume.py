@@ -10,7 +10,9 @@ def resume() -> note.Note | None:
         return left
     from launcher2048 import catalogue, runner
 
-    programs = catalogue.find()
-    if 0 <= left.program < len(programs):
-        runner.run(programs[left.program][1], left.language, left.program)
+    try:
+        path = catalogue.Catalogue()[left.program]
+    except IndexError:  # A boot.py has removed it since.
+        return None
+    runner.run(path, left.language, left.program)
     return None

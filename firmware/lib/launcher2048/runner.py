@@ -7,7 +7,7 @@ from micropython import alloc_emergency_exception_buf
 from umachine import freq
 from uos import chdir
 
-from launcher2048 import files, note
+from launcher2048 import catalogue, files, note
 from launcher2048.report import Report
 
 _TYPE_CHECKING = const(False)
@@ -59,8 +59,7 @@ def _execute(path: str) -> None:
         sys.modules[name] = __import__(name)
     folder, _, name = path.rpartition("/")
     sys.path[0] = folder  # It was the game's folder, which is at the end of the path too.
-    # `savedata` knows the program by its name in the list.
-    sys.argv[:] = [folder.rpartition("/")[2] if name == "main.py" else name[:-3]]
+    sys.argv[:] = [catalogue.name_of(path)]  # `savedata` reads it.
     if name == "main.py":
         chdir(folder)
     _globals["__file__"] = path

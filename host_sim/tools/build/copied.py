@@ -16,7 +16,7 @@ _FOR_PROGRAMS = (
 _NO_PROGRAMS = {
     "launcher2048/__init__.py": b"",
     "launcher2048/resume.py": b"def resume(): return None",
-    "app/programs.py": b"def names(): return []",
+    "app/programs.py": b"def exist(): return False",
 }
 _NO_LATIN_FONT = {"view/latin_font.py": b'TEXT_LATIN = TINY_LATIN = (0, b"", b"", b"")'}
 _NO_EXTRA_FONT = {"view/extra_font.py": b"SHEETS = ()"}
