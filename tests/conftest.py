@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import zlib
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,16 @@ def lib(tmp_path, monkeypatch):
     for module in ("models.seam", "models.handheld", "models.modules", "tools.build.compiler"):
         monkeypatch.setattr(f"host_sim.{module}.firmware_folder", firmware.as_posix)
     return firmware / "lib"
+
+
+@pytest.fixture
+def unix_board(micropython, lib, tmp_path, monkeypatch):
+    """Runs builds of `lib` on the unix port."""
+    from host_sim.tools.build import image
+    from support.unix_board import Board
+
+    # This processor's machine code is longer than the board's, and zopfli is slow.
+    monkeypatch.setattr(image, "PARTS", [f"pack2048.{number:02}" for number in range(20)])
+    monkeypatch.setattr("zopfli.zlib.compress", lambda data, **options: zlib.compress(data))
+    monkeypatch.setattr("host_sim.tools.build.room.BLOCK_COUNT", 60)
+    return Board(micropython, tmp_path / "board")

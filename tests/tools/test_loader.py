@@ -1,70 +1,20 @@
 """The real build and its loader, on MicroPython's unix port with the models for hardware."""
 
-import shutil
 import struct
 import zlib
-from typing import NamedTuple
 
 import pytest
 
 from host_sim.models.flash import TEARS
-from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.build import image
-from support.paths import ROOT
 from support.player import handheld
-
-SCENARIO = ROOT / "tests" / "support" / "scenarios" / "packed.py"
-MAIN = "exec(open('/main.py').read())"
-
-
-class Run(NamedTuple):
-    lines: list[str]
-    operations: int  # Erases and writes below the saves.
-
-
-class Board:
-    """Keeps its spare flash from run to run. Its files are those of the last `copy`."""
-
-    def __init__(self, micropython, folder):
-        self._micropython, self._folder = micropython, folder
-        self.flash = folder.with_suffix(".flash")
-        self.flash.touch()
-        number = int(micropython("-c", "import sys; print(sys.implementation._mpy >> 10 & 15)"))
-        self._architecture = {1: "x86", 2: "x64"}[number]
-
-    def game(self, chip="samd"):
-        return build.Firmware.compile(chip, self._architecture)
-
-    def copy(self, tree=None, more=None):
-        shutil.rmtree(self._folder, ignore_errors=True)
-        return self.add((tree or self.game().files_to_copy()) | (more or {}))
-
-    def add(self, tree):
-        for path, data in tree.items():
-            (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (self._folder / path).write_bytes(data)
-        return self
-
-    def paths(self):
-        return {path.relative_to(self._folder).as_posix() for path in self._folder.rglob("*")}
-
-    def run(self, program=MAIN, prepare="pass", board=None):
-        (self._folder / "program.py").write_text(program)
-        made = handheld(board)
-        setup = f"wiring, chip = {made.wiring}, {made.chip!r}\ndef prepare(h): {prepare}"
-        (self._folder / "setup.py").write_text(setup)
-        *lines, operations = self._micropython(SCENARIO, self._folder).splitlines()
-        return Run(lines, int(operations))
+from support.unix_board import SCENARIO
 
 
 @pytest.fixture
-def board(micropython, lib, tmp_path, monkeypatch):
-    # This processor's machine code is longer than the board's, and zopfli is slow.
-    monkeypatch.setattr(image, "PARTS", [f"pack2048.{number:02}" for number in range(20)])
-    monkeypatch.setattr("zopfli.zlib.compress", lambda data, **options: zlib.compress(data))
-    monkeypatch.setattr("host_sim.tools.build.room.BLOCK_COUNT", 60)
-    return Board(micropython, tmp_path / "board")
+def board(unix_board):
+    return unix_board
 
 
 def simulated(board=None):

@@ -1,7 +1,7 @@
 """MicroPython only: packed.py FOLDER runs the program.py in a real build.
 
 The folder becomes the root of the filesystem, and the models are the hardware. Its setup.py
-sets `wiring`, and may define `prepare(handheld)`. The flash is kept beside the folder from
+sets `wiring`, and may define `prepare` and `script`. The flash is kept beside the folder from
 run to run. This prints a checksum of the screen after each of a few presses, and last how many
 flash operations there were below the saves.
 """
@@ -51,7 +51,7 @@ def main(folder):
         flash.binary = Binary(0x40000)  # This processor's machine code needs more room.
         kept.readinto(flash.binary.data)
     names["prepare"](handheld)
-    seam = handheld.power_on(script(handheld, print))
+    seam = handheld.power_on(names.get("script", script)(handheld, print))
     seam.swap = lambda: None
     for name in ("machine", "time", "uctypes", "micropython", "gc"):
         sys.modules[name] = seam.modules[name]
