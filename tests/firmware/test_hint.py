@@ -91,6 +91,43 @@ def test_the_highest_tile_that_the_tables_know_is_rated_as_itself():
     assert ratings == [(rating(board), 3)]
 
 
+def expectimax(board, depth):
+    """Rate a board that has just been moved, as docs/hints.md describes."""
+
+    def best_reply(values):
+        replies = [Board(values, board.size) for _ in range(4)]
+        replies = [reply for way, reply in enumerate(replies) if reply.move(way)]
+        if not replies:
+            return 0
+        first, *others = sorted(replies, key=rating, reverse=True)
+        if not depth:
+            return 16 + rating(first)
+        best = expectimax(first, depth - 1)
+        if others and 5 * best < 4 * rating(others[0]):
+            best = max(best, expectimax(others[0], depth - 1))
+        return 16 + best
+
+    values = board.values()
+    empty = [cell for cell, value in enumerate(values) if not value]
+    return sum(
+        odds * best_reply([*values[:cell], tile, *values[cell + 1 :]])
+        for cell in empty
+        for tile, odds in ((2, 4), (4, 1))
+    ) // (5 * len(empty))
+
+
+@pytest.mark.parametrize("moves_ahead", [1, 2, 3])
+def test_a_deeper_search_rates_the_boards_that_its_replies_make(monkeypatch, moves_ahead):
+    monkeypatch.setattr(hint, "_DEEPEST", moves_ahead)
+    board = Board([2, 2, 8, 16, 64, 32, 4, 8, 128, 256, 0, 2, 4, 16, 8, 4])
+    ratings = search.rate_moves(board, budget=100_000)
+    assert len(ratings) == 4
+    for found, way in ratings:
+        after = board.copy()
+        after.move(way)
+        assert found == expectimax(after, moves_ahead - 1)
+
+
 def test_one_search_rates_each_size_as_a_new_one_would():
     for size in (4, 3, 6, 4, 5, 3):
         board = Board([2, 8, 4, 64] + [0] * (size * size - 4), size)

@@ -257,6 +257,13 @@ lcd.show(framebuf.FrameBuffer(bytearray(b"\\x01"), 1, 8, framebuf.MONO_VLSB), pa
     assert player.image().getpixel((0, 0)) == (255, 255, 0)
 
 
+@pytest.mark.parametrize("before", ["", "h.lcd.fill(0)\nh.lcd.sleep(True)\nh.lcd.sleep(False)\n"])
+def test_the_panel_can_be_put_to_sleep_while_it_is_starting_or_waking(before):
+    player = run(DRIVERS + before + "h.lcd.sleep(True)\nh.lcd.configure()\ntime.sleep(9)")
+    assert player.handheld.errors == []
+    assert not player.handheld.panel.awake
+
+
 @pytest.mark.parametrize("board", [None, "pico"])
 def test_it_starts_and_ends_with_a_soft_reset_and_finds_nothing_of_the_games(board, capsys):
     player = run("import sys\nprint(*{name.split('.')[0] for name in sys.modules})", board)

@@ -113,6 +113,12 @@ def two_builds(board, lib, chip):
 
 
 @pytest.mark.parametrize("chip", WIRING)
+def test_a_tool_finds_the_games_modules_on_a_board_that_has_imported_nothing(board, chip):
+    board.copy(board.game(chip).files_to_copy())
+    assert board.run(WHICH_BUILD, board=WIRING[chip]).lines == ["False"]
+
+
+@pytest.mark.parametrize("chip", WIRING)
 def test_the_game_that_was_there_starts_until_the_last_file_of_a_copy(board, lib, chip):
     *most, last = two_builds(board, lib, chip).items()
     for start in range(0, len(most), 4):
