@@ -49,6 +49,8 @@ IMPORTED_LATE = {
     "arm_detector",
     "Listing",
     "Menu",
+    "Pages",
+    "TITLE",
     "catalogue",
     "celebrate",
     "show_game_end",

@@ -199,9 +199,7 @@ def test_the_motor_stops_for_an_rp2040s_save():
 def broken(values=NEARLY_WON):
     """Return a player who is looking at the error screen, after a move that rumbled."""
     player = start(values, animation=2)
-    player.handheld.seam.modules["view.pages"].Pages.draw_lights = lambda pages, step: (
-        step and 1 // 0
-    )
+    player.handheld.seam.load("view.pages").Pages.draw_lights = lambda pages, step: step and 1 // 0
     player.tap("left", then_ms=400)
     return player
 

@@ -11,7 +11,7 @@ from game.settings import Settings
 from hardware.dpad import DIRECTIONS, MENU, A
 from languages import CODES
 from saves.progress import Progress
-from view.pages import Pages
+from view.painter import WIDTH
 from view.themes import THEMES
 
 _TYPE_CHECKING = const(False)
@@ -64,7 +64,7 @@ class App:
         to_the_list = to_the_list or self._handheld.dpad.is_held(A)
         self._starts_at_the_list = to_the_list and programs.exist()
         if self._starts_at_the_list:
-            Pages(self._painter, self._inputs.poll).begin()
+            self._painter.clear(0, 0, WIDTH, self._painter.height)
         else:
             self._show_game()
 
@@ -72,6 +72,8 @@ class App:
         """Handle the buttons, for ever. Choosing a program ends that with a soft reset."""
         progress = self.progress
         if self._starts_at_the_list:  # A was held at power-on, or a program has ended.
+            from view.pages import Pages
+
             programs.offer(self._inputs, Pages(self._painter, self._inputs.poll))
             self._show_game()
         if progress.outdated or not progress.resumed:

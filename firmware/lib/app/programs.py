@@ -3,7 +3,6 @@
 import languages
 from hardware.dpad import DIRECTIONS, A
 from launcher2048 import note
-from view.pages import TITLE
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -17,7 +16,9 @@ last_run = 0  # The place in the list of the program that has just ended.
 
 def exist() -> bool:
     """Return whether there is a program. This looks no further than the first."""
-    from launcher2048 import catalogue  # Most starts need neither this nor `Listing`.
+    from launcher2048 import (
+        catalogue,
+    )  # Most starts need none of the modules that draw or read the list.
 
     return any(catalogue.paths())
 
@@ -26,6 +27,7 @@ def offer(inputs: "Input", pages: "Pages") -> None:
     """Show the list, and return if the player goes back. If they choose a program, run it."""
     from app.listing import Listing
     from launcher2048 import catalogue
+    from view.pages import TITLE
 
     paths, count = catalogue.Catalogue(), sum(1 for _ in catalogue.paths())
     listing = Listing(

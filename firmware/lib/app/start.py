@@ -31,7 +31,7 @@ if _TYPE_CHECKING:
 _FIRST_MODULES = const("view.themes languages hint.search store2048 app.memory")
 _OTHER_MODULES = const(
     "view.font view.text view.tiles game.modes view.board view.sidebar app.pacing app.game_screen"
-    " board2048 game.play saves.entries saves.progress view.pages app.loop"
+    " board2048 game.play saves.entries saves.progress app.loop"
 )
 _RED = const(0x8000)
 
