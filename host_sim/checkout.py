@@ -15,7 +15,7 @@ def warn_if_ignored() -> None:
             if used != (clone / "firmware").resolve():
                 print(
                     f"arcade2048: warning: this uses the firmware in {used}, so edits in {clone}"
-                    " are ignored. To use them, run scripts/arcade2048 there in its place.",
+                    " are ignored. To use them, use the scripts/arcade2048 of that folder.",
                     file=sys.stderr,
                 )
             return

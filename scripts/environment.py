@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Without -P, a file such as random.py in the current folder would replace the library's module.
-RUN_MODULE = [str(PYTHON), "-P", "-m"]
+RUN_MODULE = ["-P", "-m"]
 # Modules that lead to the project's own, by their places in site-packages.
 _LINKS = {
     "host_sim/__init__.py": f"__path__ = [{str(ROOT / 'host_sim')!a}]\n",
@@ -116,17 +116,21 @@ def _replace_path_file() -> None:
 
 def run(*arguments: str, cwd: Path | None = None) -> int:
     """Run `python -m` in the environment, and return its exit status."""
+    return _call(*RUN_MODULE, *arguments, cwd=cwd)
+
+
+def _call(*arguments: str, cwd: Path | None = None) -> int:
     try:
-        return subprocess.call([*RUN_MODULE, *arguments], cwd=cwd)
+        return subprocess.call([PYTHON, *arguments], cwd=cwd)
     except KeyboardInterrupt:
         return 130
 
 
 def become(*arguments: str) -> None:
-    """Run `python -m` in place of this process, so that Ctrl-Z and other signals reach it."""
+    """Run the environment's Python in place of this process, so that signals reach it."""
     if os.name == "nt":  # There, exec would give the prompt back while the program still runs.
-        sys.exit(run(*arguments))
-    os.execv(PYTHON, [*RUN_MODULE, *arguments])
+        sys.exit(_call(*arguments))
+    os.execv(PYTHON, [str(PYTHON), *arguments])
 
 
 def pip(*arguments: str) -> int:

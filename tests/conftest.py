@@ -63,6 +63,7 @@ def quicker_libraries():
 def data_folder(tmp_path, monkeypatch):
     """Keeps every test away from the user's own saves, and from boards that are plugged in."""
     monkeypatch.setenv("ARCADE2048_DATA", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setattr("serial.tools.list_ports.comports", lambda include_links=False: [])
     monkeypatch.setattr("psutil.disk_partitions", lambda everything: [])
@@ -89,7 +90,7 @@ def micropython():
     if not program:
         pytest.skip(
             "needs MicroPython's unix port on PATH or in $MICROPYTHON;"
-            " on Linux, get it with `micromamba install -c conda-forge micropython=1.29`"
+            " conda-forge has it, as the package micropython"
         )
     paths = os.pathsep.join([str(ROOT), str(ROOT / "tests"), ".frozen"])
 

@@ -35,8 +35,8 @@ _HEADER_FILE = const("/pack2048.hdr")
 # CRC-32. The last three are 0 if there is no packed copy. Only the laptop reads what follows.
 _HEADER = const("<4sIIH4xHI")
 _FORMAT = const(b"A2K2")
-_CUT_SHORT = const("the install was cut short. Run `arcade2048 flash`")
-_OVERWRITTEN = const("the game's image was overwritten. Run `arcade2048 flash`")
+_CUT_SHORT = const("the install was cut short. Run `python3 scripts/arcade2048 flash`")
+_OVERWRITTEN = const("the game's image was overwritten. Run `python3 scripts/arcade2048 flash`")
 _NO_PARTITION = const("this MicroPython has no ROMFS. Install stock 1.29")
 
 _GET_SEGMENT = const(2)  # The call of `vfs.rom_ioctl` that returns a ROMFS partition.

@@ -11,13 +11,14 @@ _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from deflate import DeflateIO
 
+_USE_BUNDLE = const(": see `python3 scripts/arcade2048 bundle -h`")
+
 
 def write_image(stream: "DeflateIO", address: int) -> None:
     """Write what is left of `stream` from `address` up, or raise ImportError with the remedy."""
     if obstacle := guard.obstacle(address):
-        remedy = ". Install stock 1.29. If you have that already, use `arcade2048 bundle`"
-        raise ImportError(obstacle + remedy)
+        raise ImportError(obstacle + ". Install stock 1.29. If you have that already" + _USE_BUNDLE)
     while block := stream.read(nvmctrl.BLOCK):
         if not guard.write_block(nvmctrl, address, block):
-            raise ImportError("the flash could not be written. Use `arcade2048 bundle`")
+            raise ImportError("the flash could not be written" + _USE_BUNDLE)
         address += nvmctrl.BLOCK

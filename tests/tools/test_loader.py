@@ -42,7 +42,7 @@ def test_an_image_alone_plays_and_says_so_once_it_is_overwritten(board):
     flash[image.address(len(board.game().image), 0x60000) + 9000] ^= 1
     board.flash.write_bytes(flash)
     lines, operations = board.run()
-    assert "overwritten. Run `arcade2048 flash`" in lines[-1]
+    assert "overwritten. Run `python3 scripts/arcade2048 flash`" in lines[-1]
     assert operations == 0
     assert board.copy().run().operations > 0
 
@@ -78,14 +78,17 @@ def test_beside_a_micropython_that_will_not_do_it_writes_nothing_and_says_why(bo
 @pytest.mark.parametrize("fault", ["h.flash.dead_blocks.add(-2)", "h.flash.hung = True"])
 def test_a_write_that_fails_is_sent_to_the_bootloader(board, fault):
     said = board.copy().run(prepare=fault).lines[-1]
-    assert said == "ImportError: the flash could not be written. Use `arcade2048 bundle`"
+    assert (
+        said
+        == "ImportError: the flash could not be written: see `python3 scripts/arcade2048 bundle -h`"
+    )
 
 
 def test_an_earlier_versions_packed_copy_is_never_run(board):
     packed = image.pack(b"M\x06" + bytes(900))
     header = board.game().header.with_packed_copy(bytes(600), packed)
     board.copy(more=image.split(packed) | {image.HEADER_FILE: bytes(header)})
-    assert board.run().lines[-1].endswith("cut short. Run `arcade2048 flash`")
+    assert board.run().lines[-1].endswith("cut short. Run `python3 scripts/arcade2048 flash`")
 
 
 def test_an_rp2040_plays_from_plain_files(board):
@@ -145,7 +148,7 @@ def test_an_rp2040_that_is_cut_while_it_moves_a_copy_goes_on(board, lib, renames
 def test_a_first_copy_that_is_cut_short_says_so_and_runs_nothing(board, chip):
     *most, _ = board.game(chip).files_to_copy().items()
     lines, operations = board.copy(dict(most)).run(board=WIRING[chip])
-    assert lines[-1].endswith("cut short. Run `arcade2048 flash`")
+    assert lines[-1].endswith("cut short. Run `python3 scripts/arcade2048 flash`")
     assert operations == 0
 
 

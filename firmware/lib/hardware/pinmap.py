@@ -18,7 +18,8 @@ _STICK_HIGH = const(1100)
 _LONGEST_FILE = const(4096)
 REMEDY = const(
     '\nList this board\'s pins in a board.json, such as {"PIN_DISPLAY_SCK": 1, "PIN_BTN_A": 13}.'
-    "\ndocs/boards.md has the names. Install it with: arcade2048 flash --board board.json"
+    "\ndocs/boards.md has the names."
+    " Then run `python3 scripts/arcade2048 flash --board board.json`"
 )
 
 KEYS = {

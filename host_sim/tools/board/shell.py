@@ -8,8 +8,9 @@ import sys
 import sysconfig
 from pathlib import Path, PurePath
 
-# A command in a message follows a backtick or a colon.
-_COMMAND = re.compile(r"(?:(?<=`)|(?<=: ))(?:arcade2048|mpremote|pip)(?= [a-z])")
+# A command in a message follows a backtick. One from the board is written as the manual has it.
+_COMMAND = re.compile(r"(?<=`)(?:python3 scripts/)?(arcade2048|mpremote|pip)(?= [a-z])")
+_SCRIPTS = Path(__file__).resolve().parents[3] / "scripts"
 _IS_POWERSHELL = sys.platform == "win32"  # It is Windows' default shell. Elsewhere, sh is assumed.
 _NEEDS_NO_QUOTES = re.compile(r"[\w./:+-]+")
 # What a shell still acts on between double quotes. PowerShell counts curly quotes as quotes.
@@ -31,19 +32,18 @@ def quote(argument: object) -> str:
 
 def pasteable(message: str) -> str:
     """Return a message whose commands work in the user's shell, which may not have them on PATH."""
-    return _COMMAND.sub(lambda found: program(found[0]), message)
+    return _COMMAND.sub(lambda found: program(found[1]), message)
 
 
 def program(name: str) -> str:
     """Return how the user's shell can run one of this Python environment's programs."""
+    if Path.cwd() == _SCRIPTS.parent and (_SCRIPTS / name).exists():  # As the manual writes it.
+        return f"{'py -3' if _IS_POWERSHELL else 'python3'} scripts/{name}"
     in_environment = shutil.which(name, path=sysconfig.get_path("scripts"))
     on_path = shutil.which(name)
     if not in_environment or (on_path and os.path.samefile(in_environment, on_path)):
         return name
-    path = Path(in_environment)
-    if path.parent.is_relative_to(Path.cwd()) and path.parent != Path.cwd():
-        path = path.relative_to(Path.cwd())
-    quoted = quote(path)
+    quoted = quote(Path(in_environment))
     return f"& {quoted}" if _IS_POWERSHELL and quoted[0] in "'\"" else quoted
 
 

@@ -16,7 +16,7 @@ from host_sim.wiring.uf2 import Uf2
 _RP2_SECTOR = 4096
 _BLANK = b"\xff" * uf2.PAYLOAD
 _LOSSES = {
-    "samd": "The saved game stays. To keep the files too, use `arcade2048 flash --uf2` instead.",
+    "samd": "The saved game stays. To keep the files too, use the flash command, with --uf2.",
     "rp2": "On an RP2040 the saved game is one of them, and MakeCode's pin table goes too.",
 }
 
