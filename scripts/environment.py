@@ -18,6 +18,11 @@ FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Without -P, a file such as random.py in the current folder would replace the library's module.
 RUN_MODULE = ["-P", "-m"]
+# With any of these, pip would install elsewhere, or leave a package out.
+_MISLEADING_TO_PIP = {
+    *(f"PIP_{name}" for name in ("NO_DEPS", "PREFIX", "PYTHON", "ROOT", "TARGET", "USER")),
+    "PYTHONPATH",
+}
 # Modules that lead to the project's own, by their places in site-packages.
 _LINKS = {
     "host_sim/__init__.py": f"__path__ = [{str(ROOT / 'host_sim')!a}]\n",
@@ -40,6 +45,11 @@ def check_version() -> None:
 def prepare(extras: str = "") -> None:
     """Install the project with some extras, unless that was done for this pyproject.toml."""
     check_version()
+    if os.pathsep in str(ROOT):
+        sys.exit(
+            f"Python cannot make an environment in {ROOT}, since that path has a {os.pathsep!r}."
+            " Rename the folder, or move the project."
+        )
     stamp = FOLDER / f"installed-{extras}"
     recipe = bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes() + Path(__file__).read_bytes()
     wanted = hashlib.sha256(recipe).hexdigest()
@@ -119,9 +129,9 @@ def run(*arguments: str, cwd: Path | None = None) -> int:
     return _call(*RUN_MODULE, *arguments, cwd=cwd)
 
 
-def _call(*arguments: str, cwd: Path | None = None) -> int:
+def _call(*arguments: str, cwd: Path | None = None, env: dict[str, str] | None = None) -> int:
     try:
-        return subprocess.call([PYTHON, *arguments], cwd=cwd)
+        return subprocess.call([PYTHON, *arguments], cwd=cwd, env=env)
     except KeyboardInterrupt:
         return 130
 
@@ -134,9 +144,8 @@ def become(*arguments: str) -> None:
 
 
 def pip(*arguments: str) -> int:
-    """Install into the environment, even if the user's settings for pip name another place."""
-    for setting in ("PIP_PREFIX", "PIP_PYTHON", "PIP_ROOT", "PIP_TARGET", "PIP_USER"):
-        os.environ.pop(setting, None)
+    """Install into the environment, whatever the user's settings name or already hold."""
+    settings = {name: value for name, value in os.environ.items() if name not in _MISLEADING_TO_PIP}
     options = ["--quiet", "--disable-pip-version-check"]
     options += ["--no-user", "--target="]  # These overrule the same settings in pip.conf.
-    return run("pip", "install", *options, *arguments, cwd=ROOT)
+    return _call(*RUN_MODULE, "pip", "install", *options, *arguments, cwd=ROOT, env=settings)

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import zipfile
 
 import pytest
 
@@ -46,6 +47,7 @@ AWKWARD = {
     "LC_ALL": "C",
     "PIP_CONFIG_FILE": "pip.conf",
     "PIP_USER": "1",
+    "PIP_NO_DEPS": "1",
     **dict.fromkeys(("PIP_TARGET", "PIP_PREFIX", "PIP_ROOT"), "elsewhere"),
     "PIP_NO_INDEX": "1",
     "PYTHONSAFEPATH": "",  # scripts/test sets it, and it would hide the random.py.
@@ -78,6 +80,37 @@ def test_an_unzipped_folder_plays_before_and_after_it_is_moved(folder, tmp_path)
     assert run(folder, sys.executable, "scripts/arcade2048", "build").endswith("ran build\n")
     # Like mpremote, pip has a launcher that names its Python by an absolute path.
     assert str(folder) in run(folder, ".venv/bin/pip", "--version")
+
+
+def test_a_package_on_pythonpath_is_installed_all_the_same(folder, monkeypatch):
+    about = {
+        "tool-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: tool\nVersion: 1\n",
+        "tool-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "tool-1.dist-info/entry_points.txt": "[console_scripts]\ntool = tool:main\n",
+        "tool-1.dist-info/RECORD": "",
+    }
+    with zipfile.ZipFile(folder / "tool-1-py3-none-any.whl", "w") as wheel:
+        for name, text in about.items():
+            wheel.writestr(name, text)
+        wheel.extractall(folder / "theirs")
+    needs_it = PROJECT.replace('version = "1"', 'version = "1"\ndependencies = ["tool"]')
+    (folder / "pyproject.toml").write_text(needs_it, "utf-8")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(folder))
+    monkeypatch.setenv("PYTHONPATH", str(folder / "theirs"))
+    run(folder, sys.executable, "scripts/play")
+    assert (folder / ".venv" / "bin" / "tool").exists()
+
+
+def test_a_colon_in_the_path_is_named_in_one_line(folder, tmp_path):
+    folder = folder.rename(tmp_path / "games: 2")
+    (line,) = run(folder, sys.executable, "scripts/play", status=1).splitlines()
+    assert "that path has a ':'" in line
+
+
+def test_the_environments_python_runs_a_file_beside_its_own_modules(folder):
+    (folder / "mine.py").write_text("import board2048, other")
+    (folder / "other.py").write_text("print('found')")
+    assert run(folder, sys.executable, "scripts/python", "mine.py").endswith("found\n")
 
 
 def upgrade_python(venv):
