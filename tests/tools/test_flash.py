@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import re
 import sys
 import zipfile
 from types import SimpleNamespace
@@ -202,7 +203,8 @@ def test_files_that_only_share_a_name_with_ours_stay(cli, monkeypatch, board_nam
         cli("flash", "--board", board_name or "feather")
         assert board.files().items() >= theirs.items()
         assert "arcade2048/notes.txt" in board.files()
-    assert "No faults" in cli("doctor")
+    (fault,) = cli("doctor", status=1).split("FAULT: ")[1:]
+    assert re.findall(r"(\S+) has a name that hides", fault) == ["lib/board2048.py", "lib/dpad.mpy"]
 
 
 @pytest.mark.parametrize("name", ["lib/_pack.py", "lib/_pack.mpy", "lib/_pack/x"])

@@ -157,3 +157,23 @@ def test_the_source_is_cleared_from_a_folder_of_its_own_but_not_from_a_program(c
     copy_until_full(board, compiler.source_files(), "firmware/")
     cli("flash")
     assert board.files() == WHOLE.files() | theirs
+
+
+@pytest.mark.parametrize("command", ["flash", "doctor"])
+@pytest.mark.parametrize(
+    ("path", "named"),
+    [
+        ("lib/screen.py", "lib/screen.py"),
+        ("lib/screen.mpy", "lib/screen.mpy"),
+        ("lib/savedata/mine.py", "lib/savedata"),
+        ("hardware.py", "hardware.py"),
+        ("dpad/notes.txt", "dpad"),
+    ],
+)
+def test_a_module_of_the_owners_that_hides_ours_is_named_and_kept(cli, board, command, path, named):
+    cli("flash")
+    board.put({path: b"M\x06 mine", "screen": b"", "lib/screens.py": b""})
+    printed = cli("flash") if command == "flash" else cli("doctor", status=1)
+    assert f"On the board, {named} has a name that hides our own module" in printed
+    assert f"rm -r :{named}`" in printed
+    assert board.files()[path] == b"M\x06 mine"

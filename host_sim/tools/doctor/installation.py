@@ -43,6 +43,8 @@ def _files(report: Report, device: Device, survey: Survey, installed: Installed)
             report.fault(f"{kind}: {names.listed(paths)}. Run {flash}.")
     if obstacles := survey.in_the_way(tree):
         report.fault(installer.in_the_way(device, obstacles))
+    if hiding := survey.hiding_our_modules(tree):
+        report.fault(installer.in_the_way(device, hiding, installer.HIDES_OURS))
     if faulty and used > survey.block_count:
         report.fault(
             f"There may be no room for the game. {flash} says so before it changes anything."

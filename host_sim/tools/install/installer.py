@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from host_sim.problem import Problem
 from host_sim.tools import build
-from host_sim.tools.board import names
+from host_sim.tools.board import names, shell
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.identity import Identity, identify
 from host_sim.tools.build import fit, trees, trial
@@ -21,6 +21,7 @@ from host_sim.tools.install.survey import Survey
 from host_sim.wiring import boardfile, cf2
 from host_sim.wiring.boardfile import BoardFile
 
+HIDES_OURS = "hides our own module from every program"
 WRITES_FAIL = (
     "copy your files off, and install a bundle, which the bootloader writes in their place."
     " See `arcade2048 bundle --help`."
@@ -53,6 +54,8 @@ def install(device: Device, board: BoardFile | None, language: str | None = None
     after = _install_files(device, firmware.chip, tree, board)
     if firmware.chip == "samd" and not SpareFlash(device).has_image(firmware.header):
         _write_image(device, firmware)
+    if hiding := after.hiding_our_modules(tree):
+        print(f"Warning: {shell.pasteable(in_the_way(device, hiding, HIDES_OURS))}")
     if identity.silent:
         print("The game is silent on this MicroPython. Sound needs 1.29.")
     if after.overrides is None:
@@ -217,12 +220,13 @@ def _carry_out(device: Device, steps: plan.Plan, recovery: Recovery) -> None:
         steps.carry_out(device, drafted, lambda copied: bar.update(copied - bar.n))
 
 
-def in_the_way(device: Device, obstacles: list[str]) -> str:
-    first = f":{obstacles[0]}"
-    return (
-        f"On the board, {names.listed(obstacles)} has a name that the game needs."
-        f" Fetch it with {device.mpremote('cp', '-r', first, '.')},"
-        f" then remove it with {device.mpremote('rm', '-r', first)}."
+def in_the_way(device: Device, paths: list[str], harm: str = "the game needs") -> str:
+    """Return the remedy for the owner's files or folders that have taken a name of ours."""
+    return "\n".join(
+        f"On the board, {names.shown(path)} has a name that {harm}."
+        f" Fetch it with {device.mpremote('cp', '-r', f':{path}', '.')},"
+        f" then remove it with {device.mpremote('rm', '-r', f':{path}')}."
+        for path in paths
     )
 
 

@@ -79,6 +79,16 @@ class Survey(Contents):
         found = folders_for_files | files_for_folders
         return sorted(found - set(self.stale(tree)))
 
+    def hiding_our_modules(self, tree: build.Tree) -> list[str]:
+        """Return the owner's modules and folders that a program would import in place of ours."""
+        stubs = {path for path in tree if path.startswith("lib/")} - _LOADER_FILES
+        in_lib = {path.removesuffix(".mpy") for path in stubs}
+        in_root = {path.removeprefix("lib/") for path in in_lib}
+        files = {f"{stem}.py" for stem in in_lib | in_root} | {f"{stem}.mpy" for stem in in_root}
+        found = files & set(self.files) | (in_lib | in_root) & self.folders
+        found |= stubs - set(self.without_owners(tree))
+        return sorted(found - set(self.stale(tree)))
+
     def blocks_with(self, tree: build.Tree) -> int:
         """Return the blocks that the build and the board's other files take, if written afresh."""
         stale = set(self.stale(tree))
