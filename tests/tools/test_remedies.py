@@ -7,6 +7,7 @@ from littlefs import LittleFSError
 
 from host_sim.models.binary import PARTITION, Binary
 from host_sim.tools import build
+from host_sim.tools.board import shell
 from host_sim.tools.build import compiler, image, trees
 from support.fake_board import FakeBoard, plug_in
 
@@ -177,3 +178,11 @@ def test_a_module_of_the_owners_that_hides_ours_is_named_and_kept(cli, board, co
     assert f"On the board, {named} has a name that hides our own module" in printed
     assert f"rm -r :{named}`" in printed
     assert board.files()[path] == b"M\x06 mine"
+
+
+def test_a_program_that_was_copied_to_a_path_with_a_backslash_is_named(cli, board):
+    cli("flash")
+    board.put({"programs\\hello.py": b"print(1)"})
+    report = cli("doctor", status=1)
+    assert "FAULT: programs\\hello.py has a backslash" in report
+    assert "rm " + shell.quote(":programs\\hello.py") in report

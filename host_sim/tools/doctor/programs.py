@@ -33,6 +33,11 @@ def examine(
             "/programs is a file, as it is when a program is copied before the folder is made."
             f" If you still have that program on this computer, run {mend}, and copy it again."
         )
+    for path in sorted(path for path in survey.files if "\\" in path):
+        report.fault(
+            f"{names.shown(path)} has a backslash in its name, where a board's folders need a /."
+            f" Remove it with {device.mpremote('rm', f':{path}')}, and copy it again with /."
+        )
     for fault in _faults(survey, present):
         report.fault(fault)
     if present and installed.is_a_copy:
