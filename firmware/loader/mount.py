@@ -44,6 +44,9 @@ _ERASE_BYTES = const(8192)
 _PART_BYTES = const(4092)
 _WINDOW_BITS = const(15)  # Deflate's window is 32 KiB.
 
+# The path for our own imports. It leaves out /, where a folder such as "time" would be imported.
+_LIBRARIES = [".frozen", "/lib"]
+
 _mounted = False
 # A module from a ROMFS keeps its names there, so the unpacker's must outlive its use.
 _unpacker = b""
@@ -68,7 +71,7 @@ def _mount() -> None:
         return
     if sys.platform != "rp2":
         _mount_romfs(_find_image())
-    elif not __import__("_update").make_ready(_FOLDER, _HEADER_FILE):
+    elif not _import_from(_LIBRARIES, "_update").make_ready(_FOLDER, _HEADER_FILE):
         raise ImportError(_CUT_SHORT)
     sys.path.append(_FOLDER)
     _mounted = True
@@ -135,7 +138,7 @@ def replace(name: str) -> None:
     _mount()
     if name not in _module_names():  # The stub is left from another build.
         raise ImportError(name + " is not in this build")
-    for key, value in _import_from([_FOLDER] + sys.path, name).__dict__.items():
+    for key, value in _import_from([_FOLDER] + _LIBRARIES, name).__dict__.items():
         setattr(stub, key, value)
 
 

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import struct
 import sys
 import time
 
@@ -78,7 +79,7 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
     }
     modules.update({name: BoardModule(name, "*") for name in _LACKING_MODULES})
     modules.update({"u" + name: modules[name] for name in ("machine", "os", "select", "time")})
-    modules["uio"] = StandIn(io)
+    modules.update(uio=StandIn(io), ustruct=StandIn(struct))
     return modules
 
 

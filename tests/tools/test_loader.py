@@ -292,3 +292,22 @@ def test_a_program_gets_a_built_in_module_as_the_owner_has_extended_it(board):
 def test_another_program_called_time_does_not_break_the_drivers(board):
     source = "import hardware, time\nprint(hardware.build().lcd.width, hasattr(time, 'ticks_ms'))"
     assert launch(board, source, {"programs/time.py": b"1 // 0"})[0] == "160 True"
+
+
+STRAYS = {
+    f"{name}{ending}": b"1 // 0"
+    for names, ending in (("io os time", "/notes.txt"), ("binascii json machine struct", ".py"))
+    for name in names.split()
+}
+USES_THE_DRIVERS = "import savedata, screen, hardware\nprint(hardware.build().lcd.width)"
+
+
+def test_nothing_in_the_root_replaces_a_built_in_module_for_a_program(board):
+    assert launch(board, USES_THE_DRIVERS, STRAYS)[0] == "160"
+
+
+@pytest.mark.parametrize("chip", WIRING)
+def test_nothing_in_the_root_replaces_a_built_in_module_at_the_prompt_or_in_the_game(board, chip):
+    board.copy(board.game(chip).files_to_copy(), STRAYS)
+    assert board.run(USES_THE_DRIVERS, board=WIRING[chip]).lines == ["160"]
+    assert board.run(board=WIRING[chip]).lines == simulated(WIRING[chip])

@@ -7,12 +7,10 @@ side by side. That is why most of the imports here are inside functions.
 import gc
 import sys
 
-# Files may extend these built-in modules, so each import of one first searches the whole path,
-# which takes 15 ms. It takes none once they are in `sys.modules`.
-_path, sys.path = sys.path, []
-for _name in "array binascii collections io json machine os struct time".split():  # noqa: SIM905
-    sys.modules.setdefault(_name, __import__(_name))
-sys.path = _path
+from launcher2048 import preload_built_ins
+
+# Otherwise each import of one would first search the whole path for a file, which takes 15 ms.
+preload_built_ins([], "io")
 
 from io import StringIO
 

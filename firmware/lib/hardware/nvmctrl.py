@@ -2,13 +2,15 @@
 
 Registers and commands are from asf4, samd51/include/component/nvmctrl.h. This file imports no
 other, so that the loader can use it before they are in flash.
+
+`build` imports it late, with the caller's path. So it uses the "u" names of built-in modules, which
+no file or folder of the owner's can replace, as `supply` does too.
 """
 
-from struct import unpack_from
-from time import ticks_diff, ticks_ms
-
-from machine import disable_irq, enable_irq, mem16, mem32
 from uctypes import bytearray_at
+from umachine import disable_irq, enable_irq, mem16, mem32
+from ustruct import unpack_from
+from utime import ticks_diff, ticks_ms
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:

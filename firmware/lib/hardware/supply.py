@@ -4,7 +4,7 @@ Registers are from asf4, samd51/include/component/supc.h. The order of the steps
 Adafruit's bootloader (adafruit/uf2-samdx1, src/main.c).
 """
 
-from machine import mem32, reset_cause
+from umachine import mem32, reset_cause
 
 _STATUS = const(0x4000180C)
 _READY = const(1)

@@ -7,7 +7,7 @@ from micropython import alloc_emergency_exception_buf
 from umachine import freq
 from uos import chdir
 
-from launcher2048 import catalogue, files, note
+from launcher2048 import catalogue, files, note, preload_built_ins
 from launcher2048.report import Report
 
 _TYPE_CHECKING = const(False)
@@ -15,8 +15,6 @@ if _TYPE_CHECKING:
     from typing import Any
 
 _BYTE_ORDER_MARK = const("\ufeff")  # Some editors begin a file with it.
-# Our drivers import these, which a neighbouring file of the same name would otherwise replace.
-_BUILT_IN = const("array binascii collections json machine os struct time")
 
 # The program's globals. They outlive it, since collecting a running `Timer` crashes a SAMD51.
 _globals = {"__name__": "__main__"}
@@ -55,8 +53,7 @@ def run(path: str, language: int, place: int) -> None:
 
 
 def _execute(path: str) -> None:
-    for name in _BUILT_IN.split():
-        sys.modules[name] = __import__(name)
+    preload_built_ins(["/lib"])  # The owner's extensions belong there.
     folder, _, name = path.rpartition("/")
     sys.path[0] = folder  # It was the game's folder, which is at the end of the path too.
     sys.argv[:] = [catalogue.name_of(path)]  # `savedata` reads it.

@@ -16,9 +16,12 @@ _RETRY_S = 0.5
 _BANNER = b"raw REPL; CTRL-B to exit\r\n"
 _INTERRUPT, _RAW_PROMPT, _END = b"\r\x03", b"\r\x01", b"\x04"
 _RESET = b"import time, machine; time.sleep_ms(100); machine.reset()"
+# Takes / off the path, since a folder there such as "time" would be imported in a module's place.
 # Silences `print` if there is a boot.py, which may have started a timer that prints. Nothing else
 # can have, since a soft reset stops every timer.
-_SILENCE_PRINT = b"""\
+_PREPARE = b"""\
+import sys
+sys.path = [folder for folder in sys.path if folder]
 try:
  __import__("os").stat("/boot.py")
  __import__("builtins").print = lambda *words, **options: None
@@ -70,7 +73,7 @@ class Link(SerialTransport):  # type: ignore[misc]
                 raise TransportError("boot.py does not end")
         self.boot_output = printed.removesuffix(_BANNER).decode(errors="replace")
         self._may_print = True
-        self._may_print = b"no boot.py" not in self.exec_raw(_SILENCE_PRINT, PROMPT_S)[0]
+        self._may_print = b"no boot.py" not in self.exec_raw(_PREPARE, PROMPT_S)[0]
 
     def _interrupt(self) -> None:
         """Keep trying, since a program may catch one Ctrl-C and still be stopped by the next."""

@@ -6,7 +6,7 @@ A packed copy fills the filesystem, so there would be no room for a program anyw
 from host_sim.tools.build import languages
 
 _FOR_PROGRAMS = (
-    "launcher2048/",
+    *(f"launcher2048/{name}.py" for name in ("catalogue", "files", "note", "report", "runner")),
     "app/program_end.py",
     "store2048/values.py",
     "savedata.py",
@@ -14,7 +14,6 @@ _FOR_PROGRAMS = (
 )
 # The game imports these, so they stay, with nothing to offer. No firmware need ask what is there.
 _NO_PROGRAMS = {
-    "launcher2048/__init__.py": b"",
     "launcher2048/resume.py": b"def resume(): return None",
     "app/programs.py": b"def exist(): return False",
 }
