@@ -114,7 +114,7 @@ def play() -> bool:
 
 
 def wants_another() -> bool:
-    """Return True for A, and False for Menu or after a minute with no press."""
+    """Return True for A, and False for Menu. After a minute with no press, go dark and give up."""
     began = time.ticks_ms()
     while time.ticks_diff(time.ticks_ms(), began) < LONGEST_WAIT_MS:
         wait(10)
@@ -122,10 +122,10 @@ def wants_another() -> bool:
             button, began = dpad.presses.popleft(), time.ticks_ms()
             if button in (dpad.A, dpad.MENU):
                 return button == dpad.A
+    lcd.sleep(True)  # It stays dark after the program has ended, until a button is pressed.
     return False
 
 
 while play() and wants_another():
     pass
 buzzer.close()
-lcd.sleep(True)  # A picture that is left lit would stay on show.

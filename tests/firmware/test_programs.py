@@ -326,7 +326,7 @@ def test_ctrl_c_leaves_a_quiet_prompt_and_no_note():
 
 
 @pytest.mark.parametrize("board", [None, "pico"])
-@pytest.mark.parametrize("kind", range(4))
+@pytest.mark.parametrize("kind", range(5))
 def test_a_note_that_outlives_a_press_of_reset_is_not_obeyed(board, kind):
     player = run(FILL.format(0xF800) + "time.sleep(9)", board)
     made = player.handheld

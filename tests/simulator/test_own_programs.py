@@ -299,16 +299,23 @@ def test_menu_ends_snake(before_ms):
     with programs.installed(made := handheld(), ROOT / "docs" / "snake.py"):
         player = Player(made, 1000 + before_ms)
         player.tap("menu", then_ms=1200)
-        assert player.sees("Finished")
+        assert made.resets == ["soft"]
+        assert player.image().getpixel((0, 0)) == (41, 44, 41)  # Its picture stays.
 
 
-def test_snake_ends_a_minute_after_the_last_press_at_game_over():
+def test_snake_ends_a_minute_after_the_last_press_at_game_over_and_stays_dark():
     with programs.installed(made := handheld(), ROOT / "docs" / "snake.py"):
         player = Player(made, 6000)
         player.tap("left", then_ms=59_000)
         assert made.resets == []
         player.wait(2000)
-        assert player.sees("Finished")
+        assert made.resets == ["soft"]
+        for _ in range(30):
+            assert not made.panel.backlit()
+            player.wait(10_000)
+        assert not made.panel.awake
+        player.tap("a", then_ms=1000)
+        assert player.sees("snake")
 
 
 def test_snakes_food_is_a_sprite_of_several_colours():

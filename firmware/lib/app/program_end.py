@@ -20,6 +20,8 @@ def show_program_end(handheld: "Handheld", ended: note.Note) -> None:
     if ended.kind == note.FAILED:
         name, message, traceback = report.fetch(ended.report_size)
         show_error(handheld.lcd, name, message, traceback, "page_to_list")
+    elif ended.kind == note.ASLEEP:
+        handheld.lcd.sleep(True)
     elif ended.kind == note.FINISHED:
         show_rows(handheld.lcd, [(languages.tr("page_finished"), WHITE)])
     inputs = Input(handheld, lambda idle_ms: None)
@@ -28,6 +30,7 @@ def show_program_end(handheld: "Handheld", ended: note.Note) -> None:
         inputs.guard(is_still_playing)  # Whoever is still tapping has not read it.
         inputs.next_press()
     else:
-        inputs.wait(_PICTURE_MS)
+        while not inputs.wait(_PICTURE_MS) and ended.kind == note.ASLEEP:
+            pass
     inputs.discard(0)
     handheld.lcd.sleep(False)  # This switches the backlight off, and leaves the panel awake.

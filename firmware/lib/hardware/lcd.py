@@ -88,8 +88,7 @@ class Lcd:
         self._write, self._dc = spi.write, dc
         self._bus: Bus | None = None  # What `blit` needs, in one fetch. None until it may be used.
         self._cs = cs
-        self._asleep = False
-        self.is_lit = False
+        self.is_asleep = self.is_lit = False
         self._backlight = backlight
         self._left = self._top = 0
         self._columns = self._rows = self._polled = -1
@@ -164,7 +163,7 @@ class Lcd:
         """Go dark, and put the panel to sleep or begin to wake it. The picture is kept."""
         self._backlight(0)
         self.is_lit = False
-        self._asleep = asleep
+        self.is_asleep = asleep
         if asleep or not self._steps:  # A panel that is still starting will wake anyway.
             self.configure()
             self._command(_SLPIN if asleep else _SLPOUT)
@@ -249,7 +248,7 @@ class Lcd:
 
     def light_unless_asleep(self) -> None:
         """Switch the backlight on, unless `sleep` has put the panel to sleep."""
-        if not self._asleep:
+        if not self.is_asleep:
             self.light()
 
     def deselect(self) -> None:

@@ -13,7 +13,8 @@ from utime import ticks_diff, ticks_ms
 RUN = const(0)
 FINISHED = const(1)
 PICTURE = const(2)  # The program has finished, and its picture is on the panel.
-FAILED = const(3)
+ASLEEP = const(3)  # The program has finished, and has put the panel to sleep.
+FAILED = const(4)
 
 _MARK = const(0x20482048)
 _LONGEST_WAIT_MS = const(10_000)  # This leaves time for a slow boot.py.

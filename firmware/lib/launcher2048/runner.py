@@ -22,12 +22,25 @@ _globals = {"__name__": "__main__"}
 
 def run(path: str, language: int, place: int) -> None:
     """Run a program, and soft-reset. The language and its place in the list go in the note."""
-    report, hertz = Report(), freq()
+    report = Report()
+    if (failure := execute(path)) is None:
+        note.leave(state_of_the_panel(), language, place)
+    else:
+        try:
+            report.keep(failure, print_failure(failure))
+        except Exception:  # noqa: BLE001  (With no memory left, part of the report must do.)
+            pass
+        note.leave(note.FAILED, language, place, report.size)
+
+
+def execute(path: str) -> BaseException | None:
+    """Run a program, and return the error that ended it, if any. A soft reset must follow."""
+    hertz = freq()
     alloc_emergency_exception_buf(256)  # A MemoryError then has a traceback too.
     failure: BaseException | None = None
     try:
         files.lock()
-        _execute(path)
+        _run_as_main(path)
     except KeyboardInterrupt:
         files.unlock()  # So that Thonny and mpremote can save.
         _hand_back(hertz)
@@ -37,22 +50,22 @@ def run(path: str, language: int, place: int) -> None:
     except BaseException as error:  # noqa: BLE001  (A cancelled task's error is no `Exception`.)
         failure = error
     gc.disable()  # A timer that was one function's own has lost its last reference.
-    ending = note.FAILED
     try:
-        has_picture = _hand_back(hertz)
-        if failure is None:
-            ending = note.PICTURE if has_picture else note.FINISHED
-        else:
-            sys.print_exception(failure)
-            if (message := files.explain(failure)) is not failure:
-                print(message)
-            report.keep(failure, message)
-    except Exception:  # noqa: BLE001  (With no memory left, part of the report must do.)
-        pass
-    note.leave(ending, language, place, report.size)
+        _hand_back(hertz)
+    except Exception as error:  # noqa: BLE001  (The program may have broken the drivers.)
+        failure = failure or error
+    return failure
 
 
-def _execute(path: str) -> None:
+def print_failure(failure: BaseException) -> object:
+    """Print an error's traceback and any advice, and return the message to show for it."""
+    sys.print_exception(failure)
+    if (message := files.explain(failure)) is not failure:
+        print(message)
+    return message
+
+
+def _run_as_main(path: str) -> None:
     preload_built_ins(["/lib"])  # The owner's extensions belong there.
     folder, _, name = path.rpartition("/")
     sys.path[0] = folder  # It was the game's folder, which is at the end of the path too.
@@ -72,13 +85,22 @@ def _compile(path: str, name: str) -> "Any":
     return compile(source.lstrip(_BYTE_ORDER_MARK), path, "exec")
 
 
-def _hand_back(hertz: "Any") -> bool:
-    """Undo what a soft reset would not, and return whether the program left a picture."""
+def _drivers() -> "Any":
+    return getattr(sys.modules.get("hardware"), "latest", None)
+
+
+def _hand_back(hertz: "Any") -> None:
+    """Undo what a soft reset would not."""
     if freq() != hertz:
         freq(hertz)
-    handheld: Any = getattr(sys.modules.get("hardware"), "latest", None)
-    if not handheld:
-        return False
-    handheld.buzzer.close()
-    handheld.lcd.deselect()
-    return bool(handheld.lcd.is_lit)
+    if handheld := _drivers():
+        handheld.buzzer.close()
+        handheld.lcd.deselect()
+
+
+def state_of_the_panel() -> int:
+    """Return the kind of note that says how a program which has finished left the panel."""
+    lcd = getattr(_drivers(), "lcd", None)
+    if lcd and lcd.is_asleep:
+        return note.ASLEEP
+    return note.PICTURE if lcd and lcd.is_lit else note.FINISHED
