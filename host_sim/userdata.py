@@ -18,29 +18,6 @@ def read_text(path: Path) -> str:
         raise Problem(f"{path} must be saved as UTF-8.") from None
 
 
-def program_file(path: Path) -> Path:
-    """Return the file that a program starts from: `path`, or the main.py in that folder.
-
-    A board minds the case of that name, even where this computer does not.
-    """
-    file = path / "main.py" if path.is_dir() else path
-    if file.name == "main.py" and file.parent.is_dir():
-        names = os.listdir(file.parent)
-        sources = [name for name in names if name.lower().endswith(".py")]
-        if sources and file.name not in names:
-            raise Problem(no_main(str(file.parent), sources))
-    if not file.is_file():
-        raise Problem(f"There is no file {file}.")
-    return file
-
-
-def no_main(program: str, sources: list[str]) -> str:
-    """Return what to say of a program's folder that has these sources, but no main.py."""
-    likely = [name for name in sources if name.lower() == "main.py"] or sources
-    start = likely[0] if len(likely) == 1 else "the file that starts it"
-    return f"{program} has no main.py, so a board does not list it. Rename {start} to main.py."
-
-
 def folder() -> Path:
     """Return the data folder: `ARCADE2048_DATA` if that is set, else the platform's own."""
     if chosen := os.environ.get("ARCADE2048_DATA"):

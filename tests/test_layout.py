@@ -30,15 +30,16 @@ FIRMWARE = {
 }
 HOST = {
     "__main__": "cli",
-    "cli": "tools window terminal simulator wiring models checkout userdata problem",
-    "tools": "wiring models userdata problem",
-    "window": "simulator models problem",
-    "terminal": "simulator models problem",
-    "simulator": "wiring models shims userdata problem",
+    "cli": "tools window terminal simulator wiring models checkout program userdata problem",
+    "tools": "wiring models program signals userdata problem",
+    "window": "simulator models signals problem",
+    "terminal": "simulator models signals problem",
+    "simulator": "wiring models shims program userdata problem",
     "wiring": "models userdata problem",
     "bot": "models",
     "checkout": "models",
     "models": "shims",
+    "program": "userdata problem",
     "userdata": "problem",
 }
 TOOLS = {"doctor": "install board build", "install": "board build", "board": "", "build": ""}

@@ -4,8 +4,8 @@ import contextlib
 from pathlib import Path
 
 from host_sim.models.files import Files
+from host_sim.program import LARGEST_BYTES
 
-LARGEST_BYTES = 1 << 20  # This is more than any board could run.
 _MOST_LISTED = 256
 
 

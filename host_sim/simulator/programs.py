@@ -5,14 +5,10 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
-from host_sim import userdata
 from host_sim.models.handheld import Handheld
-from host_sim.problem import Problem
+from host_sim.program import Program
 from host_sim.simulator.interpreter import Check, Interpreter
-from host_sim.simulator.neighbours import LARGEST_BYTES, Neighbours
-
-_FOLDER = "/programs"
-_MAIN = "main.py"
+from host_sim.simulator.neighbours import Neighbours
 
 
 @contextlib.contextmanager
@@ -22,19 +18,14 @@ def installed(handheld: Handheld, path: Path, check: Check | None = None) -> Ite
     `path` is a file, or a folder with a main.py. `check` is given the program now, and each
     of its modules as that is imported.
     """
-    path = userdata.program_file(path)
-    if path.stat().st_size > LARGEST_BYTES:
-        raise Problem(f"{path} is over 1 MiB, which is more than any board could run.")
-    laptop, source = path.resolve().parent, userdata.read_text(path).encode()
-    board = f"{_FOLDER}/{laptop.name}" if path.name == _MAIN else _FOLDER
-    program, files = f"{board}/{path.name}", handheld.files
-    if check and b"\0" not in source:  # The interpreter has a clearer message for that.
-        check(program, source)
-    files.contents[program] = source
+    program, files = Program(path), handheld.files
+    if check and b"\0" not in program.source:  # The interpreter has a clearer message for that.
+        check(program.board_path, program.source)
+    files.contents[program.board_path] = program.source
     before = handheld.own_program, handheld.make_seam, files.on_use
-    handheld.own_program = program
+    handheld.own_program = program.board_path
     handheld.make_seam = functools.partial(Interpreter, handheld, check=check)
-    files.on_use = Neighbours(files, laptop, board).bring
+    files.on_use = Neighbours(files, program.folder, program.board_folder).bring
     try:
         yield
     finally:

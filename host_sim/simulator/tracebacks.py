@@ -3,6 +3,7 @@
 import traceback
 
 from host_sim.models.files import Files
+from host_sim.program import describe_error
 
 
 def describe(error: BaseException, files: Files) -> str | None:
@@ -15,9 +16,7 @@ def describe(error: BaseException, files: Files) -> str | None:
     ]
     if not (owners or any("launcher2048" in frame.filename for frame in frames)):
         return None
-    lines = ["Traceback (most recent call last):\n", *traceback.format_list(owners)]
-    cause = ": ".join(filter(None, (type(error).__name__, str(error))))
-    return "".join(lines if owners else ()) + cause
+    return describe_error(owners, ": ".join(filter(None, (type(error).__name__, str(error)))))
 
 
 def _line(files: Files, frame: traceback.FrameSummary) -> str:

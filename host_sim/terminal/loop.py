@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from blessed import Terminal
 
+from host_sim import signals
 from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
-from host_sim.simulator import press_keys, signals
+from host_sim.simulator import press_keys
 from host_sim.simulator.autoplay import Bot
 from host_sim.terminal.keys import MODES_OFF, MODES_ON, Keyboard
 from host_sim.terminal.mirror import Mirror

@@ -9,10 +9,11 @@ from collections.abc import Iterator, Sequence
 
 import pygame
 
+from host_sim import signals
 from host_sim.models.handheld import Handheld
 from host_sim.models.sound import Sound
 from host_sim.problem import Problem
-from host_sim.simulator import opening, picture, signals
+from host_sim.simulator import opening, picture
 from host_sim.simulator.autoplay import Bot
 from host_sim.window.case import HEIGHT, WIDTH, Case
 from host_sim.window.controls import Controls

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from host_sim import userdata
 from host_sim.problem import Problem
+from host_sim.program import LARGEST_BYTES, MAIN, Program
 from host_sim.tools.build import compiler
 from host_sim.tools.build.firmware import Tree
 
 FOLDER = "programs"
-_MAIN = "main.py"
-_LARGEST_SOURCE = 1 << 20  # Of a module that goes to the board compiled.
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))", re.MULTILINE)
 
 
@@ -26,7 +25,7 @@ def gather(paths: Sequence[Path], architecture: str, most_bytes: int) -> Tree:
         for file in _files(program):
             place = f"{FOLDER}/{file.relative_to(program.parent).as_posix()}"
             is_compiled = program.is_dir() and _is_wanted_compiled(file)
-            room = _LARGEST_SOURCE if is_compiled else most_bytes - sum(map(len, tree.values()))
+            room = LARGEST_BYTES if is_compiled else most_bytes - sum(map(len, tree.values()))
             if file.stat().st_size > room:
                 raise Problem(
                     f"{file} takes the programs past {most_bytes} bytes, which is the whole of the"
@@ -44,8 +43,8 @@ def gather(paths: Sequence[Path], architecture: str, most_bytes: int) -> Tree:
 
 def _program(path: Path) -> Path:
     """Return the file or the folder that goes into /programs. A main.py stands for its folder."""
-    file = userdata.program_file(path)
-    program = file.parent.resolve() if file.name == _MAIN else file
+    file = Program(path).file
+    program = file.parent.resolve() if file.name == MAIN else file
     if program.name.startswith(".") or file.suffix.lower() != ".py":
         raise Problem(
             f"The handheld would not list {program}. A program is a .py file, or a folder with a"
@@ -68,7 +67,7 @@ def _files(path: Path) -> Iterator[Path]:
 
 def _is_wanted_compiled(file: Path) -> bool:
     """The simulator needs a module's source, and a .mpy beside that is meant for the board."""
-    return file.suffix == ".py" and file.name != _MAIN and file.with_suffix(".mpy").is_file()
+    return file.suffix == ".py" and file.name != MAIN and file.with_suffix(".mpy").is_file()
 
 
 def _checked(file: Path, architecture: str) -> bytes:

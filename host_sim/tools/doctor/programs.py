@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from host_sim import userdata
 from host_sim.models.seam import Seam
+from host_sim.program import no_main
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.shell import pasteable
@@ -82,4 +82,4 @@ def _faults(survey: Survey, present: list[str]) -> Iterator[str]:
     for folder in sorted({path.partition("/")[0] for path in code if "/" in path} - packages):
         inside = [path.removeprefix(f"{folder}/") for path in code if path.startswith(f"{folder}/")]
         if "main.py" not in inside:
-            yield userdata.no_main(f"/programs/{names.shown(folder)}", [*map(names.shown, inside)])
+            yield no_main(f"/programs/{names.shown(folder)}", [*map(names.shown, inside)])

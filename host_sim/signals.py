@@ -1,4 +1,4 @@
-"""Lets the game save before a signal ends the program."""
+"""Lets the game save, or a board be stopped, before a signal ends the program."""
 
 import contextlib
 import signal
