@@ -17,10 +17,11 @@ from pathlib import Path
 from host_sim import checkout, simulator
 from host_sim.models.handheld import Handheld
 from host_sim.problem import Problem
+from host_sim.program import Program
 from host_sim.simulator import programs, savedgame
 from host_sim.simulator.autoplay import Bot
 from host_sim.terminal import loop as terminal
-from host_sim.tools.board import device, shell
+from host_sim.tools.board import device, run, shell
 from host_sim.tools.build import command, compiler, languages, trees
 from host_sim.wiring import boardfile
 from host_sim.wiring.boardfile import BoardFile
@@ -104,6 +105,13 @@ def _play(options: argparse.Namespace) -> bool:
     if bot and bot.problem:
         raise bot.problem
     return not handheld.errors
+
+
+def _run(options: argparse.Namespace) -> bool:
+    program = Program(options.program)
+    _compile(program.board_path, program.source)
+    with device.connect(options.port) as connected:
+        return run.run(connected, program)
 
 
 def _build(options: argparse.Namespace) -> bool:
@@ -205,6 +213,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     play.add_argument("--scale", type=int, choices=range(1, 17), metavar="1..16", help="enlarge")
     play.set_defaults(run=_play)
+
+    runner = commands.add_parser("run", parents=[serial_port], help="run a program on a board")
+    runner.add_argument("program", type=_path, metavar="PROGRAM", help="a .py file, or a folder")
+    runner.set_defaults(run=_run)
 
     builder = commands.add_parser("build", parents=[board, chip], help="compile for a board")
     builder.add_argument(

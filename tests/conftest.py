@@ -85,7 +85,7 @@ def sample(request):
 
 @pytest.fixture
 def micropython():
-    """Runs the unix port with some arguments, and returns what it prints."""
+    """Runs the unix port with some arguments, and returns what it prints. `start` leaves it."""
     program = os.environ.get("MICROPYTHON") or shutil.which("micropython")
     if not program:
         pytest.skip(
@@ -102,6 +102,11 @@ def micropython():
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
+    def start(*arguments, **streams):
+        command = [program, "-X", "heapsize=64M", *map(str, arguments)]
+        return subprocess.Popen(command, env=os.environ | {"MICROPYPATH": paths}, **streams)
+
+    run.start = start
     return run
 
 
@@ -124,7 +129,8 @@ def lib(tmp_path, monkeypatch):
     """A copy of firmware/lib, which the build and the simulator then use."""
     firmware = shutil.copytree(ROOT / "firmware", tmp_path / "firmware")
     monkeypatch.setattr("sys.dont_write_bytecode", True)  # It would miss two edits in a second.
-    for module in ("models.seam", "models.handheld", "models.modules", "tools.build.compiler"):
+    models = ("models.seam", "models.handheld", "models.modules")
+    for module in (*models, "checkout", "tools.build.compiler"):
         monkeypatch.setattr(f"host_sim.{module}.firmware_folder", firmware.as_posix)
     return firmware / "lib"
 

@@ -42,11 +42,16 @@ class Board:
     def paths(self):
         return {path.relative_to(self._folder).as_posix() for path in self._folder.rglob("*")}
 
-    def run(self, program=MAIN, prepare="pass", board=None, setup="", heap="64M"):
+    def load(self, program, prepare="pass", board=None, setup=""):
+        """Write what the scenario is to run, and return the folder to give it."""
         (self._folder / "program.py").write_text(program)
         made = handheld(board)
         wiring = f"wiring, chip = {made.wiring}, {made.chip!r}\ndef prepare(h): {prepare}\n"
         (self._folder / "setup.py").write_text(wiring + setup)
+        return self._folder
+
+    def run(self, program=MAIN, prepare="pass", board=None, setup="", heap="64M"):
+        self.load(program, prepare, board, setup)
         *lines, operations = self._micropython(
             "-X", f"heapsize={heap}", SCENARIO, self._folder
         ).splitlines()

@@ -23,8 +23,7 @@ class Port:
         self.keyboard = iter(())  # What is raised at each look at the port, if anything.
         self._running, self._line, self._output = True, b"", b""
 
-    @property
-    def in_waiting(self):
+    def inWaiting(self):
         self.sleep(0.01)
         if error := next(self.keyboard, None):
             raise error

@@ -26,7 +26,7 @@ _MICROPYTHON_VID = 0xF055
 _PICO = (0x2E8A, 0x0005)
 _TIMEOUT_S = 20
 _UNPACK_S = 60
-_NEED_THE_GAME = ("bench", "checks", "start")
+_NEED_THE_GAME = ("bench", "checks", "run", "start")
 # A program that takes no lock on the port can have it open too, and then reads half the answers.
 _OTHER_PROGRAM = "If a serial monitor, Thonny or another program has its port open, close that."
 _CHUNK_BYTES = 1024
@@ -121,6 +121,12 @@ class Device:
                 f"The board stopped answering. {_OTHER_PROGRAM} Check the cable and the power"
                 " switch too, then run the same command again."
             ) from None
+
+    @contextlib.contextmanager
+    def link(self) -> Iterator[Link]:
+        """Give the link itself, for what needs more than calls. Its failures get their remedy."""
+        with self._talking():
+            yield self._transport
 
     def restart(self) -> None:
         """Stop whatever is running, and start from a clean interpreter."""

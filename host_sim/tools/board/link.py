@@ -5,16 +5,22 @@ mpremote times the gaps between characters, so a board that keeps printing would
 
 import contextlib
 import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import serial
+from mpremote import transport_serial
 from mpremote.transport import TransportError
-from mpremote.transport_serial import SerialTransport
+from mpremote.transport_serial import PyboardCommand, SerialIntercept, SerialTransport, fs_hook_code
 
 PROMPT_S = 10.0  # For the board's program to stop, and again for boot.py to run.
 _SERIAL_TIMEOUT_S = 5  # For one read or write, which Ctrl-C cannot break on Windows.
 _RETRY_S = 0.5
+_STREAM_STEP_S = 0.02
 _BANNER = b"raw REPL; CTRL-B to exit\r\n"
 _INTERRUPT, _RAW_PROMPT, _END = b"\r\x03", b"\r\x01", b"\x04"
+_RUN_MAIN = b"\x02\x04"  # It leaves the raw prompt, and soft-resets.
 _RESET = b"import time, machine; time.sleep_ms(100); machine.reset()"
 # Takes / off the path, since a folder there such as "time" would be imported in a module's place.
 # Silences `print` if there is a boot.py, which may have started a timer that prints. Nothing else
@@ -30,15 +36,24 @@ except Exception:
 """
 
 
+def _open_as_a_board_does(path: str, mode: str) -> Any:
+    """Text is UTF-8 whatever this computer's locale, and its line ends are left as they are."""
+    text: dict[str, Any] = {"encoding": "utf-8", "errors": "replace", "newline": ""}
+    return open(path, mode, **({} if "b" in mode else text))
+
+
 class Link(SerialTransport):  # type: ignore[misc]
     """`boot_output` is what boot.py printed at the last soft reset."""
 
     def __init__(self, serial_port: str) -> None:
         super().__init__(serial_port, timeout=_SERIAL_TIMEOUT_S)
+        self.serial: Any
         self.serial.write_timeout = _SERIAL_TIMEOUT_S
         self.boot_output = ""
         self._unread = bytearray()
         self._may_print = True
+        self._port = self.serial  # `serve_folder` wraps `serial`.
+        self._is_running_main = False
 
     def read_until(
         self,
@@ -52,7 +67,7 @@ class Link(SerialTransport):  # type: ignore[misc]
         while (at := self._unread.find(ending)) < 0:
             if time.monotonic() > deadline:
                 return b""
-            if waiting := self.serial.in_waiting:
+            if waiting := self.serial.inWaiting():
                 self._unread += self.serial.read(waiting)
             else:
                 time.sleep(0.002)
@@ -101,8 +116,48 @@ class Link(SerialTransport):  # type: ignore[misc]
             time.sleep(0.01)
         self.serial.write(_END)
 
+    def serve_folder(self, folder: Path) -> None:
+        """Send mpremote's code for a mounted folder, and answer its requests whenever we read."""
+        self.exec_raw(fs_hook_code)
+        transport_serial.open = _open_as_a_board_does  # mpremote has no setting for this.
+        requests = PyboardCommand(self._port, self._port, str(folder), unsafe_links=True)
+        self.serial = SerialIntercept(self._port, requests)
+
+    def stream(
+        self, code: str, show: Callable[[bytes], object], must_stop: Callable[[], bool]
+    ) -> bytes:
+        """Run code for as long as it takes, `show` its output as it comes, and return any error.
+
+        Once it `must_stop`, it gets Ctrl-C and a moment to tidy up, and then Ctrl-C repeatedly.
+        """
+        self.exec_raw_no_follow(f"sys.stdout.write('\\x02')\n{code}")
+        self.read_until(1, b"\x02")  # What comes before this is not the code's.
+        stopped_at = None
+        while not (last := self.read_until(1, _END, _STREAM_STEP_S)):
+            show(bytes(self._unread))
+            self._unread.clear()
+            if stopped_at is None and must_stop():
+                stopped_at = time.monotonic()
+                self.serial.write(b"\x03")
+            elif stopped_at is not None and (waited_s := time.monotonic() - stopped_at) > _RETRY_S:
+                if waited_s > PROMPT_S:
+                    raise TimeoutError
+                self.serial.write(b"\x03")
+        show(last.removesuffix(_END))
+        error = self.read_until(1, _END).removesuffix(_END)
+        self._interrupt()
+        return error
+
+    def run_main(self) -> None:
+        """Soft-reset into main.py, in place of `reset`. That leaves the panel as it is."""
+        self.serial.write(_RUN_MAIN)
+        self._is_running_main = bool(self.read_until(1, b"soft reboot\r\n"))
+
     def reset(self) -> None:
         """Ask for a hard reset, whatever the board is doing, and wait for no answer."""
+        self.serial = self._port
+        if self._is_running_main:
+            return
         self.serial.write_timeout = _RETRY_S
         with contextlib.suppress(serial.SerialTimeoutException):
             self.serial.write(_INTERRUPT)
