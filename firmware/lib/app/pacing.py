@@ -29,12 +29,16 @@ def draw_locked(frame: "Callable[[int], None]", progress: int) -> None:
 
     No collection can then interrupt it. It is also a fifth faster: a function with many locals
     searches the heap for room on every call, and falls back on the stack only if that fails.
+    The game's own frames allocate nothing. One that an edit has made allocate is drawn again.
     """
     heap_lock()
     try:
-        frame(progress)
+        return frame(progress)
+    except MemoryError:
+        pass
     finally:
         heap_unlock()
+    frame(progress)
 
 
 def animate(inputs: "Input", frame: "Callable[[int], None]", duration_ms: int) -> int:

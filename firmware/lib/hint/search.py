@@ -144,11 +144,7 @@ class HintSearch:
         for depth in range(_DEEPEST if len(moves) > 1 else 0):
             deeper = []
             for place, (_, direction) in enumerate(moves):
-                heap_lock()  # Calls are quicker so, as `app.pacing.draw_locked` explains.
-                try:
-                    rating = self._expected_rating(boards[direction], depth)
-                finally:
-                    heap_unlock()
+                rating = self._rate_locked(boards[direction], depth)
                 if self._left >= 0:
                     deeper.append((rating, -place, direction))  # A tie keeps the order so far.
             if len(deeper) < 2:
@@ -158,6 +154,18 @@ class HintSearch:
             behind = [(min(old, deeper[-1][0]), way) for old, way in moves[len(deeper) :]]
             moves = [(rating, way) for rating, _, way in deeper] + behind
         return moves + losses
+
+    def _rate_locked(self, cells: bytearray, depth: int) -> int:
+        """Search with the heap locked, which is quicker, as `app.pacing.draw_locked` explains."""
+        left, copy = self._left, bytearray(cells)
+        heap_lock()
+        try:
+            return self._expected_rating(copy, depth)
+        except MemoryError:  # An edit has made the search allocate.
+            self._left = left
+        finally:
+            heap_unlock()
+        return self._expected_rating(cells, depth)
 
     def _is_certain_loss(self, cells: bytearray) -> bool:
         """Return whether the game ends whichever tile comes. That needs one empty cell alone."""

@@ -119,8 +119,7 @@ class BoardView:
     def slide(self, progress: int) -> None:
         """Draw a frame of the tiles on their way. Places are in pixels from the wall."""
         eased = progress + (progress * progress * (_FULL - progress) >> 16)  # Ease to a stop.
-        last, self._eased = self._eased, eased
-        pitch, empty = self._pitch, self._sprites[0]
+        last, pitch, empty = self._eased, self._pitch, self._sprites[0]
         for across, movers in self._plan:
             covered = _AREA  # This frame has drawn the lane from here outwards.
             for sprite, start, distance in movers:
@@ -137,6 +136,7 @@ class BoardView:
                         self._send_strip(empty, across, back, min(end - back, pitch - skip), skip)
                         back += pitch - skip
                 covered = front
+        self._eased = eased
 
     def _send_strip(
         self, pixels: memoryview, across: int, place: int, length: int, skip: int
@@ -185,12 +185,12 @@ class BoardView:
         """Draw a frame of the tiles leaning on the wall that blocks them, and easing off."""
         lean = _NUDGE_PIXELS - progress * _NUDGE_PIXELS // _FULL
         if lean != self._eased:
-            self._eased = lean
             _, _, _, backwards, vertical = self._geometry
-            lean = lean if backwards else -lean
+            shift = lean if backwards else -lean
             for cell in range(len(self._before)):
                 if self._before[cell]:
-                    self._warp(cell, _FULL, lean * (1 - vertical), lean * vertical)
+                    self._warp(cell, _FULL, shift * (1 - vertical), shift * vertical)
+            self._eased = lean
 
     def _warp(self, cell: int, scale: int, right: int, down: int) -> None:
         exponent = self._board.cells[cell]

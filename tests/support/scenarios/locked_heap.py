@@ -75,11 +75,12 @@ def irq(pin, handler, trigger, hard, real_irq=Pin.irq):
 def play(chip, wiring, values, buttons):
     """Press the buttons, wait at a number of ms, and return how many notes were heard."""
     handheld = preset(Handheld(wiring, chip), values)
-    locking = {"micropython": StandIn(micropython, heap_lock=heap_lock, heap_unlock=heap_unlock)}
-    handheld.make_seam = lambda modules, board_open: Seam(modules | locking, board_open)
+    lock_for_real(handheld)
 
     def script():
         yield from handheld.boot()
+        for name in ("app.pacing", "hint.search"):  # So that these catch none, and try again.
+            handheld.seam.modules[name].MemoryError = ZeroDivisionError
         for step in buttons.split():
             yield from [int(step)] if step.isdigit() else handheld.tap(step, then_ms=900)
 
@@ -88,11 +89,17 @@ def play(chip, wiring, values, buttons):
     return len(handheld.speaker.sounds)
 
 
-def main():
+def lock_for_real(handheld):
     for model, names in HARDWARE_CALLS.items():
         for name in names.split():
             setattr(model, name, unlocked(getattr(model, name)))
+    HARDWARE_CALLS.clear()  # They are wrapped only once.
     Pin.irq = irq
+    locking = {"micropython": StandIn(micropython, heap_lock=heap_lock, heap_unlock=heap_unlock)}
+    handheld.make_seam = lambda modules, board_open: Seam(modules | locking, board_open)
+
+
+def main():
     chip, wiring = sys.argv[1], eval(sys.argv[2])
     games = [([2] * size * size, "left up right down a b") for size in (3, 4, 5, 6)]
     games.append(([2] + [0] * 15, "left up"))  # Neither move is possible.
@@ -102,4 +109,5 @@ def main():
     print(locks, notes)
 
 
-main()
+if __name__ == "__main__":
+    main()
