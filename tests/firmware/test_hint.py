@@ -128,6 +128,19 @@ def test_a_deeper_search_rates_the_boards_that_its_replies_make(monkeypatch, mov
         assert found == expectimax(after, moves_ahead - 1)
 
 
+def test_where_the_stack_runs_out_it_gives_the_ratings_of_the_depth_before(monkeypatch):
+    def follow(search, cells, lanes, depth, plain=hint.HintSearch._follow):
+        if depth > 4:
+            raise RuntimeError("maximum recursion depth exceeded")
+        return plain(search, cells, lanes, depth)
+
+    board = Board([2, 4, 8, 16, 64, 8, 2, 8, 2], 3)
+    monkeypatch.setattr(hint.HintSearch, "_follow", follow)
+    ratings = search.rate_moves(board)
+    monkeypatch.setattr(hint, "_DEEPEST", 5)
+    assert ratings == search.rate_moves(board)
+
+
 def test_one_search_rates_each_size_as_a_new_one_would():
     for size in (4, 3, 6, 4, 5, 3):
         board = Board([2, 8, 4, 64] + [0] * (size * size - 4), size)

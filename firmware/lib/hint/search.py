@@ -144,7 +144,10 @@ class HintSearch:
         for depth in range(_DEEPEST if len(moves) > 1 else 0):
             deeper = []
             for place, (_, direction) in enumerate(moves):
-                rating = self._rate_locked(boards[direction], depth)
+                try:
+                    rating = self._rate_locked(boards[direction], depth)
+                except RuntimeError:  # An RP2040's stack is full at about the fifth move ahead.
+                    return moves + losses
                 if self._left >= 0:
                     deeper.append((rating, -place, direction))  # A tie keeps the order so far.
             if len(deeper) < 2:
