@@ -231,6 +231,15 @@ def test_a_program_in_another_encoding_is_told_to_be_utf_8(source, encoding, is_
 
 
 @pytest.mark.parametrize("board", [None, "ili9341"])
+def test_a_fill_is_one_window_and_a_blit_after_it_lands_where_it_did_before(board):
+    dot = "h.lcd.blit(3, 4, 1, 1, b'\\xff\\xff')\n"
+    player = run(FILL.format(31) + dot + "h.lcd.fill(0)\n" + dot + "time.sleep(9)", board)
+    panel = player.handheld.panel
+    assert panel.windows[-2][1:] == (0, 0, panel.width, panel.height)
+    assert player.image().getbbox() == (3, 4, 4, 5)
+
+
+@pytest.mark.parametrize("board", [None, "ili9341"])
 def test_show_gives_a_frame_buffer_its_right_colours(board):
     player = run(
         DRIVERS

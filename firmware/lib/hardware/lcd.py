@@ -4,7 +4,7 @@
 sequence and its delays are those of MakeCode and its bootloader (uf2-samdx1, src/screen.c).
 """
 
-from struct import pack_into
+from struct import pack, pack_into
 from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
 import micropython
@@ -40,6 +40,7 @@ _MV = const(0x20)  # MakeCode streams columns and we stream rows, so this MADCTL
 _SETTLE_MS = const(120)
 _WIDTH = const(160)
 _STRIP_ROWS = const(8)
+_ROWS_BETWEEN_POLLS = const(16)  # These take 2 ms on the wire, or 4 ms on the larger panel.
 
 
 @micropython.viper
@@ -131,10 +132,7 @@ class Lcd:
         self._left, self._top = config >> 8 & 0xFF, config >> 16 & 0xFF
         spare_x, spare_y = width - _WIDTH * scale, height - self.height * scale
         if spare_x or spare_y:  # An odd size: centre the picture on black.
-            self._scale = 1
-            for row in range(height):
-                self.blit(0, row, width, 1, bytes(2 * width))
-            self._scale = scale
+            self._flood(width, height, 0)
             self._left += spare_x // 2
             self._top += spare_y // 2
 
@@ -225,10 +223,20 @@ class Lcd:
         if colour >> 16:
             raise ValueError("a colour is 0 to 0xFFFF")
         self.configure()
-        row = colour.to_bytes(2, "big") * _WIDTH
-        for y in range(self.height):
-            self.blit(0, y, _WIDTH, 1, row)
+        self._flood(_WIDTH * self._scale, self.height * self._scale, colour)
         self.light_unless_asleep()
+
+    def _flood(self, width: int, height: int, colour: int) -> None:
+        """Fill a rectangle of the panel's own pixels, from the picture's corner, as one window."""
+        self._command(_CASET, pack(">HH", self._left, self._left + width - 1))
+        self._command(_RASET, pack(">HH", self._top, self._top + height - 1))
+        self._command(_RAMWR)
+        self._columns = self._rows = -1
+        row = pack(">H", colour) * width
+        for y in range(height):
+            self._write(row)
+            if not y % _ROWS_BETWEEN_POLLS:
+                self.poll()
 
     def show(self, frame: FrameBuffer, palette: FrameBuffer | None = None) -> None:
         """Show a frame buffer of RGB565 colours from the top left corner, and light the screen.
