@@ -17,7 +17,7 @@ HEADER_FILE = "pack2048.hdr"  # It sorts after the parts.
 _LAYOUT = struct.Struct("<4sIIH4xHI")  # The padding is not read, and may hold anything.
 _FORMAT = b"A2K2"
 # The image compresses best in this order.
-_ORDER = "hardware board2048 game store2048 saves launcher2048 app languages view hint".split()  # noqa: SIM905
+_ORDER = "game launcher2048 hardware board2048 languages saves store2048 app view hint".split()  # noqa: SIM905
 _ROMFS_MARK = b"\xd2\xcd\x31"
 _DATA, _FOLDER, _FILE = b"\2", b"\4", b"\5"  # Kinds of record.
 
