@@ -11,6 +11,7 @@ TARGET = HERE.parent / "firmware" / "lib" / "view" / "font.py"
 LATIN_TARGET = TARGET.with_name("latin_font.py")
 EXTRA_TARGET = TARGET.with_name("extra_font.py")
 SIMULATOR_TARGET = HERE.parent / "host_sim" / "shims" / "font8x8.py"
+STAND_INS = str.maketrans("␣◀▶", " \x11\x10")  # For characters that cannot be seen.
 EXTRA_ROWS = 11  # The most that a line of text has room for.
 HEAD = '''"""Glyphs, generated from scripts/glyphs.txt by scripts/make_font.py. Do not edit.
 
@@ -102,7 +103,7 @@ def read_fonts(text: str, is_extra: bool = False) -> dict[str, Glyphs]:
             elif at + 1 == len(lines) or lines[at + 1][1][0] in ("font", "chars"):
                 raise ValueError("nothing is drawn beneath this")
             else:
-                reader.begin_glyphs("".join(words[1:]).replace("␣", " "))
+                reader.begin_glyphs("".join(words[1:]).translate(STAND_INS))
         except ValueError as error:
             raise ValueError(f"line {number}: {error}") from None
     return reader.fonts
@@ -128,7 +129,7 @@ def _sheet(glyphs: Glyphs) -> str:
     bands = range(0, height, 8)
     bits = b"".join(_columns(rows, top, len(rows[0])) for rows in glyphs.values() for top in bands)
     characters = "".join(glyphs).removesuffix("□")
-    lines = textwrap.wrap(characters, 72, drop_whitespace=False, break_on_hyphens=False)
+    lines = textwrap.wrap(characters, 64, drop_whitespace=False, break_on_hyphens=False)
     quoted = "\n".join(f"    {line.encode()!r}" for line in lines)
     if not characters.isascii():
         quoted = bytes_literal(characters.encode())

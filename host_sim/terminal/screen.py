@@ -11,6 +11,7 @@ _TILE_WIDTH = 7
 _PAGE_WIDTH = 44
 _VALUE_WIDTH = 10
 _NOTES_WIDTH = 25
+_ARROWS = str.maketrans("\x11\x10", "<>")  # The firmware has control codes for the menu's.
 _ONLY_PIXELS = "This program is not the game, so it needs the window or --screenshot."
 
 
@@ -102,7 +103,7 @@ class Screen:
 
     def _row(self, row: Row, width: int) -> str:
         terminal, (style, words) = self._terminal, row
-        first, *others = self._for_keyboard(words).split("\t")
+        first, *others = self._for_keyboard(words).translate(_ARROWS).split("\t")
         columns = "".join(terminal.rjust(column, _VALUE_WIDTH) for column in others)
         inner = width - 4
         if others:

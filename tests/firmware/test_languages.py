@@ -115,7 +115,7 @@ def test_the_menu_changes_language_at_once_and_it_is_saved():
     player.choose("language", "")
     assert player.sees("English")
     player.tap("right " * CODES.index("zh"))
-    assert "语言 / Language\t< 中文 >" in [words for _, words in player.scene().page]
+    assert "语言 / Language\t\x11 中文 \x10" in [words for _, words in player.scene().page]
     assert not player.sees("Theme")
     player.tap("b")
     chinese = player.picture()

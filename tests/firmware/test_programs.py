@@ -117,6 +117,13 @@ def test_an_error_shows_its_file_line_and_message(source, words):
     assert [each for each in ["programs/mine.py", *words] if not player.sees(each)] == []
 
 
+def test_a_programs_less_than_and_greater_than_are_not_the_menus_arrows():
+    player = run("import sys\nsys.exit('Score > 10 <3')")
+    assert player.sees("Score > 10 <3")
+    assert not player.sees("Score \x10 10")
+    assert not player.sees("10 \x113")
+
+
 @pytest.mark.parametrize("button", ["a", "b", "menu", "left"])
 def test_after_an_error_any_button_leads_to_the_list_as_the_screen_says(button):
     player = run("1 // 0")

@@ -10,6 +10,7 @@ from game.settings import Setting
 from hardware.dpad import LEFT, RIGHT, A
 from languages import in_two_languages, name_of, tr
 from view.pages import LOGO, Pages
+from view.text import BETWEEN_ARROWS
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -82,7 +83,9 @@ class Menu:
         name, choice = tr(item.name), tr(item.choice())
         if item is self._progress.settings.language:  # Whoever looks for it may not read this one.
             name, choice = in_two_languages(item.name), name_of(item.choice())
-        return name + (f"\t< {choice} >" if place == self._listing.chosen else f"\t{choice}")
+        if place == self._listing.chosen:
+            choice = BETWEEN_ARROWS.format(choice)
+        return name + "\t" + choice
 
     def _explanation(self, place: int) -> str:
         if self._items[place] is not self._rules:

@@ -5,7 +5,7 @@ from game.modes import RULES, SIZES, mode_of
 from hardware.dpad import DIRECTIONS, LEFT, UP, A
 from languages import tr
 from view.pages import FAINT, PLAIN, TITLE
-from view.text import shorten
+from view.text import BETWEEN_ARROWS, shorten
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -27,7 +27,8 @@ def _rows(progress: "Progress", size: int, first: int) -> "list[Row]":
         tile = 1 << stats.best_tile if stats.best_tile else 0
         figures = (stats.best, stats.unaided, tile, stats.games, stats.wins)
         lines = [line + "\t" + shorten(figure, 7) for line, figure in zip(lines, figures)]
-    head = [(TITLE, tr("statistics") + f"\t< {size}x{size} >"), (FAINT, names)]
+    title = tr("statistics") + "\t" + BETWEEN_ARROWS.format(f"{size}x{size}")
+    head = [(TITLE, title), (FAINT, names)]
     foot = [(FAINT, tr("page_unaided")), (FAINT, tr("a_reset") + "\t" + tr("b_back"))]
     return head + [(PLAIN, line) for line in lines] + foot
 

@@ -15,6 +15,8 @@ if _TYPE_CHECKING:
 START = const(0)
 MIDDLE = const(1)
 END = const(2)
+# A choice between its two arrows. They are control codes, so that anyone's < and > stay themselves.
+BETWEEN_ARROWS = const("\x11 {} \x10")
 
 _LATIN_RISE = const(3)
 _EXTRA_ASCENT = const(9)  # An extra glyph's rows above the baseline.

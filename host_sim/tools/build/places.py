@@ -39,7 +39,7 @@ def places(view: Any) -> dict[str, Place]:
         "page_help": Place(centred, 99, sample="8888"),
         "page_rules": Place(centred, sample="88"),
         "page_": Place(centred, sample="8888"),
-        "": Place((row - measure("<  >")) // 2),
+        "": Place((row - measure(view.text.BETWEEN_ARROWS.format(""))) // 2),
     }
 
 
