@@ -129,9 +129,7 @@ def lib(tmp_path, monkeypatch):
     """A copy of firmware/lib, which the build and the simulator then use."""
     firmware = shutil.copytree(ROOT / "firmware", tmp_path / "firmware")
     monkeypatch.setattr("sys.dont_write_bytecode", True)  # It would miss two edits in a second.
-    models = ("models.seam", "models.handheld", "models.modules")
-    for module in (*models, "checkout", "tools.build.compiler"):
-        monkeypatch.setattr(f"host_sim.{module}.firmware_folder", firmware.as_posix)
+    monkeypatch.setattr("host_sim.models.seam.other_firmware", firmware.as_posix())
     return firmware / "lib"
 
 

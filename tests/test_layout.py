@@ -31,7 +31,7 @@ FIRMWARE = {
 HOST = {
     "__main__": "cli",
     "cli": "tools window terminal simulator wiring models checkout program userdata problem",
-    "tools": "wiring models program signals userdata problem",
+    "tools": "simulator wiring models program signals userdata problem",
     "window": "simulator models signals problem",
     "terminal": "simulator models signals problem",
     "simulator": "wiring models shims program userdata problem",

@@ -17,10 +17,13 @@ if sys.implementation.name != "micropython":
     _MISSING.update(deflate=deflate, framebuf=framebuf, micropython=micropython)
 
 micropython_module = _MISSING.get("micropython") or __import__("micropython")
+other_firmware: str | None = None  # A folder to use in place of the project's own.
 
 
 def firmware_folder() -> str:
     """Return the folder with main.py: inside the package once installed, else beside it."""
+    if other_firmware:
+        return other_firmware
     package = __file__.replace("\\", "/").rsplit("/", 2)[0]
     if "firmware" in os.listdir(package):
         return package + "/firmware"

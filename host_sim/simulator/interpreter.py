@@ -40,8 +40,10 @@ class Interpreter(Seam):
         stand_ins: dict[str, Any],
         board_open: Callable[..., Any],
         check: Check | None = None,
+        paced: bool = True,
     ) -> None:
-        self._open_file, self._check = board_open, check
+        """Unless it is `paced`, the drivers take no time, and the simulation is quicker."""
+        self._open_file, self._check, self._is_paced = board_open, check, paced
         pacer, memory = Pacer(handheld.clock), pointers.AddressSpace()
         built_in = library.modules(handheld, stand_ins, board_open, pacer.spend, memory)
         self._errors, self._slips = handheld.errors, Slips(handheld.files)
@@ -87,7 +89,7 @@ class Interpreter(Seam):
         if ours := on_laptop(path):
             module.__file__ = ours
             vars(module).update(micropython.CASTS)  # Our own loops keep to these quicker ones.
-            if module.__name__.partition(".")[0] in _DRIVERS:
+            if self._is_paced and module.__name__.partition(".")[0] in _DRIVERS:
                 code = _paced(Path(ours).read_text("utf-8"), ours)
             else:
                 code = SourceFileLoader(module.__name__, ours).get_code(module.__name__)

@@ -21,7 +21,7 @@ LETTERS = "".join(filter(str.isalpha, map(chr, range(0xC0, 0x100))))
 
 
 def faults():
-    return list(languages.faults(trial.import_game(build.Firmware.compile("samd"))))
+    return trial.warnings(build.Firmware.compile("samd"))
 
 
 def test_every_string_has_its_glyphs_and_fits():
@@ -229,8 +229,8 @@ def test_every_way_of_installing_refuses_what_would_crash(install, lib, entry, e
     [
         ("view/themes.py", "PINK = 0xFFC0CB + REDD", "NameError: name 'REDD' is not defined"),
         ("hint/search.py", "from hint.weights import TABELS", "ImportError: cannot import name"),
-        ("app/programs.py", "import launcher2084", "ModuleNotFoundError"),
-        ("app/demo.py", "import game.paly", "ModuleNotFoundError"),
+        ("app/programs.py", "import launcher2084", "ImportError: no module named"),
+        ("app/demo.py", "import game.paly", "ImportError: no module named"),
         ("game/modes.py", "raise ValueError('the same number')", "ValueError: the same number"),
     ],
 )
@@ -253,7 +253,7 @@ def test_source_that_only_micropython_accepts_is_named_too(install, lib):
     [
         ("from time import ticks_ms", True),
         ("from machine import Timer", False),
-        ("import ujson", False),
+        ("import ujson", True),
     ],
 )
 def test_the_view_may_import_what_only_a_board_has(install, lib, monkeypatch, line, is_simulated):

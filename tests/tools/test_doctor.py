@@ -143,7 +143,7 @@ def test_a_game_that_does_not_start_shows_its_error(cli, board, error, remedy):
 
 def test_a_packed_copy_is_known_whatever_compressed_it(cli, board):
     game = build.Firmware.compile("samd").to_copy()
-    packed = zopfli.zlib.compress(zlib.decompress(game.packed, -15), numiterations=1)[2:-4]
+    packed = zopfli.zlib.compress(zlib.decompress(game.packed, -15), blocksplittingmax=0)[2:-4]
     assert packed != game.packed
     header = game.header._replace(packed_size=len(packed), packed_crc=zlib.crc32(packed))
     board.put(image.split(packed) | {image.HEADER_FILE: bytes(header)})

@@ -275,7 +275,8 @@ def test_a_boot_py_that_fails_is_the_installs_failure(cli, board):
     assert board.has_image(GAME.image)
 
 
-def test_a_game_that_fails_as_it_starts_is_the_installs_failure(cli, board, lib):
+def test_a_game_that_fails_as_it_starts_is_the_installs_failure(cli, board, lib, monkeypatch):
+    monkeypatch.setattr("host_sim.tools.build.trial.check", lambda firmware: None)
     with (lib / "hardware" / "wiring.py").open("a", encoding="utf-8") as file:
         file.write("def first_volume(table): raise MemoryError('no room')\n")
     printed = cli("flash", status=1)

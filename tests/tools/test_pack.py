@@ -80,7 +80,6 @@ def test_a_copy_lacks_only_what_programs_need():
     whole = build.Firmware.compile("samd")
     lacking = set(whole.contents) - set(whole.to_copy().contents)
     assert {path for path in lacking if not path.startswith("launcher2048/")} == {
-        "app/program_end.mpy",
         "savedata.mpy",
         "screen.mpy",
         "store2048/values.mpy",

@@ -14,6 +14,12 @@ class Rules:
     """
 
     def __init__(self, name: str, number: int, opening_tiles: int, odds: int) -> None:
+        assert type(name) is str, "a rule set's name is a string"
+        assert type(number) is int and 0 <= number < _MOST_RULE_SETS, "number is from 0 to 63"
+        assert type(opening_tiles) is int and opening_tiles > 0, (
+            "opening_tiles is a whole number from 1"
+        )
+        assert type(odds) is int and odds >= 0, "odds is a whole number from 0"
         self.name = name
         self.number = number
         self.opening_tiles = opening_tiles
@@ -21,6 +27,9 @@ class Rules:
 
 
 SIZES = (3, 4, 5, 6)
+assert all(type(size) is int and _SMALLEST <= size <= _LARGEST for size in SIZES), (
+    "sizes are 3 to 6"
+)
 RULES = [
     Rules("arcade", number=0, opening_tiles=1, odds=4),
     Rules("classic", number=1, opening_tiles=2, odds=9),
@@ -31,8 +40,6 @@ class Mode:
     """A size and a rule set. `number` is the byte by which the saves know it (docs/saves.md)."""
 
     def __init__(self, size: int, rules: Rules) -> None:
-        if not (_SMALLEST <= size <= _LARGEST and 0 <= rules.number < _MOST_RULE_SETS):
-            raise ValueError("sizes are 3 to 6, and rule sets' numbers 0 to 63")
         self.size = size
         self.rules = rules
         pair, which = divmod(rules.number, 2)
@@ -40,8 +47,7 @@ class Mode:
 
 
 MODES = [Mode(size, rules) for size in SIZES for rules in RULES]
-if len({mode.number for mode in MODES}) < len(MODES):
-    raise ValueError("two rule sets have the same number")
+assert len({mode.number for mode in MODES}) == len(MODES), "two rule sets have the same number"
 
 
 def mode_of(size: int, rules: int) -> Mode:

@@ -10,6 +10,9 @@ class Setting:
     """
 
     def __init__(self, name: str, choices: "tuple[str, ...] | list[str]", value: int) -> None:
+        assert all(type(word) is str for word in [name] + list(choices)), "its words are strings"
+        assert "=" not in name and not name.startswith("/"), "its name has no = and no leading /"
+        assert isinstance(value, int) and 0 <= value < len(choices), "its value is a choice's index"
         self.name = name
         self.choices = choices
         self.value = self.default = value

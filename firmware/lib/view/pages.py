@@ -42,6 +42,10 @@ _LOGO_SIDE = const(11)
 _LOGO_TILES = const((3, 6, 9, 11))  # The exponents whose colours they have.
 _LIGHTS = const(17)
 
+if __debug__:  # The build checks words against these widths. A SAMD51 is spared them.
+    ROOM = {"page": WIDTH, "row": WIDTH - 2 * _MARGIN, "column": _COLUMN_WIDTH}
+    ROOM.update({"card": _CARD_WIDTH - 2, "card row": _CARD_WIDTH - 2 * _MARGIN})
+
 
 def rows_on_a_page() -> int:
     """Return how many rows a page should have in the chosen language."""

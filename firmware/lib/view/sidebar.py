@@ -27,6 +27,9 @@ _NOTE_HEIGHT = const(23)
 
 FIRST_CHEER = const(3)  # The exponent of the first tile that is cheered.
 
+if __debug__:  # The build checks words against these widths. A SAMD51 is spared them.
+    ROOM = {"strip": _WIDTH, "action": _WIDTH - _ACTION_LEFT - 1}
+
 
 class Sidebar:
     """Draws only what differs from what is on the panel.

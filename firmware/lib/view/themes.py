@@ -6,6 +6,7 @@ WHITE = const(0xFFFF)
 
 def rgb565(colour: int) -> int:
     """Convert 0xRRGGBB, swapping the bytes: framebuf stores low first, and panels want high."""
+    assert type(colour) is int and 0 <= colour <= 0xFFFFFF, f"{colour!r} is not 0xRRGGBB"
     red, green, blue = colour >> 16, colour >> 8 & 0xFF, colour & 0xFF
     return red & 0xF8 | green >> 5 | (green & 0x1C) << 11 | (blue & 0xF8) << 5
 
@@ -36,6 +37,8 @@ class Theme:
         board: int | None = None,
         digits: tuple[int, ...] = (),
     ) -> None:
+        assert type(name) is str, "a theme's name is a string"
+        assert [rgb565(colour) for colour in tiles + list(digits)], "a theme needs tiles"
         self.name = name
         self.ground, self.ink, self.faint, self.accent, self.gain, self._empty = map(
             rgb565, (ground, ink, faint, accent, gain, empty)

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+from host_sim.problem import Problem
 from host_sim.tools.build import fit, trees, trial
 from host_sim.tools.build.firmware import Firmware
 from host_sim.wiring.boardfile import BoardFile
+
+_NEEDS_THE_WHOLE = "A copy lacks what only programs need. Install it with `arcade2048 flash`."
 
 
 def build(chip: str, board: BoardFile | None, out: Path, language: str | None) -> list[str]:
@@ -12,10 +15,14 @@ def build(chip: str, board: BoardFile | None, out: Path, language: str | None) -
     if board:
         board.check(chip)
     whole = Firmware.compile(chip)
-    trial.check(whole)
+    copied = whole.to_copy()
+    try:
+        trial.check(copied)
+    except Problem as problem:
+        trial.warnings(whole)  # This raises if the mistake would stop the whole game too.
+        raise Problem(f"{problem}\n{_NEEDS_THE_WHOLE}") from None
     if chip == "samd":
         fit.check_copy(whole)
-    copied = whole.to_copy()
     tree = trees.with_pins(copied.files_to_copy(), board.table if board else None)
     tree = trees.with_language(tree, language)
     others = trees.write_tree(tree, out)

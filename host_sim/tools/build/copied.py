@@ -7,7 +7,6 @@ from host_sim.tools.build import languages
 
 _FOR_PROGRAMS = (
     *(f"launcher2048/{name}.py" for name in ("catalogue", "files", "note", "report", "runner")),
-    "app/program_end.py",
     "store2048/values.py",
     "savedata.py",
     "screen.py",
@@ -15,6 +14,7 @@ _FOR_PROGRAMS = (
 # The game imports these, so they stay, with nothing to offer. No firmware need ask what is there.
 _NO_PROGRAMS = {
     "launcher2048/resume.py": b"def resume(): return None",
+    "app/program_end.py": b"show_program_end = None",
     "app/programs.py": b"def exist(): return False",
 }
 _NO_LATIN_FONT = {"view/latin_font.py": b'TEXT_LATIN = TINY_LATIN = (0, b"", b"", b"")'}

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from host_sim import userdata
+from host_sim.models.seam import Seam
 from host_sim.problem import Problem
 from host_sim.tools.build import compiler
 from host_sim.tools.build.places import Place, place_of, places
@@ -76,7 +77,8 @@ def _entries() -> Iterator[tuple[str, str, str | None, str]]:
     for code in codes():
         for key, words in _words(code).items():
             if words:  # An empty string falls back on English.
-                yield key, words, english.get(key), f"languages/{code}.py: {key}, {words!r},"
+                quoted = "" if key == "cheers" else f", {words!r},"  # A fault names one cheer.
+                yield key, words, english.get(key), f"languages/{code}.py: {key}{quoted}"
 
 
 def refuse_crashes() -> None:
@@ -107,11 +109,26 @@ def _needs_braces(count: int) -> str:
     return f"must have {count} of {{}}, and no other braces" if count else "must have no braces"
 
 
-def faults(view: Any) -> Iterator[str]:
+def names_in_the_code(seam: Seam) -> dict[str, str]:
+    """Return what each rule set, theme, setting and choice is, by its name. Each is a key too."""
+    themes = [theme.name for theme in seam.load("view.themes").THEMES]
+    settings = seam.load("game.settings").Settings(0, themes, ["en"]).all
+    return {
+        **{name: "setting" for each in settings for name in (each.name, *each.choices)},
+        **dict.fromkeys(themes, "theme"),
+        **{rules.name: "rule set" for rules in seam.load("game.modes").RULES},
+    }
+
+
+def faults(view: Any, names: dict[str, str]) -> Iterator[str]:
     """Yield what is wrong with each file or string that would not show as it should."""
     for path in strays():
         yield f"{path} is left out. A language's file has a name such as de.py or pt_BR.py."
-    text, every, known = view.text, places(view), list(_words("en"))
+    rule_sets = [name for name in names if names[name] == "rule set"]
+    text, every, known = view.text, places(view, rule_sets), list(_words("en"))
+    for name in sorted(set(names) - set(known)):  # With no entry, it is shown as it is.
+        for fault in _faults_of("", name, name, place_of(name, every), text):
+            yield f"The {names[name]} {name!r} {fault}."
     sources = compiler.sources()
     code = b"".join(sources[name] for name in sources if not name.startswith("languages/"))
     for key, words, english, name in _entries():
@@ -135,5 +152,7 @@ def _faults_of(key: str, words: str, english: str, place: Place, text: Any) -> I
         yield f"has no glyph for {', '.join(map(repr, lacking))}"
     if len(lines) > place.lines:
         yield f"has {len(lines)} lines, where its place has {place.lines}"
-    if (width := max((text.measure(line, font) for line in lines), default=0)) > place.pixels:
-        yield f"is {width} pixels wide, where its place has {place.pixels}"
+    for line in lines:
+        if (width := text.measure(line, font)) > place.pixels:
+            which = f"has {line!r}, which " if len(lines) > 1 else ""
+            yield f"{which}is {width} pixels wide, where its place has {place.pixels}"

@@ -10,22 +10,21 @@ class Place(NamedTuple):
     sample: str = ""  # The widest that each {} can stand for.
 
 
-def places(view: Any) -> dict[str, Place]:
+def places(view: Any, rule_sets: list[str]) -> dict[str, Place]:
     """Return them by key, or by the start of keys. The empty start is for settings and choices."""
-    sidebar, pages, measure = view.sidebar, view.pages, view.text.measure
-    strip, gap = sidebar._WIDTH, 4
-    centred, card = pages.WIDTH - gap, pages._CARD_WIDTH - gap - 2  # A card has a frame too.
-    row, card_row = (width - 2 * pages._MARGIN for width in (pages.WIDTH, pages._CARD_WIDTH))
+    room, measure = view.sidebar.ROOM | view.pages.ROOM, view.text.measure
+    strip, row, card_row, column = (room[name] for name in ("strip", "row", "card row", "column"))
+    gap = 4
+    centred, card = room["page"] - gap, room["card"] - gap
     beside_a_figure = card_row - measure("8888888")
     half_a_row = (row - gap) // 2
-    column = pages._COLUMN_WIDTH
     return {
         "side_score": Place(strip - measure(" *"), font="TINY"),
         "side_": Place(strip, font="TINY"),
-        "key_": Place(strip - 1 - sidebar._ACTION_LEFT, font="TINY"),
+        "key_": Place(room["action"], font="TINY"),
         "note_": Place(strip, 2),
         "cheers": Place(strip - 3, 99),
-        **dict.fromkeys(("arcade", "classic"), Place(min(strip, column))),
+        **dict.fromkeys(rule_sets, Place(min(strip, column))),
         **dict.fromkeys(("card_best", "score", "best", "moves"), Place(beside_a_figure)),
         "stat_tile": Place(card_row - measure("888888")),
         "stat_": Place(row - column - measure("8888888")),

@@ -1,6 +1,5 @@
 """Installs MicroPython on a board that is in its bootloader."""
 
-import contextlib
 import os
 import re
 import time
@@ -10,7 +9,6 @@ import serial
 from serial.tools import list_ports
 
 from host_sim import userdata
-from host_sim.models import NotSimulated
 from host_sim.problem import Problem
 from host_sim.tools.board import device, drives, shell
 from host_sim.tools.board.drives import Drive
@@ -95,8 +93,7 @@ def install_micropython(
     if board:
         board.check(chip)
     firmware = Firmware.compile(chip)
-    with contextlib.suppress(NotSimulated):
-        trial.import_game(firmware)
+    trial.warnings(firmware)  # The install prints them. Here it only matters that it may raise.
     if chip == "samd" and stock.has_stock_layout(image, chip):
         fit.check_beside(firmware, image)
     _back_up(drive, image, chip)
