@@ -118,3 +118,15 @@ def test_the_views_private_names_are_its_own(lib, warnings):
             source = source.replace(name, name + "_PX")
         path.write_text(source, "utf-8")
     assert warnings() == []
+
+
+def test_a_copy_has_the_font_for_an_accent_in_any_string_but_not_in_a_comment(cli, edit):
+    def has_the_font():
+        whole = build.Firmware.compile("samd")
+        return whole.to_copy().sources["view/latin_font.py"] == whole.sources["view/latin_font.py"]
+
+    edit("game/modes.py", "RULES = [", "RULES = [  # Très bien.")
+    assert not has_the_font()
+    edit("game/modes.py", '"classic"', '"Très dur"')
+    assert has_the_font()
+    assert "Install it with `arcade2048 flash`" in cli("build", status=1)

@@ -3,8 +3,6 @@
 A packed copy fills the filesystem, so there would be no room for a program anyway.
 """
 
-from host_sim.tools.build import languages
-
 _FOR_PROGRAMS = (
     *(f"launcher2048/{name}.py" for name in ("catalogue", "files", "note", "report", "runner")),
     "store2048/values.py",
@@ -21,14 +19,18 @@ _NO_LATIN_FONT = {"view/latin_font.py": b'TEXT_LATIN = TINY_LATIN = (0, b"", b""
 _NO_EXTRA_FONT = {"view/extra_font.py": b"SHEETS = ()"}
 
 
-def sources(whole: dict[str, bytes]) -> dict[str, bytes]:
-    """Return a copy's sources. Only a program could need a font that none of its languages does."""
+def sources(whole: dict[str, bytes], compiled: dict[str, bytes]) -> dict[str, bytes]:
+    """Return a copy's sources. It has a font only if one of its strings needs that."""
     kept = {path: whole[path] for path in whole if not path.startswith(_FOR_PROGRAMS)}
-    shown = "".join(
-        "".join(languages.shown_words(path).values()) for path in languages.among(whole)
-    )
-    if not any("\x7f" < character <= "\xff" for character in shown):
+    shown = {
+        character
+        for path, source in kept.items()
+        for character in set(source.decode(errors="ignore"))
+        # One that is only in a comment is not in the compiled module.
+        if not character.isascii() and character.encode() in compiled.get(f"{path[:-2]}mpy", b"")
+    }
+    if not any(character <= "\xff" for character in shown):
         kept |= _NO_LATIN_FONT
-    if max(shown) <= "\xff":
+    if not any(character > "\xff" for character in shown):
         kept |= _NO_EXTRA_FONT
     return dict(sorted((kept | _NO_PROGRAMS).items()))

@@ -67,7 +67,9 @@ class Firmware:
 
     def to_copy(self) -> "Firmware":
         """Return the form of this build that `mpremote cp` installs."""
-        return self if self.chip == "rp2" else replace(self, sources=copied.sources(self.sources))
+        if self.chip == "rp2":
+            return self
+        return replace(self, sources=copied.sources(self.sources, self.contents))
 
     def _compiled(self, path: str) -> bytes:
         # A file of its own on the board carries our mark, by which `flash` knows it.
