@@ -29,7 +29,7 @@ _MACHINE_LACKS = (
 )
 _OS_LACKS = "VfsFat VfsLfs2 dupterm mount statvfs sync umount"
 _MICROPYTHON_LACKS = "RingIO asm_thumb kbd_intr mem_info opt_level qstr_info schedule stack_use"
-_LACKING_MODULES = ("_thread", "dht", "ds18x20", "neopixel", "onewire", "rp2", "samd", "select")
+_LACKING_MODULES = "_thread cryptolib dht ds18x20 neopixel onewire rp2 samd select"
 
 
 def stand_ins(handheld: "Any") -> "dict[str, Any]":
@@ -77,7 +77,7 @@ def stand_ins(handheld: "Any") -> "dict[str, Any]":
             enable=lambda: setattr(handheld.mcu, "collects", True),
         ),
     }
-    modules.update({name: BoardModule(name, "*") for name in _LACKING_MODULES})
+    modules.update({name: BoardModule(name, "*") for name in _LACKING_MODULES.split()})
     modules.update({"u" + name: modules[name] for name in ("machine", "os", "select", "time")})
     modules.update(uio=StandIn(io), ustruct=StandIn(struct))
     return modules

@@ -12,7 +12,7 @@ from host_sim.models.modules import GAME_FOLDER, on_laptop
 # A file of the same name comes before one of these. The port's other modules cannot be replaced.
 _REPLACEABLE = (
     "array asyncio binascii collections dht ds18x20 errno hashlib heapq io json machine neopixel"
-    " onewire os platform random re select struct time uasyncio"
+    " onewire os platform random re select string struct time uasyncio"
 )
 
 

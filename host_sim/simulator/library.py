@@ -60,7 +60,9 @@ def modules(
     timekeeping = _names(stand_ins["time"], _TIME) | time.functions(clock, handheld.chip)
     found.update(
         asyncio=BoardModule("asyncio", _ASYNCIO_LACKS, importlib.import_module("asyncio"), **tasks),
+        cmath=BoardModule("cmath", "*"),
         deflate=deflate,
+        string=BoardModule("string", "templatelib"),
         framebuf=StandIn(None, **framebuf.timed(spend)),
         json=StandIn(found["json"], dumps=json.dumps, loads=json.loads),
         math=StandIn(None, **_names(found["math"], _MATH)),

@@ -39,7 +39,7 @@ def bundle(
     tree = trees.with_pins(firmware.files(), board.table if board else None)
     tree = trees.with_language(tree, language)
     most_bytes = len(stock.LAYOUTS[chip].filesystem)
-    tree |= programs.gather(program_paths, firmware.architecture, most_bytes)
+    tree |= programs.gather(program_paths, firmware, most_bytes)
     data = join(image, chip, tree, firmware.image if chip == "samd" else b"")
     out.parent.mkdir(parents=True, exist_ok=True)
     userdata.write_whole(out.resolve(), data)

@@ -5,20 +5,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from host_sim import userdata
+from host_sim.models.seam import Seam
 from host_sim.problem import Problem
 from host_sim.program import LARGEST_BYTES, MAIN, Program
-from host_sim.tools.build import compiler
-from host_sim.tools.build.firmware import Tree
+from host_sim.tools.build import compiler, imports, trial
+from host_sim.tools.build.firmware import Firmware, Tree
 
 FOLDER = "programs"
-_IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))", re.MULTILINE)
 
 
-def gather(paths: Sequence[Path], architecture: str, most_bytes: int) -> Tree:
+def gather(paths: Sequence[Path], firmware: Firmware, most_bytes: int) -> Tree:
     """Return the files of these programs, each checked. Each path is a file or a folder."""
     programs = [_program(path) for path in paths]
     listed = [path.name if path.is_dir() else path.stem for path in programs]
     tree: Tree = {}
+    sources: Tree = {}  # By the same paths, but empty for any file that is not source.
+    architecture = firmware.architecture
     for program, name in zip(programs, listed, strict=True):
         if listed.count(name) > 1:
             raise Problem(f"Two of the programs are called {name}. Rename one, or leave it out.")
@@ -32,12 +34,13 @@ def gather(paths: Sequence[Path], architecture: str, most_bytes: int) -> Tree:
                     " board's filesystem. Leave out what the programs do not need."
                 )
             data = _checked(file, architecture)
+            sources[place] = data if file.suffix.lower() == ".py" else b""
             if is_compiled:  # The .mpy that is there may be older than its source.
                 data = compiler.compile_module(f"/{place}", data, architecture)
                 place = place.removesuffix(".py") + ".mpy"
             tree[place] = data
-    for program in filter(Path.is_file, programs):
-        _check_neighbours(program, tree)
+    for path in paths:
+        _check_imports(Program(path), sources, trial.stand_in(firmware.chip).power_on())
     return tree
 
 
@@ -79,17 +82,19 @@ def _checked(file: Path, architecture: str) -> bytes:
     return source
 
 
-def imported_names(source: bytes) -> list[str]:
-    """Return the words in a source's import lines that may be names of modules."""
-    return re.findall(r"\w+", b" ".join(map(b"".join, _IMPORT.findall(source))).decode())
-
-
-def _check_neighbours(program: Path, tree: Tree) -> None:
-    """A lone file goes without the modules beside it, and would then fail only on the board."""
-    for name in imported_names(tree[f"{FOLDER}/{program.name}"]):
-        neighbour = program.with_name(f"{name}.py")
-        if neighbour.is_file() and f"{FOLDER}/{neighbour.name}" not in tree:
-            raise Problem(
-                f"{program} imports {neighbour.name}, which would be left behind. Put both in a"
-                f" folder, with {program.name} as its main.py, and give that folder."
-            )
+def _check_imports(program: Program, sources: Tree, seam: Seam) -> None:
+    """Raise `Problem` for an import that would fail, in a program or in a module that it uses."""
+    folder = program.board_folder.removeprefix("/")
+    used = [f"{folder}/{program.file.name}"]
+    for path in used:  # It grows as the program's own modules are found.
+        for line, module, statement in imports.statements(sources[path]):
+            pattern = re.escape(f"{folder}/{module}") + r"(/.*|\.m?py)"
+            if own := [each for each in sources if re.fullmatch(pattern, each)]:
+                used += [each for each in own if each not in used]
+            elif (program.folder / f"{module}.py").is_file():
+                raise Problem(
+                    f"{program.file} imports {module}.py, which would be left behind. Put both in a"
+                    f" folder, with {program.file.name} as its main.py, and give that folder."
+                )
+            elif cause := imports.failure(seam, statement):
+                raise Problem(f"/{path}, line {line}, would fail on the board: {cause}")

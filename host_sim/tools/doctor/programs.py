@@ -8,7 +8,6 @@ from host_sim.program import no_main
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.shell import pasteable
-from host_sim.tools.build.programs import imported_names
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install.installed import Installed
 from host_sim.tools.install.survey import Survey
@@ -77,8 +76,9 @@ def _faults(survey: Survey, present: list[str]) -> Iterator[str]:
             " Rename or remove one."
         )
     # A folder with no main.py may be a package that a program beside it imports.
-    beside = (survey.read(f"programs/{path}") for path in code if "/" not in path)
-    packages = {name for source in beside for name in imported_names(source)}
+    beside = b"\n".join(survey.read(f"programs/{path}") for path in code if "/" not in path)
+    import_lines = re.findall(rb"(?m)^\s*(?:from|import)\s.*", beside)
+    packages = set(re.findall(r"\w+", b" ".join(import_lines).decode(errors="replace")))
     for folder in sorted({path.partition("/")[0] for path in code if "/" in path} - packages):
         inside = [path.removeprefix(f"{folder}/") for path in code if path.startswith(f"{folder}/")]
         if "main.py" not in inside:
