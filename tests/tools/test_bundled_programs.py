@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from support.fake_board import FakeBoard, plug_in
 from support.uf2_files import micropython
 
 
@@ -42,3 +43,14 @@ def test_the_modules_that_it_uses_are_checked_too(bundle):
 def test_an_import_that_may_fail_or_that_only_the_simulator_lacks_is_left_alone(bundle):
     main = "try: import ulab\nexcept ImportError: pass\nfrom machine import Timer\nimport string"
     assert "Warning" not in bundle({"a/main.py": main, "a/make_art.py": "import PIL"})
+
+
+@pytest.mark.parametrize(
+    ("name", "is_named"), [("贪吃蛇", True), ("Змейка", True), ("Été 3", False)]
+)
+def test_bundle_and_doctor_name_what_the_list_cannot_show(bundle, cli, monkeypatch, name, is_named):
+    assert (f"cannot show {name!r}" in bundle({f"{name}/main.py": "pass"})) == is_named
+    board = plug_in(monkeypatch, FakeBoard())
+    cli("flash")
+    board.put({f"programs/{name}.py".encode().decode("latin-1"): b"pass"})
+    assert (f"cannot show {name!r}" in cli("doctor")) == is_named

@@ -156,3 +156,11 @@ def _faults_of(key: str, words: str, english: str, place: Place, text: Any) -> I
         if (width := text.measure(line, font)) > place.pixels:
             which = f"has {line!r}, which " if len(lines) > 1 else ""
             yield f"{which}is {width} pixels wide, where its place has {place.pixels}"
+
+
+def unreadable_names(names: Iterable[str]) -> Iterator[str]:
+    """Yield a sentence for each name of a program that the list would show with boxes in it."""
+    font = Seam({}).load("view.text").TEXT
+    for name in names:
+        if not all(font.find(character.encode(errors="replace")) for character in name):
+            yield f"The list cannot show {name!r}, since the font lacks some of its characters."

@@ -8,7 +8,7 @@ from host_sim import userdata
 from host_sim.models.seam import Seam
 from host_sim.problem import Problem
 from host_sim.program import LARGEST_BYTES, MAIN, Program
-from host_sim.tools.build import compiler, imports, trial
+from host_sim.tools.build import compiler, imports, languages, trial
 from host_sim.tools.build.firmware import Firmware, Tree
 
 FOLDER = "programs"
@@ -41,6 +41,8 @@ def gather(paths: Sequence[Path], firmware: Firmware, most_bytes: int) -> Tree:
             tree[place] = data
     for path in paths:
         _check_imports(Program(path), sources, trial.stand_in(firmware.chip).power_on())
+    for fault in languages.unreadable_names(listed):
+        print(f"Warning: {fault}")
     return tree
 
 

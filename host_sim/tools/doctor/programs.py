@@ -8,6 +8,7 @@ from host_sim.program import no_main
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.board.shell import pasteable
+from host_sim.tools.build import languages
 from host_sim.tools.doctor.report import Report
 from host_sim.tools.install.installed import Installed
 from host_sim.tools.install.survey import Survey
@@ -26,6 +27,8 @@ def examine(
     present = sorted(found[1] for path in survey.files if (found := _PROGRAM.fullmatch(path)))
     if present:
         report.fact("Programs", names.listed(present))
+    for fault in languages.unreadable_names(present):
+        print(f"  {fault}")
     if "programs" in survey.files:
         mend = device.mpremote("rm", ":programs", "+", "mkdir", ":programs")
         report.fault(
