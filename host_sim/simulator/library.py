@@ -1,6 +1,8 @@
 """The modules that a board has built in, as a program finds them."""
 
+import asyncio as real_asyncio
 import builtins
+import errno
 import functools
 import importlib
 import io
@@ -12,11 +14,23 @@ from typing import Any
 
 from host_sim.models import BoardModule, NotSimulated, StandIn
 from host_sim.models.handheld import Handheld
-from host_sim.shims import asyncio, deflate, framebuf, json, streams, struct, time
+from host_sim.shims import asyncio, containers, deflate, framebuf, json, streams, struct, time
 from host_sim.shims.pointers import RAM, AddressSpace
 from host_sim.simulator import tracebacks
 
-_FROM_CPYTHON = "array binascii collections errno hashlib heapq json math platform re"
+# For these modules CPython's own will do, with only the names that a board's have.
+_FROM_CPYTHON = {
+    "binascii": "a2b_base64 b2a_base64 crc32 hexlify unhexlify",
+    "hashlib": "sha256",
+    "heapq": "heapify heappop heappush",
+    "math": (
+        "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh degrees e erf erfc exp expm1"
+        " fabs factorial floor fmod frexp gamma inf isclose isfinite isinf isnan ldexp lgamma log"
+        " log10 log2 modf nan pi pow radians sin sinh sqrt tan tanh tau trunc"
+    ),
+    "platform": "libc_ver platform python_compiler",
+    "re": "compile match search sub",
+}
 _WITH_U_NAMES = (
     "array asyncio binascii collections errno hashlib heapq io json machine os platform random re"
     " select struct sys time"
@@ -32,16 +46,13 @@ _BUILT_INS = (
     " memoryview min next object oct ord pow property range repr reversed round set setattr slice"
     " sorted staticmethod str sum super tuple type zip"
 )
-_MATH = (
-    "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh degrees e erf erfc exp expm1"
-    " fabs factorial floor fmod frexp gamma inf isclose isfinite isinf isnan ldexp lgamma log log10"
-    " log2 modf nan pi pow radians sin sinh sqrt tan tanh tau trunc"
-)
 _RANDOM = "choice getrandbits randint random randrange seed uniform"
 _TIME = "sleep ticks_add ticks_cpu ticks_diff ticks_ms ticks_us"
 _OS = "chdir getcwd ilistdir listdir mkdir remove rename rmdir stat unlink urandom"
 _OS_LACKS = "VfsFat VfsLfs2 dupterm mount statvfs umount"
-_ASYNCIO_LACKS = "ThreadSafeFlag StreamReader StreamWriter open_connection start_server"
+_SYS = "byteorder exit maxsize stderr stdout version version_info"
+_ASYNCIO = "CancelledError Event Lock Task TimeoutError current_task wait_for"
+_ASYNCIO_LACKS = "Loop ThreadSafeFlag StreamReader StreamWriter open_connection start_server"
 
 
 def modules(
@@ -52,22 +63,26 @@ def modules(
     memory: AddressSpace,
 ) -> dict[str, Any]:
     """Return them by name. They are the game's `stand_ins`, with what only a program needs."""
-    found = stand_ins | {name: importlib.import_module(name) for name in _FROM_CPYTHON.split()}
+    found = stand_ins | {
+        name: _only(importlib.import_module(name), names) for name, names in _FROM_CPYTHON.items()
+    }
     clock = handheld.clock
     generator = random.Random(handheld.urandom(8))  # So that --seed repeats a run.
     print_exception = functools.partial(_print_exception, handheld)
     tasks = asyncio.additions(clock, print_exception)
     timekeeping = _names(stand_ins["time"], _TIME) | time.functions(clock, handheld.chip)
     found.update(
-        asyncio=BoardModule("asyncio", _ASYNCIO_LACKS, importlib.import_module("asyncio"), **tasks),
+        array=_only(containers, "array"),
+        asyncio=BoardModule("asyncio", _ASYNCIO_LACKS, _only(real_asyncio, _ASYNCIO), **tasks),
         cmath=BoardModule("cmath", "*"),
+        collections=_only(containers, "OrderedDict deque namedtuple"),
         deflate=deflate,
+        errno=errno,
         string=BoardModule("string", "templatelib"),
         framebuf=StandIn(None, **framebuf.timed(spend)),
-        json=StandIn(found["json"], dumps=json.dumps, loads=json.loads),
-        math=StandIn(None, **_names(found["math"], _MATH)),
-        random=StandIn(None, **_names(generator, _RANDOM)),
-        struct=StandIn(None, **_names(struct, "calcsize pack pack_into unpack unpack_from")),
+        json=_only(json, "dump dumps load loads"),
+        random=_only(generator, _RANDOM),
+        struct=_only(struct, "calcsize pack pack_into unpack unpack_from"),
         time=StandIn(None, **timekeeping),
         uctypes=_uctypes(handheld, stand_ins["uctypes"], memory),
         vfs=_vfs(handheld, stand_ins["vfs"]),
@@ -77,10 +92,9 @@ def modules(
     )
     if handheld.chip == "samd":
         found["samd"] = BoardModule("samd", "*", Flash=lambda: StandIn(readblocks=None))
-    stand_ins["sys"].print_exception = print_exception
-    stand_ins["sys"].implementation = SimpleNamespace(
-        name="micropython", version=(1, handheld.minor_version, 0, "")
-    )
+    implementation = SimpleNamespace(name="micropython", version=(1, handheld.minor_version, 0, ""))
+    found["sys"] = BoardModule("sys", "stdin", _only(sys, _SYS), argv=[], platform=handheld.chip)
+    vars(found["sys"]).update(implementation=implementation, print_exception=print_exception)
     return found | {"u" + name: found[name] for name in _WITH_U_NAMES.split()}
 
 
@@ -130,6 +144,10 @@ def _uctypes(handheld: Handheld, for_flash: Any, memory: AddressSpace) -> StandI
     return BoardModule(
         "uctypes", "*", addressof=addressof, bytearray_at=bytearray_at, bytes_at=bytes_at
     )
+
+
+def _only(module: object, names: str) -> StandIn:
+    return StandIn(None, **_names(module, names))
 
 
 def _names(holder: object, names: str) -> dict[str, Any]:

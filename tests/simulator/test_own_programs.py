@@ -93,6 +93,11 @@ def test_what_the_simulator_lacks_says_so(play, source, name):
     assert shows(image, "line 1")
 
 
+def test_the_queue_of_presses_is_a_boards_deque(play):
+    _, printed = play(RED + "h.dpad.presses.clear()", status=1)
+    assert "on a board, 'deque' object has no attribute 'clear'" in printed
+
+
 def test_a_name_that_a_board_lacks_too_is_said_to_be_missing(play):
     _, printed = play("import random; random.shuffle([1, 2])", "wait", status=1)
     assert "AttributeError: 'module' object has no attribute 'shuffle'" in printed
