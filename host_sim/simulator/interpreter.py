@@ -6,6 +6,7 @@ The game needs none of this. A program may use any name, and so must never meet 
 import __future__
 
 import ast
+import functools
 import sys
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
@@ -19,7 +20,7 @@ from host_sim.models.modules import GAME_FOLDER, on_laptop
 from host_sim.models.seam import Seam
 from host_sim.problem import Problem
 from host_sim.shims import micropython, pointers, streams
-from host_sim.simulator import library
+from host_sim.simulator import library, stack
 from host_sim.simulator.imports import Importer
 from host_sim.simulator.pacing import Pacer, add_charges
 from host_sim.simulator.slips import Slips
@@ -57,6 +58,7 @@ class Interpreter(Seam):
         self._builtins = vars(built_in["builtins"])
         self._builtins |= library.built_ins() | pacer.builtins | memory.casts
         self._builtins.update(
+            __check_depth__=functools.partial(stack.check_depth, handheld.chip),
             __import__=self._import,
             compile=self._compile,
             const=micropython.const,
@@ -131,6 +133,7 @@ class Interpreter(Seam):
 def _paced(text: str, path: str) -> Any:
     tree = ast.parse(text, path)
     add_charges(tree)
+    stack.add_checks(tree)
     # MicroPython never evaluates annotations.
     return compile(tree, path, "exec", __future__.annotations.compiler_flag)
 

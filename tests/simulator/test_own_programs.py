@@ -93,6 +93,30 @@ def test_what_the_simulator_lacks_says_so(play, source, name):
     assert shows(image, "line 1")
 
 
+FLOOD = """filled, deepest = set(), 0
+def fill(x, y, depth):
+    global deepest
+    deepest = max(deepest, depth)
+    if 0 <= x < 8 and 0 <= y < 8 and (x, y) not in filled:
+        filled.add((x, y))
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            fill(x + dx, y + dy, depth + 1)
+try:
+    fill(0, 0, 1)
+finally:
+    print("depth", deepest)
+"""
+
+
+@pytest.mark.parametrize(("chip", "depth"), [("samd", 59), ("rp2", 22)])
+def test_recursion_fails_at_about_a_boards_depth_and_says_why(cli, chip, depth):
+    Path("a.py").write_text(FLOOD, "utf-8")
+    printed = cli("play", "a.py", "--for", chip, "--screenshot", "a.png", status=1)
+    assert f"depth {depth}\n" in printed
+    assert "RuntimeError: maximum recursion depth exceeded. This board's stack holds" in printed
+    assert printed.count("in fill") < 9  # The repeats are counted, and not listed.
+
+
 def test_the_queue_of_presses_is_a_boards_deque(play):
     _, printed = play(RED + "h.dpad.presses.clear()", status=1)
     assert "on a board, 'deque' object has no attribute 'clear'" in printed
