@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from host_sim.models.binary import Binary
 from host_sim.tools import build
+from support.fake_board import FakeBoard, plug_in
 from support.paths import ROOT
 from support.player import MODES, Player, handheld, start
 from support.scenarios.saved import preset
@@ -22,7 +24,7 @@ def edit(lib):
 
     def replace(name, pattern, new):
         path = lib / name
-        text, count = re.subn(pattern, new, path.read_text("utf-8"), count=1)
+        text, count = re.subn(pattern, new, path.read_text("utf-8") if pattern else "", count=1)
         assert count
         path.write_text(text, "utf-8")
         build.Firmware.compile("samd")
@@ -30,9 +32,64 @@ def edit(lib):
     return replace
 
 
+THEME = 'Theme("Mine", 0x0000F8, 0xF8F8F8, 0xF8F8F8, 0xF8F8F8, 0xF8F8F8, 0, [0xF80000]),'
+EXAMPLES = {
+    "colour": [("view/themes.py", r"0x\w+,  # 2\n", COLOUR + "\n")],
+    "theme": [("view/themes.py", r"\n\]\n", f"\n    {THEME}\n]\n")],
+    "tune": [("app/tunes.py", r"SLIDE = .*", TUNE)],
+    "setting": [
+        ("game/settings.py", r"(self.language = .*\n)(.*Cheers.*\n)?", rf"\1        {SETTING}\n"),
+        ("app/game_screen.py", r"cheered = .*", ITS_USE),
+    ],
+    "rule set": [("game/modes.py", r"\n\]\n", f"\n    {RULE_SET}\n]\n")],
+    "language": [("languages/de.py", "", GERMAN)],
+}
+# It plays, and then changes the rules, the theme and the language. Both interpreters run it.
+VISIT = """
+from binascii import crc32
+def script(handheld, report):
+    yield from handheld.boot()
+    for key in ("left up menu down down down left" + " down" * 6 + " left down right b").split():
+        yield from handheld.tap(key, then_ms=900)
+        report(f"{crc32(handheld.panel.picture())} {[s.hertz for s in handheld.speaker.sounds]}")
+"""
+
+
+def simulated_visit():
+    names, made, seen = {}, handheld(), []
+    exec(VISIT, names)
+    made.run(names["script"](made, seen.append))
+    return seen
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_example_installs_by_the_pages_route(cli, edit, monkeypatch, example):
+    for change in EXAMPLES[example]:
+        edit(*change)
+    board = plug_in(monkeypatch, FakeBoard())
+    board.handheld.flash.binary = Binary()  # Stock MicroPython's size.
+    built = cli("build", status=1 if example == "language" else 0)
+    assert "Warning" not in built + cli("flash")
+    assert "`arcade2048 flash`" in built
+    assert board.has_image(build.Firmware.compile("samd").image)
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_example_plays_from_either_build_as_it_does_in_the_simulator(
+    unix_board, edit, example
+):
+    stock = simulated_visit()
+    for change in EXAMPLES[example]:
+        edit(*change)
+    edited = simulated_visit()
+    assert edited != stock
+    for form in (unix_board.game(), unix_board.game().to_copy()):
+        assert unix_board.copy(form.files_to_copy()).run(setup=VISIT).lines == edited
+
+
 def test_a_colour_and_a_tune(edit):
-    edit("view/themes.py", r"0x\w+,  # 2\n", COLOUR + "\n")
-    edit("app/tunes.py", r"SLIDE = .*", TUNE)
+    edit(*EXAMPLES["colour"][0])
+    edit(*EXAMPLES["tune"][0])
     player = start([0, 2] + [0] * 14)
     player.tap("left")
     assert player.image().getpixel((3, 10)) == (65, 226, 255)
@@ -40,8 +97,8 @@ def test_a_colour_and_a_tune(edit):
 
 
 def test_a_setting_is_shown_saved_and_used(edit):
-    edit("game/settings.py", r"(self.language = .*\n)(.*Cheers.*\n)?", rf"\1        {SETTING}\n")
-    edit("app/game_screen.py", r"cheered = .*", ITS_USE)
+    for change in EXAMPLES["setting"]:
+        edit(*change)
     player = start(MIDGAME)
     player.choose("language", "down")
     assert player.sees("Cheers")
@@ -53,8 +110,7 @@ def test_a_setting_is_shown_saved_and_used(edit):
 
 
 def test_a_theme_is_offered_and_saved(edit):
-    mine = 'Theme("Mine", 0x0000F8, 0xF8F8F8, 0xF8F8F8, 0xF8F8F8, 0xF8F8F8, 0, [0xF80000]),'
-    edit("view/themes.py", r"\n\]\n", f"\n    {mine}\n]\n")
+    edit(*EXAMPLES["theme"][0])
     player = start(MIDGAME)
     player.choose("theme", "left")
     assert player.sees("Mine")
