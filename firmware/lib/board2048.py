@@ -4,6 +4,7 @@ LEFT = 0
 RIGHT = 1
 UP = 2
 DOWN = 3
+DIRECTIONS = (LEFT, RIGHT, UP, DOWN)
 
 
 def winning_tile(size: int) -> int:
@@ -23,24 +24,18 @@ class Board:
         """Take `size * size` tile values, row by row, with 0 for empty; None is an empty board."""
         if type(size) is not int or not 3 <= size <= 6:
             raise ValueError(f"size must be 3 to 6, not {size!r}")
-        count = size * size
         self.size = size
         self.score = 0
-        self.cells = bytearray(count)
-        self.paths = bytearray(range(count))
-        if values is not None:
-            try:
-                given = len(values)
-            except TypeError:
-                given = 0
-            if given != count or isinstance(values, (set, frozenset, dict)):  # Those have no order.
-                raise ValueError(f"size {size} needs a flat sequence of {count} values")
-            self.cells = bytearray([_exponent(value) for value in values])
-        rows = [range(start, start + size) for start in range(0, count, size)]
-        columns = [range(start, count, size) for start in range(size)]
-        self._lanes = [
-            [bytes(line[::step]) for line in lines] for lines in (rows, columns) for step in (1, -1)
-        ]
+        self.cells = bytearray(size * size) if values is None else _exponents(values, size)
+        self.paths = bytearray(range(size * size))
+        rows = [range(row * size, (row + 1) * size) for row in range(size)]
+        columns = [range(column, size * size, size) for column in range(size)]
+        self._lanes = (
+            [bytes(row) for row in rows],  # LEFT
+            [bytes(row[::-1]) for row in rows],  # RIGHT
+            [bytes(column) for column in columns],  # UP
+            [bytes(column[::-1]) for column in columns],  # DOWN
+        )
 
     def __repr__(self) -> str:
         return f"Board({self.values()}, size={self.size})"
@@ -48,33 +43,30 @@ class Board:
     def copy(self) -> "Board":
         """Return a board with the same tiles and score, which no move of this one changes."""
         twin = object.__new__(type(self))
-        for name, value in self.__dict__.items():
-            setattr(twin, name, bytearray(value) if type(value) is bytearray else value)
+        twin.size, twin.score, twin._lanes = self.size, self.score, self._lanes
+        twin.cells, twin.paths = bytearray(self.cells), bytearray(self.paths)
         return twin
 
     __copy__ = copy
 
     def values(self) -> list[int]:
         """Return the tile values, row by row, with 0 for empty."""
-        return [tile and 1 << tile for tile in self.cells]
+        return [1 << tile if tile else 0 for tile in self.cells]
 
     def lanes(self, direction: int) -> list[bytes]:
         """Return the lines along which tiles slide, each as cell numbers from the wall outwards."""
-        try:
-            if direction in (0, 1, 2, 3):
-                return self._lanes[direction]
-        except TypeError:  # 1.0 equals a direction, but is none.
-            pass
-        raise ValueError("direction must be LEFT, RIGHT, UP or DOWN")
+        if direction not in DIRECTIONS or isinstance(direction, float):
+            raise ValueError("direction must be LEFT, RIGHT, UP or DOWN")
+        return self._lanes[direction]
 
     def can_move(self, direction: int) -> bool:
         """Return whether `move(direction)` would change the board."""
         cells = self.cells
         for lane in self.lanes(direction):
-            ahead = -1
+            ahead = None  # What is on the cell that is one nearer to the wall.
             for cell in lane:
                 tile = cells[cell]
-                if tile and (tile == ahead or not ahead):
+                if tile and (ahead == 0 or ahead == tile):
                     return True
                 ahead = tile
         return False
@@ -117,38 +109,44 @@ class Board:
 
         `randrange(n)` gives a number from 0 to n - 1. Returns the cell, or None on a full board.
         """
-        cells = self.cells
-        empty = cells.count(b"\0")
+        empty = [cell for cell in range(len(self.cells)) if not self.cells[cell]]
         if not empty:
             return None
-        place, roll = _checked(randrange(empty), empty), _checked(randrange(odds + 1), odds + 1)
-        cell = -1
-        for _ in range(place + 1):
-            cell = cells.find(b"\0", cell + 1)
-        cells[cell] = 2 if roll == odds else 1
+        cell = empty[_roll(randrange, len(empty))]
+        self.cells[cell] = 2 if _roll(randrange, odds + 1) == odds else 1  # A 4 or a 2.
         return cell
 
     def game_over(self) -> bool:
         """Return whether no move is left."""
-        return not any(map(self.can_move, (0, 1, 2, 3)))
+        return not any(map(self.can_move, DIRECTIONS))
 
     def won(self) -> bool:
         """Return whether there is the winning tile, or a higher one."""
         return 1 << max(self.cells) >= winning_tile(self.size)
 
 
-def _checked(roll: int, stop: int) -> int:
+def _roll(randrange: "Callable[[int], int]", stop: int) -> int:  # type: ignore[name-defined]  # noqa: F821
+    roll: int = randrange(stop)
+    if isinstance(roll, float) or roll not in range(stop):
+        raise ValueError(f"randrange({stop}) must give 0 to {stop - 1}, not {roll!r}")
+    return roll
+
+
+def _exponents(values: "list[int] | tuple[int, ...]", size: int) -> bytearray:
     try:
-        if roll >= 0:
-            return range(stop)[roll]
-    except (TypeError, IndexError):
-        pass
-    raise ValueError(f"randrange({stop}) must give 0 to {stop - 1}, not {roll!r}")
+        is_a_sequence = len(values) == size * size and not isinstance(
+            values, (set, frozenset, dict)
+        )
+    except TypeError:  # It has no length.
+        is_a_sequence = False
+    if not is_a_sequence:
+        raise ValueError(f"size {size} needs a flat sequence of {size * size} values")
+    return bytearray([_exponent(value) for value in values])
 
 
 def _exponent(value: int) -> int:
     if type(value) is int:
         for exponent in range(129):
-            if value == (exponent and 1 << exponent):
+            if value == (1 << exponent if exponent else 0):
                 return exponent
     raise ValueError(f"a tile is 0 or a power of two from 2 to 2**128, not {value!r}")
