@@ -1,9 +1,17 @@
-"""Starts the game, or the program that was chosen in it."""
+"""Starts the game, or else the program that the player has just chosen in it.
 
-from launcher2048.resume import resume
+A program gets a fresh interpreter, so there is a soft reset before it and another after it. This
+file runs again after each, and the handover tells it why.
+"""
 
-ending = resume()
+from launcher2048 import handover
 
-from app import start
+previous = handover.take()  # It is None after power-on, or a press of reset.
+if previous and previous.kind == handover.RUN:
+    from launcher2048 import runner
 
-start.run(ending)
+    runner.run_chosen(previous)
+else:
+    from app import start
+
+    start.run(previous)

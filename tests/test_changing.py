@@ -198,7 +198,8 @@ def test_main_py_may_have_a_chinese_comment(lib, encoding):
     source = "# 开始游戏\n" + main.read_text("utf-8")
     main.write_text(source, encoding, newline="\n")
     assert start(MIDGAME).tiles() == MIDGAME
-    assert build.Firmware.compile("samd").contents["main.py"] == source.encode()
+    assert build.Firmware.compile("rp2").contents["main.py"] == source.encode()
+    assert build.Firmware.compile("samd").contents["main.py"].startswith(b"from launcher2048 ")
 
 
 def test_the_compilers_error_may_name_a_chinese_identifier(cli, lib, tmp_path):

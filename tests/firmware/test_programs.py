@@ -330,7 +330,7 @@ def test_the_power_switch_is_no_error_of_the_programs():
     assert (player.handheld.errors, player.handheld.resets) == ([], ["soft"])
 
 
-def test_ctrl_c_leaves_a_quiet_prompt_and_no_note():
+def test_ctrl_c_leaves_a_quiet_prompt_and_no_handover():
     player = run(NOISY + "import machine\nmachine.freq(48_000_000)\nwhile True: time.sleep_ms(5)")
     made = player.handheld
     made.interrupt()
@@ -343,27 +343,27 @@ def test_ctrl_c_leaves_a_quiet_prompt_and_no_note():
 
 @pytest.mark.parametrize("board", [None, "pico"])
 @pytest.mark.parametrize("kind", range(5))
-def test_a_note_that_outlives_a_press_of_reset_is_not_obeyed(board, kind):
+def test_a_handover_that_outlives_a_press_of_reset_is_not_obeyed(board, kind):
     player = run(FILL.format(0xF800) + "time.sleep(9)", board)
     made = player.handheld
-    note = [0x20482048 + kind, made.clock.ticks_ms(), 0, 0]
+    words = [0x20482048 + kind, made.clock.ticks_ms(), 0, 0]
     player.switch_off()
-    made.backup.data[:16] = struct.pack("<4I", *note)
+    made.backup.data[:16] = struct.pack("<4I", *words)
     player.switch_on(1000)
     assert player.tiles() == MIDGAME
 
 
 @pytest.mark.parametrize(("age_ms", "is_obeyed"), [(9000, True), (11_000, False)])
-def test_a_note_waits_for_a_slow_start_but_not_for_ever(age_ms, is_obeyed):
+def test_a_handover_waits_for_a_slow_start_but_not_for_ever(age_ms, is_obeyed):
     seam = (made := handheld()).power_on()
-    note = seam.load("launcher2048.note")
+    handover = seam.load("launcher2048.handover")
     with pytest.raises(SystemExit):
-        note.leave(note.RUN, 1, 2)
+        handover.leave(handover.RUN, 1, 2)
     made.clock.sleep_ms(age_ms)
-    left = note.take()
+    left = handover.take()
     said = left and (left.kind, left.language, left.program, left.report_size)
-    assert said == ((note.RUN, 1, 2, 0) if is_obeyed else None)
-    assert note.take() is None
+    assert said == ((handover.RUN, 1, 2, 0) if is_obeyed else None)
+    assert handover.take() is None
 
 
 @pytest.mark.parametrize("board", [None, "pico"])

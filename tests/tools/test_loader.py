@@ -266,9 +266,9 @@ def test_the_error_screen_names_the_line_or_else_the_function(board, lib, chip, 
 def launch(board, source, more=None, boot=""):
     """Return what a program prints, and then the report that it leaves for the error screen."""
     program = f"""{boot}
-{AS_THE_GAME}from launcher2048 import note, report, runner
+{AS_THE_GAME}from launcher2048 import handover, report, runner
 try: runner.run('/programs/a.py', 0, 0)
-except SystemExit: print(*report.fetch(note.take().report_size), sep='|')"""
+except SystemExit: print(*report.fetch(handover.take().report_size), sep='|')"""
     board.copy(more={"programs/a.py": source.encode()} | (more or {})).run("import dpad")
     return board.run(program).lines
 

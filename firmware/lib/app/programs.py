@@ -2,7 +2,7 @@
 
 import languages
 from hardware.dpad import DIRECTIONS, A
-from launcher2048 import note
+from launcher2048 import handover
 
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
@@ -11,7 +11,7 @@ if _TYPE_CHECKING:
 
 _LONGEST_NAME = const(24)  # As many letters as fit a row.
 
-last_run = 0  # The place in the list of the program that has just ended.
+last_run = 0  # The index in the list of the program that has just ended.
 
 
 def exist() -> bool:
@@ -43,4 +43,4 @@ def offer(inputs: "Input", pages: "Pages") -> None:
         lcd.deselect()
         while dpad.is_held(A):  # Otherwise the program would take this press for its own.
             lcd.wait(0)
-        note.leave(note.RUN, languages.CODES.index(languages.chosen), listing.chosen)
+        handover.leave(handover.RUN, languages.CODES.index(languages.chosen), listing.chosen)

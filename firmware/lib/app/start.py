@@ -22,7 +22,7 @@ if _TYPE_CHECKING:
 
     from app.loop import App
     from hardware import Handheld
-    from launcher2048.note import Note
+    from launcher2048.handover import Handover
 
 # `Lcd.advance` runs before each of these is imported. Any module that is not listed comes in with
 # the first that imports it. The first ones are those that `Memory` needs.
@@ -43,7 +43,7 @@ def _import_in_steps(names: str, between: "Callable[[], None]") -> None:
     between()
 
 
-def load(handheld: "Handheld", ended: "Note | None" = None) -> "App":
+def load(handheld: "Handheld", ended: "Handover | None" = None) -> "App":
     """Import the game while the panel starts, and return it lit: on the board, or the programs.
 
     If a program has just `ended`, the player first sees how.
@@ -64,7 +64,7 @@ def load(handheld: "Handheld", ended: "Note | None" = None) -> "App":
     return App(handheld, memory, bool(ended))
 
 
-def run(ended: "Note | None") -> None:
+def run(ended: "Handover | None") -> None:
     """Play until Ctrl-C, or until a program is chosen. `ended` says how the last one ended."""
     gc.enable()  # The launcher disables it, and an RP2040's soft reset does not undo that.
     try:

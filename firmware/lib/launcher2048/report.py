@@ -11,7 +11,7 @@ from uctypes import bytearray_at
 from uio import IOBase
 from uos import remove
 
-from launcher2048 import note
+from launcher2048 import handover
 
 _MOST_BYTES = const(2048)
 _MOST_MESSAGE_BYTES = const(512)  # More than the screen can show.
@@ -31,7 +31,7 @@ class Report(IOBase):
         if sys.platform == "rp2":
             self._memory, self._reserve = bytearray(_MOST_BYTES), bytearray(_RESERVE_BYTES)
         else:
-            self._memory = bytearray_at(note.END, _MOST_BYTES)
+            self._memory = bytearray_at(handover.END, _MOST_BYTES)
 
     def write(self, data: bytes) -> int:
         for byte in data:
@@ -58,7 +58,7 @@ class Report(IOBase):
 def fetch(size: int) -> tuple[str, str, str]:
     """Return the name, message and traceback that a report of this size has kept."""
     if sys.platform != "rp2":
-        data = bytes(bytearray_at(note.END, _MOST_BYTES))
+        data = bytes(bytearray_at(handover.END, _MOST_BYTES))
     else:
         try:
             with open(_FILE, "rb") as file:

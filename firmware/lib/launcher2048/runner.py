@@ -1,4 +1,4 @@
-"""Runs one program, as `mpremote run` would, and leaves a note of how it ended."""
+"""Runs one program, and tells the next interpreter how it ended."""
 
 import gc
 import sys
@@ -7,7 +7,7 @@ from micropython import alloc_emergency_exception_buf
 from umachine import freq
 from uos import chdir
 
-from launcher2048 import catalogue, files, note, preload_built_ins
+from launcher2048 import catalogue, files, handover, preload_built_ins
 from launcher2048.report import Report
 
 _TYPE_CHECKING = const(False)
@@ -20,17 +20,26 @@ _BYTE_ORDER_MARK = const("\ufeff")  # Some editors begin a file with it.
 _globals = {"__name__": "__main__"}
 
 
-def run(path: str, language: int, place: int) -> None:
-    """Run a program, and soft-reset. The language and its place in the list go in the note."""
+def run_chosen(choice: handover.Handover) -> None:
+    """Run the program that the player chose from the list, and soft-reset."""
+    try:
+        path = catalogue.Catalogue()[choice.program]
+    except IndexError:  # A boot.py has removed it since.
+        sys.exit()
+    run(path, choice.language, choice.program)
+
+
+def run(path: str, language: int, index: int) -> None:
+    """Run a program, and soft-reset. Its `index` and the `language` are handed on to the game."""
     report = Report()
     if (failure := execute(path)) is None:
-        note.leave(state_of_the_panel(), language, place)
+        handover.leave(state_of_the_panel(), language, index)
     else:
         try:
             report.keep(failure, print_failure(failure))
         except Exception:  # noqa: BLE001  (With no memory left, part of the report must do.)
             pass
-        note.leave(note.FAILED, language, place, report.size)
+        handover.leave(handover.FAILED, language, index, report.size)
 
 
 def execute(path: str) -> BaseException | None:
@@ -49,7 +58,8 @@ def execute(path: str) -> BaseException | None:
         failure = error if error.args and error.args[0] else None
     except BaseException as error:  # noqa: BLE001  (A cancelled task's error is no `Exception`.)
         failure = error
-    gc.disable()  # A timer that was one function's own has lost its last reference.
+    # A running `Timer` that was in a local variable is garbage now, and collecting it would crash.
+    gc.disable()
     try:
         _hand_back(hertz)
     except Exception as error:  # noqa: BLE001  (The program may have broken the drivers.)
@@ -68,7 +78,7 @@ def print_failure(failure: BaseException) -> object:
 def _run_as_main(path: str) -> None:
     preload_built_ins(["/lib"])  # The owner's extensions belong there.
     folder, _, name = path.rpartition("/")
-    sys.path[0] = folder  # It was the game's folder, which is at the end of the path too.
+    sys.path[0] = folder  # The game's folder was first, and is still last on the path.
     sys.argv[:] = [catalogue.name_of(path)]  # `savedata` reads it.
     if name == "main.py":
         chdir(folder)
@@ -90,7 +100,7 @@ def _drivers() -> "Any":
 
 
 def _hand_back(hertz: "Any") -> None:
-    """Undo what a soft reset would not."""
+    """Put back the CPU's speed, and stop the motor, which a soft reset would not."""
     if freq() != hertz:
         freq(hertz)
     if handheld := _drivers():
@@ -99,8 +109,8 @@ def _hand_back(hertz: "Any") -> None:
 
 
 def state_of_the_panel() -> int:
-    """Return the kind of note that says how a program which has finished left the panel."""
+    """Return the kind of handover that says how a finished program has left the panel."""
     lcd = getattr(_drivers(), "lcd", None)
     if lcd and lcd.is_asleep:
-        return note.ASLEEP
-    return note.PICTURE if lcd and lcd.is_lit else note.FINISHED
+        return handover.ASLEEP
+    return handover.PICTURE if lcd and lcd.is_lit else handover.FINISHED

@@ -4,14 +4,17 @@ A packed copy fills the filesystem, so there would be no room for a program anyw
 """
 
 _FOR_PROGRAMS = (
-    *(f"launcher2048/{name}.py" for name in ("catalogue", "files", "note", "report", "runner")),
+    "launcher2048/catalogue.py",
+    "launcher2048/files.py",
+    "launcher2048/report.py",
     "store2048/values.py",
     "savedata.py",
     "screen.py",
 )
-# The game imports these, so they stay, with nothing to offer. No firmware need ask what is there.
+# The game imports these, so they are emptied and not removed. It then never finds a program.
 _NO_PROGRAMS = {
-    "launcher2048/resume.py": b"def resume(): return None",
+    "launcher2048/handover.py": b"def take(): return None",
+    "launcher2048/runner.py": b"",
     "app/program_end.py": b"show_program_end = None",
     "app/programs.py": b"def exist(): return False",
 }
@@ -21,7 +24,7 @@ _NO_EXTRA_FONT = {"view/extra_font.py": b"SHEETS = ()"}
 
 def sources(whole: dict[str, bytes], compiled: dict[str, bytes]) -> dict[str, bytes]:
     """Return a copy's sources. It has a font only if one of its strings needs that."""
-    kept = {path: whole[path] for path in whole if not path.startswith(_FOR_PROGRAMS)}
+    kept = {path: whole[path] for path in whole if path not in _FOR_PROGRAMS}
     shown = {
         character
         for path, source in kept.items()

@@ -1,5 +1,6 @@
 """The firmware compiled for a chip, in the form that each way of installing needs."""
 
+import ast
 import codecs
 import functools
 import zlib
@@ -88,7 +89,8 @@ class Firmware:
         contents = {}
         for path, data in self.sources.items():
             if path == "main.py":  # Only source runs as `__main__`.
-                contents[path] = data.removeprefix(codecs.BOM_UTF8)
+                source = data.removeprefix(codecs.BOM_UTF8)
+                contents[path] = source if self.chip == "rp2" else _without_comments(source)
             elif compiler.is_module(path):
                 contents[path.removesuffix(".py") + ".mpy"] = self._compiled(path)
             else:
@@ -152,6 +154,14 @@ class Firmware:
             if room.blocks_to_update(sizes) > room.BLOCK_COUNT and name not in STABLE_NAMES:
                 del tree[f"lib/{name}.mpy"]
         return in_copying_order(tree)
+
+
+def _without_comments(source: bytes) -> bytes:
+    """Return source less its comments and its docstring, as the compiler would keep it."""
+    tree = ast.parse(source)
+    if ast.get_docstring(tree):
+        del tree.body[0]
+    return ast.unparse(tree).encode()
 
 
 def stub() -> bytes:

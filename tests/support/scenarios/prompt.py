@@ -1,7 +1,7 @@
 """MicroPython only: a setup for packed.py that serves the raw prompt on stdin and stdout.
 
 A soft reset keeps the interpreter, so this is good for one program. Asked to start the game, it
-writes a line to stderr: how, what note was left, and whether the motor or the speaker is on.
+writes a line to stderr: how, what handover was left, and whether the motor or the speaker is on.
 """
 
 import select
@@ -27,7 +27,7 @@ def script(handheld, report):
 
 def start_the_game(how):
     handheld = state["handheld"]
-    left = "launcher2048.note" in sys.modules and sys.modules["launcher2048.note"].take()
+    left = "launcher2048.handover" in sys.modules and sys.modules["launcher2048.handover"].take()
     is_on = handheld.rumbling() or handheld.speaker.sounding()
     print(how, left and left.has_picture, is_on, file=sys.stderr)
 

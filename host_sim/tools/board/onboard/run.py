@@ -6,7 +6,7 @@ import sys
 import vfs
 from micropython import kbd_intr
 
-from launcher2048 import note
+from launcher2048 import handover
 from launcher2048.runner import execute, print_failure, state_of_the_panel
 
 TYPE_CHECKING = False
@@ -60,7 +60,7 @@ def run(folder: str, path: str) -> None:
     except (AttributeError, KeyError):
         pass
     if (failure := execute(path)) is None:
-        note.leave(state_of_the_panel(), 0, 0)
+        handover.leave(state_of_the_panel(), 0, 0)
     else:
         print(end="\x04")  # The raw prompt puts this between a program's output and its error.
         print_failure(failure)
