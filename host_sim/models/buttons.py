@@ -53,8 +53,8 @@ class Buttons:
 
     def _load(self, level: int) -> None:
         self._bits = 0
-        for name, place, high in self._shifted:
-            self._bits |= ((name in self._held) == high) << place
+        for name, bit, high in self._shifted:
+            self._bits |= ((name in self._held) == high) << bit
 
     def _shift(self, level: int) -> None:
         if level and self._mcu.outputs.get(self._latch):

@@ -221,7 +221,7 @@ class Handheld:
         return bytes(data)
 
     def print_exception(self, error: BaseException, file: "Any" = None) -> None:
-        """`sys.print_exception`. An error that reaches the console is noted in `errors`."""
+        """`sys.print_exception`. An error that reaches the console is added to `errors`."""
         if file is None:
             self.errors.append(error)
         self.seam.swap()

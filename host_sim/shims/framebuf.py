@@ -188,11 +188,11 @@ class FrameBuffer:
         if not isinstance(string, str | bytes):
             raise TypeError(f"can't convert {type(string).__name__} to str implicitly")
         data = string.encode() if isinstance(string, str) else string
-        for place, code in enumerate(data.partition(b"\0")[0]):
+        for index, code in enumerate(data.partition(b"\0")[0]):
             start = 8 * (code - 32 if 32 <= code < 128 else 95)
             columns = enumerate(COLUMNS[start : start + 8])
             dots = ((left, top, 1) for left, bits in columns for top in range(8) if bits >> top & 1)
-            self.__draw(dots, x + 8 * place, y, colour)
+            self.__draw(dots, x + 8 * index, y, colour)
 
     def scroll(self, x_step: int, y_step: int) -> None:
         pixels = self.__pixels

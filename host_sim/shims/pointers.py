@@ -39,8 +39,8 @@ class AddressSpace:
         """Return the bytes from an address to the end of the buffer that it is in."""
         if not RAM <= address < self._next:
             raise IndexError(f"the simulator has no buffer at the address {address:#x}")
-        place = bisect.bisect(self._buffers, address, key=lambda entry: entry[0])
-        start, whole = self._buffers[place - 1]
+        index = bisect.bisect(self._buffers, address, key=lambda entry: entry[0])
+        start, whole = self._buffers[index - 1]
         return memoryview(whole).cast("B")[address - start :]
 
     def bytearray_at(self, address: int, size: int) -> memoryview | bytearray:

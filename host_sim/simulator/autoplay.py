@@ -60,14 +60,14 @@ class Bot:
     def _ask(self, board: Any) -> int:
         frames: list[FrameType] = []
 
-        def note_frame(frame: FrameType, event: str, argument: object) -> None:
+        def keep_frame(frame: FrameType, event: str, argument: object) -> None:
             """Keep the call's frame, which afterwards tells which line returned."""
             frames.append(frame)
             sys.setprofile(None)
 
         copy = board.copy()
         try:
-            sys.setprofile(note_frame)
+            sys.setprofile(keep_frame)
             answer = self._choose(copy)
         except (Exception, SystemExit) as error:  # noqa: BLE001
             raise self._failure(error) from None

@@ -15,7 +15,7 @@ class Neighbours:
     def __init__(self, files: Files, laptop: Path, board: str) -> None:
         self._files = files
         self._waiting: dict[str, Path] = {}  # What may yet be copied, by its path on the board.
-        self._note_entries(board, laptop)
+        self._list_entries(board, laptop)
 
     def bring(self, path: str, with_entries: bool) -> None:
         """Copy what is at a full path, unless that was done, and perhaps name its entries."""
@@ -34,14 +34,14 @@ class Neighbours:
             with contextlib.suppress(OSError):  # What cannot be read is not there.
                 if source.is_dir():
                     self._files.folders.add(path)
-                    self._note_entries(path, source)
+                    self._list_entries(path, source)
                 elif source.is_file() and (size := source.stat().st_size) <= LARGEST_BYTES:
                     if with_contents:
                         self._files.contents[path] = source.read_bytes()
                     else:
                         self._files.contents[path], self._waiting[path] = bytes(size), source
 
-    def _note_entries(self, board: str, laptop: Path) -> None:
+    def _list_entries(self, board: str, laptop: Path) -> None:
         """Going by a listing keeps names case-sensitive, as the board's are, on any laptop."""
         with contextlib.suppress(OSError):
             for entry in sorted(laptop.iterdir()):

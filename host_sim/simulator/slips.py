@@ -28,24 +28,24 @@ class Slips:
         show = screen_class.show
 
         @functools.wraps(show)
-        def noted_show(screen: Any) -> None:
+        def watched_show(screen: Any) -> None:
             self._shown.add(id(screen))
             self.check_colour(max((0, *filter(_is_a_number, screen.palette))))
             show(screen)
 
         def on_draw(screen: Any, colour: int) -> None:
             if id(screen) not in self._drawn_at:
-                self._drawn_at[id(screen)] = self._place()
+                self._drawn_at[id(screen)] = self._location()
             self.check_colour(colour)
 
-        screen_class.show, screen_class._watch_drawing = noted_show, on_draw
+        screen_class.show, screen_class._watch_drawing = watched_show, on_draw
         screen_class._watch_blit_from = lambda screen: self._shown.add(id(screen))
 
     def check_colour(self, colour: int) -> None:
         if colour > 0xFFFF and not self._has_warned_of_colour:
             self._has_warned_of_colour = True
             rgb565 = colour >> 8 & 0xF800 | colour >> 5 & 0x07E0 | colour >> 3 & 0x001F
-            _warn(self._place(), _NOT_RGB565.format(colour, rgb565))
+            _warn(self._location(), _NOT_RGB565.format(colour, rgb565))
 
     def finish(self) -> None:
         """Call this as the program ends."""
@@ -53,7 +53,7 @@ class Slips:
         if never_shown:
             _warn(never_shown[0], _NEVER_SHOWN)
 
-    def _place(self) -> str:
+    def _location(self) -> str:
         """Return the owner's line that is running."""
         for frame, line in traceback.walk_stack(sys._getframe()):
             if frame.f_code.co_filename in self._files.contents:
@@ -65,5 +65,5 @@ def _is_a_number(colour: object) -> bool:
     return isinstance(colour, int)
 
 
-def _warn(place: str, slip: str) -> None:
-    print(f"arcade2048: warning: {place} {slip}", file=sys.stderr)
+def _warn(location: str, slip: str) -> None:
+    print(f"arcade2048: warning: {location} {slip}", file=sys.stderr)

@@ -10,7 +10,7 @@ from host_sim.terminal.mirror import Mirror, Row
 _TILE_WIDTH = 7
 _PAGE_WIDTH = 44
 _VALUE_WIDTH = 10
-_NOTES_WIDTH = 25
+_SIDEBAR_WIDTH = 25
 _ARROWS = str.maketrans("\x11\x10", "<>")  # The firmware has control codes for the menu's.
 _ONLY_PIXELS = "This program is not the game, so it needs the window or --screenshot."
 
@@ -34,10 +34,10 @@ class Screen:
             ]
         if not mirror.game:
             return [_ONLY_PIXELS, "", "Q: quit"]
-        board, notes = self._board(), self._notes()
-        board += [" " * self._terminal.length(board[0])] * (len(notes) - len(board))
-        notes += [""] * (len(board) - len(notes))
-        return [*map("  ".join, zip(board, notes, strict=True)), "", self._board_keys()]
+        board, sidebar = self._board(), self._sidebar()
+        board += [" " * self._terminal.length(board[0])] * (len(sidebar) - len(board))
+        sidebar += [""] * (len(board) - len(sidebar))
+        return [*map("  ".join, zip(board, sidebar, strict=True)), "", self._board_keys()]
 
     def _board(self) -> list[str]:
         board = self._mirror.game.board
@@ -68,12 +68,12 @@ class Screen:
         ink = terminal.color_rgb(*[255 if self._mirror.themes.ink_on(fill) else 0] * 3)
         return f"{ground}{ink}{words}{terminal.normal}"
 
-    def _notes(self) -> list[str]:
+    def _sidebar(self) -> list[str]:
         mirror = self._mirror
         game, tr = mirror.game, mirror.tr
-        note = tr(mirror.captions[0] or game.mode.rules.name).replace("\n", " ")
+        notice = tr(mirror.captions[0] or game.mode.rules.name).replace("\n", " ")
         if mirror.hint is not None:
-            note = f"{tr('key_hint').capitalize()}: {tr('term_ways').split()[mirror.hint]}"
+            notice = f"{tr('key_hint').capitalize()}: {tr('term_ways').split()[mirror.hint]}"
         score = f"{game.board.score}{'*' if game.aided else ''}"
         figures = {
             tr("score"): f"{score}  +{mirror.gain}" if mirror.gain else score,
@@ -82,7 +82,8 @@ class Screen:
         }
         width = max(map(self._terminal.length, figures))
         lines = [f"{self._terminal.ljust(name, width)} {value}" for name, value in figures.items()]
-        return ["", *lines, "", note, "", *(self._row(row, _NOTES_WIDTH) for row in mirror.card)]
+        card = [self._row(row, _SIDEBAR_WIDTH) for row in mirror.card]
+        return ["", *lines, "", notice, "", *card]
 
     def _board_keys(self) -> str:
         tr, (_, a_does, b_does) = self._mirror.tr, self._mirror.captions

@@ -254,9 +254,9 @@ def test_a_copy_plays_as_the_whole_game_does_and_has_the_drivers(board):
 def test_the_error_screen_names_the_line_or_else_the_function(board, lib, chip, place):
     (lib / "oops.py").write_text("def fail():\n    1 // 0\n")
     program = AS_THE_GAME + (
-        "import io, oops, sys\nfrom app.error import _place\ntext = io.StringIO()\n"
+        "import io, oops, sys\nfrom app.error import _location\ntext = io.StringIO()\n"
         "try: oops.fail()\nexcept Exception as error: sys.print_exception(error, text)\n"
-        "print(_place(text.getvalue()))"
+        "print(_location(text.getvalue()))"
     )
     board.copy(board.game(chip).files_to_copy())
     (printed,) = board.run(program, board=WIRING[chip]).lines

@@ -65,7 +65,7 @@ def _show_card(
             pages.draw_lights(step)
         inputs.discard(UNSEEN_MS // _LIGHT_STEPS)
     inputs.guard(is_still_playing)
-    screen.clear_notes()
+    screen.clear_notices()
 
 
 def show_game_end(

@@ -23,7 +23,7 @@ _ROW_WIDTH = const(152)
 _MESSAGE_ROWS = const(4)
 
 
-def _place(traceback: str) -> list[str]:
+def _location(traceback: str) -> list[str]:
     """Return the file and the line of an error. In a program, it is that program's own line.
 
     A build without line numbers gives the function instead.
@@ -56,7 +56,7 @@ def _wrap(message: str) -> list[str]:
 
 def show_error(lcd: "Lcd", name: str, message: str, traceback: str, foot: str) -> None:
     """Show an error. `foot` is the key of the words that say what to press."""
-    rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _place(traceback)]
+    rows = [(tr("page_error"), _YELLOW)] + [(words, _GREY) for words in _location(traceback)]
     lines = [name] + _wrap(" ".join(message.split()))
     show_rows(lcd, rows + [(words, WHITE) for words in lines] + [(tr(foot), _GREY)])
 

@@ -80,7 +80,7 @@ class GameScreen:
         """Take a game and draw its sprites, without touching the panel."""
         self._game = game
         self.view.attach(game.board, is_over)
-        self.sidebar.clear_notes()
+        self.sidebar.clear_notices()
         self.moved = False
 
     def open(self, game: "Game", captions: "Captions", is_over: bool = False) -> None:
@@ -97,9 +97,9 @@ class GameScreen:
         self.refresh()
         self._collect_if_due(_COLLECT_IN_A_PAUSE)
 
-    def clear_notes(self) -> None:
+    def clear_notices(self) -> None:
         """Erase the gain and the cheer from the sidebar."""
-        self.sidebar.clear_notes()
+        self.sidebar.clear_notices()
         self.refresh()
 
     def move(self, direction: int, speed: int, save: "Callable[[], None] | None") -> None:
@@ -116,7 +116,7 @@ class GameScreen:
         view.begin_move(direction, moved)
         self.play(tunes.SLIDE if moved else tunes.BLOCKED)
         took_ms = animate(inputs, view.slide if moved else view.nudge, _SLIDE_MS[speed])
-        self.sidebar.clear_notes()
+        self.sidebar.clear_notices()
         if moved:
             cells, score = game.before
             game.finish_move()

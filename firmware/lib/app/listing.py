@@ -17,7 +17,7 @@ _REPEAT_MS = const(100)
 
 
 class Listing:
-    """`chosen` is the place of the highlighted item, of `count`."""
+    """`chosen` is the index of the highlighted item, of `count`."""
 
     def __init__(
         self,
@@ -25,9 +25,9 @@ class Listing:
         pages: "Pages",
         count: int,
         words: "Callable[[int], str]",
-        explanation: "Callable[[int], str]" = lambda place: "",
+        explanation: "Callable[[int], str]" = lambda index: "",
     ) -> None:
-        """`words` gives the row for an item's place. Any `explanation` shows while it is chosen."""
+        """`words` gives the row for an item's index. Any `explanation` shows while it is chosen."""
         self._inputs = inputs
         self._pages = pages
         self._count = count
@@ -56,8 +56,8 @@ class Listing:
         if self._inputs.presses:  # The player is already past this page.
             return
         rows: list[Row] = [(style, title + "\t" + tr("place", chosen + 1, self._count))]
-        for place in range(self._top, self._top + visible):
-            row_style = CHOSEN if place == chosen else PLAIN
-            rows.append((row_style, self._words(place)) if place < self._count else BLANK)
+        for index in range(self._top, self._top + visible):
+            row_style = CHOSEN if index == chosen else PLAIN
+            rows.append((row_style, self._words(index)) if index < self._count else BLANK)
         foot = self._explanation(chosen) or tr("a_choose") + "\t" + tr("b_back")
         self._pages.show(rows + [(FAINT, foot)])

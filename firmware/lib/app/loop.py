@@ -19,7 +19,7 @@ if _TYPE_CHECKING:
     from app.memory import Memory
     from hardware import Handheld
 
-_NOTE_MS = const(1200)  # How long a gain or a cheer stays.
+_NOTICE_MS = const(1200)  # How long a gain or a cheer stays.
 _TIP_MOVES = const(10)  # On the first start, the sidebar points to the menu for this many moves.
 # An RP2040 saves in a pause. If a change has waited this long for one, it saves all the same.
 _OVERDUE_MS = const(3800)
@@ -92,8 +92,8 @@ class App:
         inputs, screen = self._inputs, self.screen
         if not inputs.presses:
             screen.idle()
-            if (screen.sidebar.gain or screen.sidebar.cheer) and not inputs.rest(_NOTE_MS):
-                screen.clear_notes()
+            if (screen.sidebar.gain or screen.sidebar.cheer) and not inputs.rest(_NOTICE_MS):
+                screen.clear_notices()
         return inputs.next_press()
 
     def _handle_button(self, button: int) -> None:
@@ -124,7 +124,7 @@ class App:
         if not self._settings.hints.value:
             self.screen.play(tunes.BLOCKED)
             return
-        sidebar.clear_notes()
+        sidebar.clear_notices()
         sidebar.hint = self.search.best_move(game.board)
         if not game.aided:
             game.aided = True
@@ -133,7 +133,7 @@ class App:
 
     def _undo(self) -> None:
         if self._settings.undo.value:
-            self.screen.sidebar.clear_notes()
+            self.screen.sidebar.clear_notices()
             if undone := self.progress.game.undo():
                 self.progress.save_game()
             self.screen.play(tunes.UNDO if undone else tunes.NO_UNDO)

@@ -76,19 +76,19 @@ class Menu:
             else:
                 programs.offer(self._inputs, self._pages)
 
-    def _words(self, place: int) -> str:
-        item = self._items[place]
+    def _words(self, index: int) -> str:
+        item = self._items[index]
         if not isinstance(item, Setting):
             return tr(item) + "\t"
         name, choice = tr(item.name), tr(item.choice())
         if item is self._progress.settings.language:  # Whoever looks for it may not read this one.
             name, choice = in_two_languages(item.name), name_of(item.choice())
-        if place == self._listing.chosen:
+        if index == self._listing.chosen:
             choice = BETWEEN_ARROWS.format(choice)
         return name + "\t" + choice
 
-    def _explanation(self, place: int) -> str:
-        if self._items[place] is not self._rules:
+    def _explanation(self, index: int) -> str:
+        if self._items[index] is not self._rules:
             return ""
         rules = RULES[self._rules.value]
         return tr("page_rules", rules.opening_tiles, 100 // (rules.odds + 1))

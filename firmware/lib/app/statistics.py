@@ -19,7 +19,7 @@ _COLUMNS = const(2)
 
 
 def _rows(progress: "Progress", size: int, first: int) -> "list[Row]":
-    """Return the page that begins with the rule set at the place `first`."""
+    """Return the page that begins with the rule set whose index is `first`."""
     lines, names = [tr(label) for label in _LABELS], ""
     for rules in range(first, min(first + _COLUMNS, len(RULES))):
         names += "\t" + tr(RULES[rules].name)
@@ -36,7 +36,7 @@ def _rows(progress: "Progress", size: int, first: int) -> "list[Row]":
 def show_statistics(
     inputs: "Input", pages: "Pages", progress: "Progress", size: int, rules: int
 ) -> None:
-    """Begin on the page of a size and a place in `RULES`. Return when the player goes back."""
+    """Begin on the page of a size and an index in `RULES`. Return when the player goes back."""
     every = [(each, first) for each in SIZES for first in range(0, len(RULES), _COLUMNS)]
     page = every.index((size, rules - rules % _COLUMNS))
     while True:

@@ -51,7 +51,7 @@ assert len({mode.number for mode in MODES}) == len(MODES), "two rule sets have t
 
 
 def mode_of(size: int, rules: int) -> Mode:
-    """Return the mode with a size from `SIZES`, and the rules at a place in `RULES`."""
+    """Return the mode with a size from `SIZES`, and the rules at an index in `RULES`."""
     return MODES[SIZES.index(size) * len(RULES) + rules]
 
 
@@ -60,8 +60,8 @@ def mode_numbered(number: int) -> Mode:
     for mode in MODES:
         if mode.number == number:
             return mode
-    pair, place = divmod(number, _MODES_IN_A_PAIR)
-    return Mode(place // 2 + _SMALLEST, Rules("", 2 * pair + place % 2, opening_tiles=1, odds=4))
+    pair, rest = divmod(number, _MODES_IN_A_PAIR)
+    return Mode(rest // 2 + _SMALLEST, Rules("", 2 * pair + rest % 2, opening_tiles=1, odds=4))
 
 
 DEFAULT_MODE = mode_of(4 if 4 in SIZES else SIZES[0], 0)

@@ -4,7 +4,7 @@ _OFF_ON = const(("off", "on"))
 
 
 class Setting:
-    """`value` is the place in `choices` of the one that is chosen.
+    """`value` is the index in `choices` of the one that is chosen.
 
     The name and the choices are keys for `tr`, and are also what is saved.
     """

@@ -42,8 +42,8 @@ def _slide(before: ptr8, after: ptr8, lanes: ptr8, size: int) -> bool:
     while start < size * size:
         filled = start
         mergeable = 0  # The last tile placed, unless a merge made it.
-        for place in range(start, start + size):
-            cell = lanes[place]
+        for index in range(start, start + size):
+            cell = lanes[index]
             tile = before[cell]
             after[cell] = 0
             if not tile:
@@ -55,7 +55,7 @@ def _slide(before: ptr8, after: ptr8, lanes: ptr8, size: int) -> bool:
             else:
                 after[lanes[filled]] = tile
                 mergeable = tile
-                if filled != place:
+                if filled != index:
                     moved = True
                 filled += 1
         start += size
@@ -143,13 +143,13 @@ class HintSearch:
         self._left = budget or BUDGETS[board.size]
         for depth in range(_DEEPEST if len(moves) > 1 else 0):
             deeper = []
-            for place, (_, direction) in enumerate(moves):
+            for index, (_, direction) in enumerate(moves):
                 try:
                     rating = self._rate_locked(boards[direction], depth)
                 except RuntimeError:  # An RP2040's stack is full at about the fifth move ahead.
                     return moves + losses
                 if self._left >= 0:
-                    deeper.append((rating, -place, direction))  # A tie keeps the order so far.
+                    deeper.append((rating, -index, direction))  # A tie keeps the order so far.
             if len(deeper) < 2:
                 break
             deeper.sort(reverse=True)

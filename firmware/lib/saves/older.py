@@ -12,7 +12,7 @@ if _TYPE_CHECKING:
     from game.modes import Mode
     from store2048.profile import Profile
 
-# Formats 1 and 2 knew eight modes, and each setting and choice by its place here.
+# Formats 1 and 2 knew eight modes, and each setting and choice by its index here.
 _MODES = const(8)
 _SETTINGS = const(
     "volume off low medium high,rumble off on,undo off on,hints off on,animation normal fast off,"
@@ -51,7 +51,7 @@ def _format_1_pieces(data: bytes) -> list[bytes]:
 
 
 def game(mode: "Mode", data: bytes, old: Stats) -> bytes:
-    """Convert a game of format 1 to its mode's entry. It noted no aids, so it counts as aided."""
+    """Convert a game of format 1 to an entry. That format did not record aids, so it is aided."""
     layout = "<BBIIIIBHH" if mode.size < 5 else "<BBIIQQBHH"
     if mode.number >= _MODES or len(data) != calcsize(layout) + mode.size**2:
         raise ValueError

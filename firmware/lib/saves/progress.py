@@ -26,19 +26,13 @@ _RECORDS_TO_SEARCH = const(70)
 _OBEYED = const(b"asked")  # Saved among the settings: the stamp of the last request for a language.
 
 
-def _place_of(setting: "Setting", name: bytes | None) -> int | None:
-    """Return the place of a setting's choice, if it has one of that name."""
-    for place, choice in enumerate(setting.choices):
-        if choice.encode() == name:
-            return place
-    return None
-
-
 def _choose(setting: "Setting", name: bytes | None) -> bool:
     """Select a setting's choice by its name, and return whether it has one of that name."""
-    if (place := _place_of(setting, name)) is not None:
-        setting.value = place
-    return place is not None
+    for index, choice in enumerate(setting.choices):
+        if choice.encode() == name:
+            setting.value = index
+            return True
+    return False
 
 
 class Progress:
@@ -144,7 +138,7 @@ class Progress:
         for setting in self.settings.all:
             name = setting.name.encode()
             # A saved choice that this build lacks stays, until the player makes another.
-            is_lacking = name in settings and _place_of(setting, settings[name]) is None
+            is_lacking = name in settings and settings[name] not in map(str.encode, setting.choices)
             if not is_lacking or setting.value != setting.default:
                 settings[name] = setting.choice().encode()
         self.store.save(PROFILE, *profile.encode(settings, self._stored))

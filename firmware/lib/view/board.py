@@ -83,7 +83,7 @@ class BoardView:
                 self._send_cell(cell, self._sprites[cells[cell]])
 
     def before_move(self) -> bool:
-        """Note the board just before a move, and return whether the panel shows it at rest."""
+        """Remember the board just before a move, and return whether the panel shows it at rest."""
         self._before[:] = self._board.cells
         if self._shown == self._before:
             return True
@@ -117,7 +117,7 @@ class BoardView:
             across += pitch
 
     def slide(self, progress: int) -> None:
-        """Draw a frame of the tiles on their way. Places are in pixels from the wall."""
+        """Draw a frame of the tiles on their way. Positions are in pixels from the wall."""
         eased = progress + (progress * progress * (_FULL - progress) >> 16)  # Ease to a stop.
         last, pitch, empty = self._eased, self._pitch, self._sprites[0]
         for across, movers in self._plan:
@@ -139,32 +139,32 @@ class BoardView:
         self._eased = eased
 
     def _send_strip(
-        self, pixels: memoryview, across: int, place: int, length: int, skip: int
+        self, pixels: memoryview, across: int, along: int, length: int, skip: int
     ) -> None:
         """Send `length` pixels of a lane, from `skip` pixels into a sprite."""
         blit, pitch, wall, backwards, vertical = self._geometry
         if backwards:
-            place = -place - length
+            along = -along - length
             skip = pitch - skip - length
-        place += wall
+        along += wall
         if self._doubled:  # The wire is slow here, so the sprite's blank margins are not sent.
             if vertical:
-                blit(across + 1, place, pitch - 2, length, pixels, skip * pitch + 1, pitch)
+                blit(across + 1, along, pitch - 2, length, pixels, skip * pitch + 1, pitch)
             else:
-                blit(place, across + 1, length, pitch - 2, pixels, skip + pitch, pitch)
+                blit(along, across + 1, length, pitch - 2, pixels, skip + pitch, pitch)
             return
         strip = pixels if length == pitch else self._strips[length]
         if vertical:
             if length != pitch:
                 crop(strip, pixels, skip * pitch, length * pitch, length * pitch, 1)  # type: ignore[arg-type]
-            blit(across, place, pitch, length, strip)
+            blit(across, along, pitch, length, strip)
         else:
             if length != pitch:
                 crop(strip, pixels, skip, pitch, length, pitch)  # type: ignore[arg-type]
-            blit(place, across, length, pitch, strip)
+            blit(along, across, length, pitch, strip)
 
     def begin_pop(self, newest: int | None) -> int:
-        """Note the merges and the new tile, and return the highest merge's exponent, or 0."""
+        """Find the merges and the new tile, and return the highest merge's exponent, or 0."""
         cells, before, paths = self._board.cells, self._before, self._board.paths
         self._draw_missing_sprites(self._board.cells)
         self._newest = newest

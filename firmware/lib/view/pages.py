@@ -123,8 +123,8 @@ class Pages:
             rounded(canvas, 2, 0, width - 4, height, theme.accent)
         first, *others = words.split("\t")
         if style == LOGO:
-            for place, digit in enumerate(first):
-                fill, left = theme.fill(_LOGO_TILES[place]), _MARGIN + (_LOGO_SIDE + 1) * place
+            for index, digit in enumerate(first):
+                fill, left = theme.fill(_LOGO_TILES[index]), _MARGIN + (_LOGO_SIDE + 1) * index
                 rounded(canvas, left, top - 3, _LOGO_SIDE, _LOGO_SIDE, fill)
                 text(canvas, digit, left + _LOGO_SIDE // 2, top - 1, ink_on(fill))
         elif others:

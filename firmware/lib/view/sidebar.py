@@ -1,4 +1,4 @@
-"""The strip beside the board: figures, a short note, and what A and B do."""
+"""The strip beside the board: figures, a short notice, and what A and B do."""
 
 from game.modes import RULES
 from languages import is_tall, tr
@@ -19,11 +19,11 @@ _WIDTH = const(35)
 _CENTRE = const(17)
 _ACTION_LEFT = const(11)  # Where the word beside a button begins. A tall one needs a pixel more.
 _HEIGHT = const(120)
-# From the top: SCORE, the score, the gain, BEST, the best, MOVES, the moves, the note, A and B.
-# Tall headings leave the gain no row, so it goes in the note's place.
+# From the top: SCORE, the score, the gain, BEST, the best, MOVES, the moves, the notice, A and B.
+# Tall headings leave the gain no row, so it is shown as a notice.
 _SHORT_LAYOUT = const((0, 12, 25, 33, 45, 53, 65, 73, 96, 107))
 _TALL_LAYOUT = const((2, 14, 0, 28, 41, 50, 63, 71, 95, 107))
-_NOTE_HEIGHT = const(23)
+_NOTICE_HEIGHT = const(23)
 
 FIRST_CHEER = const(3)  # The exponent of the first tile that is cheered.
 
@@ -34,7 +34,7 @@ if __debug__:  # The build checks words against these widths. A SAMD51 is spared
 class Sidebar:
     """Draws only what differs from what is on the panel.
 
-    `gain`, `cheer` (a tile's exponent) and `hint` (a direction) are short-lived notes.
+    `gain`, `cheer` (a tile's exponent) and `hint` (a direction) are short-lived notices.
     Set them, and then call `show`.
     """
 
@@ -46,8 +46,8 @@ class Sidebar:
         self.gain = self.cheer = 0
         self.hint: int | None = None
 
-    def clear_notes(self) -> None:
-        """Leave the notes out of the next `show`."""
+    def clear_notices(self) -> None:
+        """Leave the notices out of the next `show`."""
         self.gain = self.cheer = 0
         self.hint = None
 
@@ -60,7 +60,7 @@ class Sidebar:
         self._layout = _TALL_LAYOUT if is_tall() else _SHORT_LAYOUT
 
     def show(self, game: "Game", status: str, a_does: str, b_does: str) -> None:
-        """Bring the strip up to date. `status` is shown when there is no other note.
+        """Bring the strip up to date. `status` is shown when there is no other notice.
 
         It and what the buttons do are keys for `tr`, or empty.
         """
@@ -68,9 +68,9 @@ class Sidebar:
         scene.game, scene.theme, scene.captions = game, theme, (status, a_does, b_does)
         scene.gain, scene.hint = self.gain, self.hint
         heading_y, score_y, gain_y, best_heading_y, best_y = self._layout[:5]
-        moves_heading_y, moves_y, note_y, a_y, b_y = self._layout[5:]
+        moves_heading_y, moves_y, notice_y, a_y, b_y = self._layout[5:]
         gain = "+" + shorten(self.gain, 6) if self.gain else ""
-        rules = game.mode.rules
+        rules = "" if game.mode.rules is RULES[0] else game.mode.rules.name
         self._heading(heading_y, "side_score", "*" if game.aided else "")
         self._score(score_y, game.board.score)
         if gain_y:
@@ -79,7 +79,7 @@ class Sidebar:
         self._figure(best_y, shorten(game.best(), 7), theme.accent)
         self._heading(moves_heading_y, "side_moves")
         self._figure(moves_y, shorten(game.moves, 7), theme.ink)
-        self._note(note_y, status, "" if gain_y else gain, "" if rules is RULES[0] else rules.name)
+        self._notice(notice_y, status, "" if gain_y else gain, rules)
         self._key(a_y, "A", a_does)
         self._key(b_y, "B", b_does)
 
@@ -102,17 +102,18 @@ class Sidebar:
             text(canvas, figure, _CENTRE, 0, ink)
             self._send(y)
 
-    def _note(self, y: int, status: str, gain: str, rules: str) -> None:
+    def _notice(self, y: int, status: str, gain: str, rules: str) -> None:
         """Show the first that there is of the hint, the cheer, and these three."""
         theme = self._painter.theme
-        if canvas := self._field(y, _NOTE_HEIGHT, (self.hint, self.cheer, status or gain or rules)):
+        content = (self.hint, self.cheer, status or gain or rules)
+        if canvas := self._field(y, _NOTICE_HEIGHT, content):
             if self.hint is not None:
                 _arrow(canvas, self.hint, theme.accent)
             elif self.cheer:
                 fill = theme.fill(self.cheer)
                 cheers = tr("cheers").split()
                 word = cheers[min(self.cheer - FIRST_CHEER, len(cheers) - 1)]
-                rounded(canvas, 0, 0, _WIDTH - 1, _NOTE_HEIGHT, fill)
+                rounded(canvas, 0, 0, _WIDTH - 1, _NOTICE_HEIGHT, fill)
                 text(canvas, shorten(1 << self.cheer, 6), _CENTRE, 2, ink_on(fill))
                 text(canvas, word, _CENTRE, 12, ink_on(fill))
             elif status:

@@ -9,7 +9,7 @@ from view.latin_font import TEXT_LATIN, TINY_LATIN
 _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     Sheet = tuple[int, bytes, bytes, bytes]  # As `view.font` describes.
-    Glyph = tuple[Sheet, int, int, int]  # Its sheet and its place there, its rise, and its width.
+    Glyph = tuple[Sheet, int, int, int]  # Its sheet and its index there, its rise, and its width.
 
 # Which part of a string is placed: these count the halves of its width that lie before that.
 START = const(0)

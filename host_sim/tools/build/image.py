@@ -56,13 +56,13 @@ def romfs(files: Mapping[str, bytes]) -> bytes:
 
     mpremote has a writer, but importing it ends the program if its path holds a `[`.
     """
-    records = _records({path: files[path] for path in sorted(files, key=_place)})
+    records = _records({path: files[path] for path in sorted(files, key=_sort_key)})
     length = _number(len(records))
     padding = b"\x80" * ((len(_ROMFS_MARK) + len(length) + len(records)) % 2)  # To an even size.
     return _ROMFS_MARK + padding + length + records
 
 
-def _place(path: str) -> tuple[int, bool]:
+def _sort_key(path: str) -> tuple[int, bool]:
     """Order the files. Those that share names compress better side by side, and data goes last."""
     top = path.partition("/")[0].removesuffix(".mpy")
     folder = _ORDER.index(top) if top in _ORDER else len(_ORDER)

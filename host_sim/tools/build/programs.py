@@ -25,7 +25,7 @@ def gather(paths: Sequence[Path], firmware: Firmware, most_bytes: int) -> Tree:
         if listed.count(name) > 1:
             raise Problem(f"Two of the programs are called {name}. Rename one, or leave it out.")
         for file in _files(program):
-            place = f"{FOLDER}/{file.relative_to(program.parent).as_posix()}"
+            board_path = f"{FOLDER}/{file.relative_to(program.parent).as_posix()}"
             is_compiled = program.is_dir() and _is_wanted_compiled(file)
             room = LARGEST_BYTES if is_compiled else most_bytes - sum(map(len, tree.values()))
             if file.stat().st_size > room:
@@ -34,11 +34,11 @@ def gather(paths: Sequence[Path], firmware: Firmware, most_bytes: int) -> Tree:
                     " board's filesystem. Leave out what the programs do not need."
                 )
             data = _checked(file, architecture)
-            sources[place] = data if file.suffix.lower() == ".py" else b""
+            sources[board_path] = data if file.suffix.lower() == ".py" else b""
             if is_compiled:  # The .mpy that is there may be older than its source.
-                data = compiler.compile_module(f"/{place}", data, architecture)
-                place = place.removesuffix(".py") + ".mpy"
-            tree[place] = data
+                data = compiler.compile_module(f"/{board_path}", data, architecture)
+                board_path = board_path.removesuffix(".py") + ".mpy"
+            tree[board_path] = data
     for path in paths:
         _check_imports(Program(path), sources, trial.stand_in(firmware.chip).power_on())
     for fault in languages.unreadable_names(listed):

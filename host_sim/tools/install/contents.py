@@ -47,7 +47,7 @@ class Contents:
         try:
             self.block_size, self.block_count = device.call("capacity")
         except BoardError as error:  # To answer, littlefs follows every pointer that it has.
-            self._note_damage(error)
+            self._record_damage(error)
             self.block_size, self.block_count = device.file_call("geometry")
         self._walk("")
         self.factory = _read_table(device, chip)
@@ -55,8 +55,8 @@ class Contents:
         if "board.json" in self.files:
             self.overrides = boardfile.read_plain(self.read("board.json"))
 
-    def _note_damage(self, error: BoardError) -> None:
-        """Note an error that shows the filesystem to be damaged, and raise any other."""
+    def _record_damage(self, error: BoardError) -> None:
+        """Record an error that shows the filesystem to be damaged, and raise any other."""
         if not _DAMAGE.search(error.report):
             raise error
         self.damaged = True
@@ -75,7 +75,7 @@ class Contents:
                     self.damaged = True
             except BoardError as error:
                 if not _NOT_FOUND.search(error.report):
-                    self._note_damage(error)
+                    self._record_damage(error)
                     self.unreadable.add(path)
                 elif name in self._list(folder):
                     if self._can_be_found(path):

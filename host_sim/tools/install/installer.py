@@ -209,7 +209,7 @@ def _back_up_removals(
 
 def _carry_out(device: Device, steps: plan.Plan, recovery: Recovery) -> None:
     def drafted(draft: str, path: str) -> None:
-        recovery.note_write(path, *device.file_call("stat", names.to_board(draft)))
+        recovery.record_write(path, *device.file_call("stat", names.to_board(draft)))
 
     if steps.afresh:
         print(

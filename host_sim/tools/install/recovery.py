@@ -112,7 +112,7 @@ class Recovery:
             self.images.append(survey.image)
         self.save()
 
-    def note_write(self, path: str, size: int, time: int) -> None:
+    def record_write(self, path: str, size: int, time: int) -> None:
         self.files[path].writes.append((size, time))
         self.save()
 
