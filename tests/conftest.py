@@ -142,5 +142,4 @@ def unix_board(micropython, lib, tmp_path, monkeypatch):
     # This processor's machine code is longer than the board's, and zopfli is slow.
     monkeypatch.setattr(image, "PARTS", [f"pack2048.{number:02}" for number in range(20)])
     monkeypatch.setattr("zopfli.zlib.compress", lambda data, **options: zlib.compress(data))
-    monkeypatch.setattr("host_sim.tools.build.room.BLOCK_COUNT", 60)
     return Board(micropython, tmp_path / "board")

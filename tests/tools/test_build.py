@@ -6,17 +6,8 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from host_sim.tools import build
-from host_sim.tools.build import room
 from support.builds import files_to_copy
-from support.fake_board import copy, littlefs
 from support.paths import ROOT
-
-
-@pytest.mark.parametrize("size", [0, 256, 257, 2048, 2049, 4092, 4093, 6132, 6133, 20000])
-def test_the_block_count_is_littlefs_own(size):
-    fs = littlefs()
-    copy(fs, "file", bytes(size))
-    assert fs.used_block_count == 2 + room.blocks(size, 2048)
 
 
 def names(folder):

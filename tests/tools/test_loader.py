@@ -224,7 +224,7 @@ def test_a_makers_module_is_built_and_its_traceback_has_file_and_function(board,
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text('"""Mine."""\n\ndef half(of):\n    return of // 0\n')
     (path.parent / f"._{path.name}").write_bytes(b"\0\5\x16\7")  # As macOS leaves them.
-    lines = board.copy().run(f"import {name}\n{name}.half(of=4)").lines
+    lines = board.copy().run(f"import hardware, {name}\n{name}.half(of=4)").lines
     assert f'"{path.relative_to(lib).as_posix()}"' in lines[-2]
     assert lines[-2].endswith("in half")
 

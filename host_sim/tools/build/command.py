@@ -29,11 +29,6 @@ def build(chip: str, board: BoardFile | None, out: Path, language: str | None) -
     print(f"Built {len(tree)} files, {sum(map(len, tree.values()))} bytes.")
     if chip == "samd":
         _print_room(whole)
-    if unlisted := [name for name in copied.top_level_names if f"lib/{name}.mpy" not in tree]:
-        print(
-            f"After this copy, import hardware before {', '.join(unlisted)}: /lib has no room to"
-            " list more modules. After `bundle` or `flash`, any order works."
-        )
     return others
 
 

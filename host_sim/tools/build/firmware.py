@@ -4,10 +4,10 @@ import ast
 import codecs
 import functools
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
-from host_sim.tools.build import compiler, copied, image, languages, room
+from host_sim.tools.build import compiler, copied, image, languages
 from host_sim.tools.build.image import Header
 
 Tree = dict[str, bytes]  # Contents by path, such as "lib/hardware.mpy".
@@ -19,7 +19,7 @@ FOLDER = "arcade2048"  # Where the modules are on a board.
 UPDATE = "update2048"  # Where `mpremote cp` brings them on an RP2040. It sorts after main.py.
 UPDATES_HEADER = f"{UPDATE}.hdr"
 LANGUAGE_FILE = "arcade2048.lang"  # It holds what --language asked for.
-STABLE_NAMES = ("board2048", "dpad", "hardware")
+TAUGHT_NAMES = ("board2048", "dpad", "hardware", "savedata", "screen")  # The manual teaches these.
 # The modules that write a packed copy's image, by their names on the board.
 _UNPACKER = {
     "_unpack": "loader/unpack.py",
@@ -38,7 +38,6 @@ _ONLY_FOR = {
     "hardware/rp2.py": "rp2",
     "store2048/savefile.py": "rp2",
 }
-_OWNERS_FILES = {"board.json": 600, "boot.py": 256}  # `mpremote cp` always has room beside these.
 
 
 @dataclass(frozen=True)
@@ -125,12 +124,12 @@ class Firmware:
         names = {path.split("/")[0] for path in self.contents if path.endswith(".mpy")}
         return sorted({name.removesuffix(".mpy") for name in names} - set(compiler.GAMES_PACKAGES))
 
-    def _loader_files(self) -> Tree:
+    def _loader_files(self, stubs: Iterable[str]) -> Tree:
         tree = {"main.py": _LAUNCHER}
         tree[LOADER] = self._compiled_for_loader("loader/mount.py", f"{FOLDER}/_pack.py")
         if self.chip == "rp2":
             tree[UPDATER] = self._compiled_for_loader("loader/update.py", f"{FOLDER}/_update.py")
-        return tree | {f"lib/{name}.mpy": stub() for name in self.top_level_names}
+        return tree | {f"lib/{name}.mpy": stub() for name in stubs}
 
     def _folder(self, name: str) -> Tree:
         contents = self.contents | {"BUILD": bytes(self.header)}
@@ -138,22 +137,20 @@ class Firmware:
 
     def files(self) -> Tree:
         """Return what `bundle` and `flash` install. A SAMD51 needs `image` in its flash too."""
-        tree = self._loader_files() | {image.HEADER_FILE: bytes(self.header)}
+        tree = self._loader_files(self.top_level_names) | {image.HEADER_FILE: bytes(self.header)}
         return in_copying_order(tree | (self._folder(FOLDER) if self.chip == "rp2" else {}))
 
     def files_to_copy(self) -> Tree:
         """Return what `mpremote cp` installs, on a blank board or over an earlier copy."""
         if self.chip == "rp2":
             update = self._folder(UPDATE) | {UPDATES_HEADER: bytes(self.header)}
-            return in_copying_order(self._loader_files() | update)
+            return in_copying_order(self._loader_files(self.top_level_names) | update)
         header = self.header.with_packed_copy(self.unpacker, self.packed)
-        tree = self._loader_files() | image.split(self.packed) | {image.HEADER_FILE: bytes(header)}
-        for name in reversed(self.top_level_names):  # Too many stubs would take /lib more blocks.
-            sizes = {path: len(data) for path, data in tree.items()} | _OWNERS_FILES
-            sizes |= dict.fromkeys(image.PARTS, image.PART_BYTES)
-            if room.blocks_to_update(sizes) > room.BLOCK_COUNT and name not in STABLE_NAMES:
-                del tree[f"lib/{name}.mpy"]
-        return in_copying_order(tree)
+        # With a stub for each of a maker's modules too, /lib might need blocks that the copy takes.
+        tree = self._loader_files(name for name in self.top_level_names if name in TAUGHT_NAMES)
+        return in_copying_order(
+            tree | image.split(self.packed) | {image.HEADER_FILE: bytes(header)}
+        )
 
 
 def _without_comments(source: bytes) -> bytes:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from host_sim.problem import Problem
 from host_sim.tools.board import names
 from host_sim.tools.board.device import BoardError, Device
-from host_sim.tools.build import room
+from host_sim.tools.build import stock
 from host_sim.wiring import boardfile, cf2
 
 _PAGE = 32  # Names to a listing, so that a large folder cannot fill the heap.
@@ -118,7 +118,8 @@ class Contents:
     def image(self) -> bytes | None:
         """The filesystem's blocks, if it is the small one in a SAMD51's own flash."""
         size, count = self.block_size, self.block_count
-        if (self.chip, size) != ("samd", room.BLOCK_BYTES) or count > _MOST_BLOCKS_TO_FETCH:
+        is_stock = (self.chip, size) == ("samd", stock.LAYOUTS["samd"].block_bytes)
+        if not is_stock or count > _MOST_BLOCKS_TO_FETCH:
             return None
         call = self._device.file_call
         if call("geometry") != (size, count):

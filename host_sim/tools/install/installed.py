@@ -11,7 +11,7 @@ from host_sim.tools import build
 from host_sim.tools.board import names
 from host_sim.tools.board.device import Device
 from host_sim.tools.build import trees
-from host_sim.tools.build.firmware import STABLE_NAMES, UPDATE, UPDATES_HEADER
+from host_sim.tools.build.firmware import TAUGHT_NAMES, UPDATE, UPDATES_HEADER
 from host_sim.tools.build.image import HEADER_FILE, PART_BYTES, PARTS, Header
 from host_sim.tools.install.contents import Contents
 
@@ -39,10 +39,10 @@ class Installed:
         tree = self.firmware.files_to_copy() if self.is_waiting else self.firmware.files()
         if self.header and self.is_this_build and not self.is_waiting:
             tree[HEADER_FILE] = bytes(self.header)
-        # After `mpremote cp`, a module whose name is not a stable one may have no stub.
-        optional = set(self.firmware.top_level_names) - set(STABLE_NAMES)
-        absent = {f"lib/{name}.mpy" for name in optional} - set(self._contents.files)
-        return {path: tree[path] for path in tree if path not in absent}
+        if self.is_a_copy:  # It has no stubs for a maker's modules.
+            for name in set(self.firmware.top_level_names) - set(TAUGHT_NAMES):
+                del tree[f"lib/{name}.mpy"]
+        return tree
 
     @functools.cached_property
     def has_packed_copy(self) -> bool:

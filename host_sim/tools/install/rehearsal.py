@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Mapping
 
 from littlefs import LittleFSError
 
-from host_sim.tools.build import room
 from host_sim.tools.build.filesystem import littlefs, stored_name, write
 from host_sim.tools.install import leftovers
 
@@ -87,7 +86,7 @@ class Rehearsal:
 
 def blocks_for(sizes: Mapping[str, int], folders: set[str], block_size: int) -> int:
     """Return the blocks that these files and folders take in a new, roomy filesystem."""
-    ample = 4 + 2 * len(folders) + sum(2 + room.blocks(size, block_size) for size in sizes.values())
+    ample = 4 + 2 * len(folders) + sum(3 + 2 * size // block_size for size in sizes.values())
     rehearsal = Rehearsal(block_size, ample)
     rehearsal.fill(sizes, folders)
     return rehearsal.blocks_used
