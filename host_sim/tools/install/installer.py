@@ -166,43 +166,45 @@ def _update(
     if before.damaged and not before.image:
         raise Problem(damaged(device, before))
     found = {path: before.read(path) for path in sorted(before.theirs(ours))}
-    to_delete = set(before.stale(ours)) | losses.undeleted
-    staying = {path: found[path] for path in found if path not in to_delete and path not in ours}
-    others = {path: data for path, data in (staying | losses.files).items() if path not in pins}
-    user_files = pins | others  # The pin map is written first, since the game needs it.
-    folders = (before.folders - to_delete) | losses.folders | names.all_parents(user_files)
-    must_format = before.damaged or bool(losses.undeleted or set(losses.files) & set(before.files))
-    steps = plan.choose(before, ours, user_files, folders, to_delete, must_format)
+    goal = _goal(before, ours, pins, found, losses)
+    steps = plan.choose(before, goal, must_format=before.damaged or losses.shows_damage(before))
     if not steps:
-        raise Problem(_no_room(device, before, user_files, recovery if losses.files else None))
-
-    backup.keep_all(before.board_id, found | losses.files, before.folders | folders)
-    for path in sorted(set(found) & set(losses.files)):
-        backup.keep_one(path, found.pop(path), "the damaged", ".damaged")
-    _back_up_removals(before, ours, found, user_files, to_delete)
-    recovery.begin(before, user_files, folders, losses, steps.afresh)
+        raise Problem(_no_room(device, before, goal.theirs, recovery if losses.files else None))
+    _back_up(before, goal, found, losses)
+    recovery.begin(before, goal.theirs, goal.folders, losses, steps.afresh)
     with _resumable():
         _carry_out(device, steps, recovery)
         after = Survey(device, before.chip)
-    if wrong := after.changed(user_files | ours):
+    if wrong := after.changed(goal.theirs | ours):
         raise Problem(f"{names.listed(wrong)} did not arrive whole. Run the same command again.")
     if restored := sorted({*losses.files, *losses.folders} - {"lib"}):
         print(f"Restored what the unfinished install lost: {names.listed(restored)}.")
     return after, len(steps.ours) + len(set(pins) & set(steps.theirs))
 
 
-def _back_up_removals(
-    before: Survey, ours: build.Tree, found: build.Tree, user_files: build.Tree, to_delete: set[str]
-) -> None:
-    """Name all that will leave the board. Files near the top also get a copy outside the zip."""
-    junk_files = leftovers.litter(to_delete)
-    for path, data in found.items():
-        if user_files.get(path) != data and path not in junk_files and path.count("/") < 2:
+def _goal(
+    before: Survey, ours: build.Tree, pins: build.Tree, found: build.Tree, losses: Losses
+) -> plan.Goal:
+    """The owner's files that were `found` stay, and those that a cut has lost come back."""
+    to_delete = set(before.stale(ours)) | losses.undeleted
+    staying = {path: found[path] for path in found if path not in to_delete and path not in ours}
+    theirs = pins | staying | losses.files | pins  # A new pin map is written first, and prevails.
+    folders = (before.folders - to_delete) | losses.folders | names.all_parents(theirs)
+    return plan.Goal(ours, theirs, folders, to_delete)
+
+
+def _back_up(before: Survey, goal: plan.Goal, found: build.Tree, losses: Losses) -> None:
+    """Keep all of the owner's files in a zip, and name all that will leave the board."""
+    backup.keep_all(before.board_id, found | losses.files, before.folders | goal.folders)
+    litter = leftovers.litter(goal.to_delete)
+    for path, data in found.items():  # One that is replaced gets a copy outside the zip too.
+        if path in losses.files:
+            backup.keep_one(path, data, "the damaged", ".damaged")
+        elif goal.theirs.get(path) != data and path not in litter and path.count("/") < 2:
             backup.keep_one(path, data)
-    outermost = {path for path in to_delete if not names.parents(path) & to_delete}
-    if outermost:
+    if outermost := {path for path in goal.to_delete if not names.parents(path) & goal.to_delete}:
         print(f"Clearing {names.listed(sorted(outermost))}.")
-    if before.image and (unreadable := sorted(before.unreadable - set(user_files) - set(ours))):
+    if before.image and (unreadable := sorted(before.unreadable - {*goal.theirs, *goal.ours})):
         print(f"Damaged beyond reading: {names.listed(unreadable)}.")
         backup.keep_one("filesystem.bin", before.image)
 

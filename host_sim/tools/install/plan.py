@@ -72,38 +72,32 @@ class Plan:
             return False
 
 
-def _in_place(
-    survey: Survey, game: build.Tree, user_files: build.Tree, folders: set[str], to_delete: set[str]
-) -> Plan:
-    """Return the fewest steps that leave the board with these files and folders."""
-    changed = survey.changed(game)
-    outdated = set(changed) & set(survey.files)
-    return Plan(
-        afresh=False,
-        removals=sorted(to_delete | outdated, reverse=True),
-        folders=sorted(folders - survey.folders),
-        theirs={path: user_files[path] for path in survey.changed(user_files)},
-        ours={path: game[path] for path in changed},
-    )
+@dataclass(frozen=True)
+class Goal:
+    """What the board must hold when the install ends, and what must be gone by then."""
+
+    ours: build.Tree
+    theirs: build.Tree
+    folders: set[str]  # Those that are the owner's, or that hold the owner's files.
+    to_delete: set[str]
 
 
-def choose(
-    survey: Survey,
-    game: build.Tree,
-    theirs: build.Tree,
-    folders: set[str],
-    doomed: set[str],
-    damaged: bool,
-) -> Plan | None:
+def choose(survey: Survey, goal: Goal, must_format: bool) -> Plan | None:
     """Return a plan that is known to work, or None if there is no room.
 
-    `theirs` and `folders` are the owner's, which must stay, and `doomed` is what to delete.
-    Only a format mends a damaged filesystem, or joins up folders that have split.
+    It makes the fewest changes, unless they do not fit. A format then joins up split folders.
     """
-    folders = folders | names.all_parents(game)
-    fewest = _in_place(survey, game, theirs, folders, doomed)
+    folders = goal.folders | names.all_parents(goal.ours)
+    changed = survey.changed(goal.ours)
+    fewest = Plan(
+        afresh=False,
+        removals=sorted(goal.to_delete | (set(changed) & set(survey.files)), reverse=True),
+        folders=sorted(folders - survey.folders),
+        theirs={path: goal.theirs[path] for path in survey.changed(goal.theirs)},
+        ours={path: goal.ours[path] for path in changed},
+    )
     plans = [fewest]
     if survey.image:
-        afresh = Plan(True, [], sorted(folders), theirs, game)
-        plans = [afresh] if damaged else [fewest, afresh]
+        afresh = Plan(True, [], sorted(folders), goal.theirs, goal.ours)
+        plans = [afresh] if must_format else [fewest, afresh]
     return next((plan for plan in plans if plan.works_on(survey)), None)

@@ -40,6 +40,10 @@ class Losses:
     undeleted: set[str] = field(default_factory=set)  # Deleted files that a cut has brought back.
     changed: list[str] = field(default_factory=list)  # Edited by the owner since, so left alone.
 
+    def shows_damage(self, survey: Survey) -> bool:
+        """Return whether a file was garbled or brought back, after which only a format is safe."""
+        return bool(self.undeleted or set(self.files) & set(survey.files))
+
 
 @dataclass
 class Recovery:
