@@ -8,6 +8,7 @@ import itertools
 import random
 import struct
 import sys
+import traceback
 from types import SimpleNamespace
 
 import serial
@@ -221,6 +222,8 @@ class FakeBoard:
             complaint = f"OSError: {-error.code}"
         except OSError as error:
             complaint = f"OSError: {error.errno}"
+        except ValueError:
+            complaint = traceback.format_exc()
         except (MemoryError, ImportError) as error:
             complaint = f"{type(error).__name__}: {error}"
         if getattr(self.flash, "at_cut", None):

@@ -45,17 +45,22 @@ def close() -> None:
         latest.buzzer.close()
 
 
-def build(keep_picture: bool = False) -> Handheld | None:
-    """Return this handheld's drivers, or print what is wrong with its wiring and return None.
+def open_drivers(keep_picture: bool = False) -> Handheld:
+    """Return this handheld's drivers. Raises ValueError if its wiring is unknown or impossible.
 
     They take the place of any that were built before. With `keep_picture`, a panel that is lit
     stays as it is until it is drawn on.
     """
     global latest
     close()  # The port loses a DMA channel if an open DAC is opened again.
+    latest = Handheld(find_table(), keep_picture)
+    return latest
+
+
+def build(keep_picture: bool = False) -> Handheld | None:
+    """Return the drivers as `open_drivers` does, or else print what is wrong and return None."""
     try:
-        latest = Handheld(find_table(), keep_picture)
+        return open_drivers(keep_picture)
     except ValueError as error:
         print("arcade2048:", error, REMEDY)
         return None
-    return latest

@@ -2,7 +2,6 @@
 
 import statistics
 
-from host_sim.problem import Problem
 from host_sim.tools.board.device import Device
 from host_sim.tools.install.survey import survey_installed
 
@@ -15,8 +14,6 @@ def bench(device: Device) -> None:
     device.restart()
     device.load("bench")
     results = device.call("measure", timeout_s=_TIMEOUT_S)
-    if not results:
-        raise Problem("The game cannot start on this board. `arcade2048 doctor` says why.")
     size = results["size"][0]
     timings = {
         "frame": "Slide frame, 12 tiles",

@@ -93,9 +93,7 @@ def _saves(running: "App", results: "Results") -> None:
 
 def measure() -> "Results":
     """Return lists of microseconds, or of bytes, by name."""
-    handheld = hardware.build()
-    if not handheld:
-        return {}
+    handheld = hardware.open_drivers()
     try:
         running = load(handheld)
         results: Results = {"frame": [], "move": [], "hint": [], "save": [], "allocated": [0]}

@@ -1,23 +1,17 @@
 """Sent to the board to start the game as main.py does, short of playing, which would save."""
 
-import builtins
-
 import hardware
 from app.start import load
 
 
 def start() -> str | None:
-    """Return what the game says if it rejects the wiring. Any other failure is raised."""
-    said: list[object] = []
-    plain, builtins.print = print, lambda *words: said.extend(words)  # type: ignore[assignment]
+    """Return what is wrong with the wiring, if anything is. Any other failure is raised."""
     try:
-        handheld = hardware.build()
-    finally:
-        builtins.print = plain
-    if not handheld:
-        return " ".join(map(str, said))
+        handheld = hardware.open_drivers()
+    except ValueError as error:
+        return f"{error}{hardware.pinmap.REMEDY}"
     try:
         load(handheld)
     finally:
-        handheld.buzzer.close()
+        hardware.close()
     return None
