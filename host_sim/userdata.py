@@ -18,6 +18,15 @@ def read_text(path: Path) -> str:
         raise Problem(f"{path} must be saved as UTF-8.") from None
 
 
+def is_litter(name: str) -> bool:
+    """Return whether a file or folder is hidden, or is left by an editor, Python or a desktop."""
+    return (
+        name.startswith((".", "#"))
+        or name.endswith(("~", ".swp", ".bak", ".orig", ".pyc"))
+        or name.lower() in ("__pycache__", "desktop.ini", "thumbs.db")
+    )
+
+
 def folder() -> Path:
     """Return the data folder: `ARCADE2048_DATA` if that is set, else the platform's own."""
     if chosen := os.environ.get("ARCADE2048_DATA"):

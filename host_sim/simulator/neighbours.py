@@ -5,6 +5,7 @@ from pathlib import Path
 
 from host_sim.models.files import Files
 from host_sim.program import LARGEST_BYTES
+from host_sim.userdata import is_litter
 
 _MOST_LISTED = 256
 
@@ -46,6 +47,5 @@ class Neighbours:
         with contextlib.suppress(OSError):
             for entry in sorted(laptop.iterdir()):
                 path = f"{board}/{entry.name}"
-                is_litter = entry.name.startswith(".") or entry.name == "__pycache__"
-                if not is_litter and path not in self._files.contents:
+                if not is_litter(entry.name) and path not in self._files.contents:
                     self._waiting[path] = entry

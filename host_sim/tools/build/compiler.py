@@ -10,23 +10,14 @@ from pathlib import Path
 
 from host_sim.models.seam import firmware_folder
 from host_sim.problem import Problem
+from host_sim.userdata import is_litter
 
-_EDITORS_BACKUPS = ("~", ".swp", ".bak", ".orig", ".pyc")
 # These are the game's alone. No program imports them, so they need no stubs.
 GAMES_PACKAGES = ("app", "game", "hint", "languages", "launcher2048", "saves", "store2048", "view")
 
 
 def library() -> Path:
     return Path(firmware_folder(), "lib")
-
-
-def is_litter(name: str) -> bool:
-    """Return whether a file or folder is hidden, or is left by an editor, Python or a desktop."""
-    return (
-        name.startswith((".", "#"))
-        or name.endswith(_EDITORS_BACKUPS)
-        or name.lower() in ("__pycache__", "desktop.ini", "thumbs.db")
-    )
 
 
 def source_files() -> dict[str, bytes]:

@@ -66,7 +66,7 @@ def _files(path: Path) -> Iterator[Path]:
         return
     for entry in sorted(path.iterdir()):
         has_source = entry.suffix == ".mpy" and entry.with_suffix(".py").is_file()
-        if not (has_source or compiler.is_litter(entry.name)):
+        if not (has_source or userdata.is_litter(entry.name)):
             yield from _files(entry)
 
 

@@ -13,7 +13,10 @@ DRAFT = ".arcade2048.part"  # A file of the owner's has this name until all of i
 
 
 def litter(paths: Set[str]) -> set[str]:
-    """Return the junk that macOS, CPython and a cut install leave, which no board can use."""
+    """Return the junk that macOS, CPython and a cut install leave. `flash` deletes all of it.
+
+    So this is far narrower than `userdata.is_litter`, whose files are only left out of a build.
+    """
     return {
         path
         for path in paths
