@@ -23,14 +23,11 @@ _MISLEADING_TO_PIP = {
     *(f"PIP_{name}" for name in ("NO_DEPS", "PREFIX", "PYTHON", "ROOT", "TARGET", "USER")),
     "PYTHONPATH",
 }
-# Modules that lead to the project's own, by their places in site-packages.
+# Small modules for site-packages, which lead to the project's own.
 _LINKS = {
     "host_sim/__init__.py": f"__path__ = [{str(ROOT / 'host_sim')!a}]\n",
-    "board2048.py": (
-        f"__file__ = {str(ROOT / 'firmware' / 'lib' / 'board2048.py')!a}\n"
-        "with open(__file__, 'rb') as _source:\n"
-        "    exec(compile(_source.read(), __file__, 'exec'))\n"
-    ),
+    "arcade2048_lib/__init__.py": f"__path__ = [{str(ROOT / 'firmware' / 'lib')!a}]\n",
+    "board2048.py": "from arcade2048_lib.board2048 import *\n",
 }
 
 
