@@ -27,7 +27,7 @@ _MACHINE_LACKS = (
     " Timer UART USBDevice WDT WDT_RESET bitstream bootloader deepsleep dht_readinto mem8"
     " mem_backup time_pulse_us unique_id"
 )
-_OS_LACKS = "VfsFat VfsLfs2 dupterm mount statvfs sync umount"
+OS_LACKS = "VfsFat VfsLfs2 dupterm mount statvfs umount"
 _MICROPYTHON_LACKS = "RingIO asm_thumb kbd_intr mem_info opt_level qstr_info schedule stack_use"
 _LACKING_MODULES = "_thread cryptolib dht ds18x20 neopixel onewire rp2 samd select"
 
@@ -139,7 +139,7 @@ def _os(handheld: "Any") -> StandIn:
     calls = ("chdir", "getcwd", "ilistdir", "mkdir", "remove", "rename", "stat")
     names = {name: getattr(files, name) for name in calls}
     names.update(listdir=listdir, rmdir=files.remove, unlink=files.remove, urandom=handheld.urandom)
-    return BoardModule("os", _OS_LACKS, os, **names)
+    return BoardModule("os", OS_LACKS, os, sync=lambda: None, **names)
 
 
 def open_file(handheld: "Any", path: str, mode: str = "r") -> "Any":

@@ -14,6 +14,7 @@ from typing import Any
 
 from host_sim.models import BoardModule, NotSimulated, StandIn
 from host_sim.models.handheld import Handheld
+from host_sim.models.modules import OS_LACKS
 from host_sim.shims import asyncio, containers, deflate, framebuf, json, streams, struct, time
 from host_sim.shims.pointers import RAM, AddressSpace
 from host_sim.simulator import tracebacks
@@ -48,8 +49,7 @@ _BUILT_INS = (
 )
 _RANDOM = "choice getrandbits randint random randrange seed uniform"
 _TIME = "sleep ticks_add ticks_cpu ticks_diff ticks_ms ticks_us"
-_OS = "chdir getcwd ilistdir listdir mkdir remove rename rmdir stat unlink urandom"
-_OS_LACKS = "VfsFat VfsLfs2 dupterm mount statvfs umount"
+_OS = "chdir getcwd ilistdir listdir mkdir remove rename rmdir stat sync unlink urandom"
 _SYS = "byteorder exit maxsize stderr stdout version version_info"
 _ASYNCIO = "CancelledError Event Lock Task TimeoutError current_task wait_for"
 _ASYNCIO_LACKS = "Loop ThreadSafeFlag StreamReader StreamWriter open_connection start_server"
@@ -88,7 +88,7 @@ def modules(
         vfs=_vfs(handheld, stand_ins["vfs"]),
         # These two pass nothing on to CPython's, which could reach the laptop's files.
         io=StandIn(None, open=board_open, IOBase=streams.IOBase, **_names(io, "BytesIO StringIO")),
-        os=BoardModule("os", _OS_LACKS, sep="/", sync=lambda: None, **_names(stand_ins["os"], _OS)),
+        os=BoardModule("os", OS_LACKS, sep="/", **_names(stand_ins["os"], _OS)),
     )
     if handheld.chip == "samd":
         found["samd"] = BoardModule("samd", "*", Flash=lambda: StandIn(readblocks=None))

@@ -59,6 +59,10 @@ class Uf2:
             address += PAYLOAD
         return b"".join(pieces)[start % PAYLOAD :][:most]
 
+    def joined(self) -> bytes:
+        """Return all of the payloads end to end, whatever gaps lie between them."""
+        return b"".join(data for _, data in sorted(self.memory.items()))
+
     def wiring(self) -> tuple[str, cf2.Table]:
         """Return the chip, and the CF2 table that a board with this flash would find, if any."""
         chip = self.chip()
@@ -103,7 +107,7 @@ class Uf2:
             or start not in self.memory
         ):
             raise Problem(f"{self.name} is not a program for the {cf2.CHIPS[chip]}.")
-        if b"MicroPython" not in b"".join(data for _, data in sorted(self.memory.items())):
+        if b"MicroPython" not in self.joined():
             raise Problem(f"{self.name} is not MicroPython.")
         stack_top = int.from_bytes(self.memory[start][:4], "little")
         if chip == "samd" and stack_top > _SAMD51X19_RAM_END and not large_chip:

@@ -194,7 +194,7 @@ class Owner:
         monkeypatch.setattr("builtins.input", self._answer)
 
     def _notice(self, code):
-        if "'press'" in code:
+        if "repr(press(" in code:
             self._next = next(self._buttons)
 
     def _fingers(self):

@@ -54,7 +54,8 @@ def find_port() -> str:
         raise Problem(f"Several boards are plugged in: {', '.join(ports)}. Pick one with --port.")
     if ports:
         return ports[0]
-    if found := drives.find():
+    found, _ = drives.look()
+    if found:
         raise Problem(drives.download_advice(found[0]))
     raise Problem(
         "No board found. Plug it in with a USB cable that carries data, and switch it on."
@@ -113,26 +114,21 @@ class Device:
         return str(self._transport.boot_output).replace("\r", "")
 
     @contextlib.contextmanager
-    def _talking(self) -> Iterator[None]:
+    def link(self) -> Iterator[Link]:
+        """Give the link to the board. Within this, a failure of it gets its remedy."""
         try:
-            yield
+            yield self._transport
         except _LINK_ERRORS:
             raise Problem(
                 f"The board stopped answering. {_OTHER_PROGRAM} Check the cable and the power"
                 " switch too, then run the same command again."
             ) from None
 
-    @contextlib.contextmanager
-    def link(self) -> Iterator[Link]:
-        """Give the link itself, for what needs more than calls. Its failures get their remedy."""
-        with self._talking():
-            yield self._transport
-
     def restart(self) -> None:
         """Stop whatever is running, and start from a clean interpreter."""
         self._has_file_calls = False
-        with self._talking():
-            self._transport.enter_raw_repl()
+        with self.link() as link:
+            link.enter_raw_repl()
 
     def load(self, program: str) -> None:
         """Define the functions of one of the programs in `onboard`. Nothing is stored."""
@@ -145,9 +141,9 @@ class Device:
         return self._evaluate(f"{function}(*{arguments!a})", timeout_s=timeout_s)
 
     def _evaluate(self, expression: str, first: str = "", timeout_s: int = _TIMEOUT_S) -> Any:
-        with self._talking():
+        with self.link() as link:
             code = f"{first}\n{_ANSWER.format(expression)}"
-            output, complaint = self._transport.exec_raw(code, timeout=timeout_s)
+            output, complaint = link.exec_raw(code, timeout=timeout_s)
         for length, text in re.findall(r"\x02(\d+) ([^\r\n]*)", output.decode(errors="replace")):
             if len(text) == int(length):
                 with contextlib.suppress(ValueError, SyntaxError):

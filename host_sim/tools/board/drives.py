@@ -43,15 +43,6 @@ class Drive:
         return "samd" if chips.FAMILIES["samd"] in named else None
 
 
-def at(path: Path) -> Drive | None:
-    """Return the bootloader drive that is mounted here, if one is."""
-    return next(iter(look([path])[0]), None)
-
-
-def find() -> list[Drive]:
-    return look()[0]
-
-
 def look(places: list[Path] | None = None) -> tuple[list[Drive], list[str]]:
     """Return the drives at these places, or at any FAT mount, and why some cannot be read."""
     found, complaints = [], []

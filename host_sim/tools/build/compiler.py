@@ -42,11 +42,6 @@ def source(path: str) -> bytes:
     return Path(firmware_folder(), path).read_bytes()
 
 
-def sources() -> dict[str, bytes]:
-    """Return every module's source by its path less ".py", such as "hardware/lcd" or "main"."""
-    return {path.removesuffix(".py"): data for path, data in files().items() if is_module(path)}
-
-
 def is_module(path: str) -> bool:
     """Return whether `import` can name a file. Any other is data."""
     if path.startswith("languages/"):  # One such as pt-BR is imported by a string.

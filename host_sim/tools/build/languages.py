@@ -129,8 +129,8 @@ def faults(view: Any, names: dict[str, str]) -> Iterator[str]:
     for name in sorted(set(names) - set(known)):  # With no entry, it is shown as it is.
         for fault in _faults_of("", name, name, place_of(name, every), text):
             yield f"The {names[name]} {name!r} {fault}."
-    sources = compiler.sources()
-    code = b"".join(sources[name] for name in sources if not name.startswith("languages/"))
+    files = compiler.files()
+    code = b"".join(files[path] for path in files if not path.startswith("languages/"))
     for key, words, english, name in _entries():
         # The name of a maker's own theme or setting is a key too.
         if english is None and not re.search(b"[\"']%s[\"']" % re.escape(key.encode()), code):

@@ -2,7 +2,7 @@
 
 import re
 import struct
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from host_sim.problem import Problem
 from host_sim.wiring import uf2
@@ -10,8 +10,7 @@ from host_sim.wiring.ports import DOWNLOADS, OLDEST, SUPPORTED, SUPPORTED_NAME, 
 from host_sim.wiring.uf2 import Uf2
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Where a build keeps things. The regions are ranges of addresses."""
 
     build: str
@@ -38,8 +37,7 @@ _VERSION = re.compile(rb"MicroPython(?: v|-)(\d{1,3})\.(\d{1,3})(?:\.\d{1,3})?(?
 _MACHINE = re.compile(rb"(?<=\0)(?:; )?([ -~]{1,60} with (?:SAM|RP2)\w{1,12})\0")
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(NamedTuple):
     """What a MicroPython file says of itself."""
 
     chip: str
@@ -61,7 +59,7 @@ def check_version(image: Uf2) -> tuple[tuple[int, int], str]:
 
     An older one would format the saves. A newer one's block size and .mpy format are not known.
     """
-    program = _program(image)
+    program = image.joined()
     banner = _VERSION.search(program)
     if not banner:
         raise Problem(f"{image.name} does not say which version of MicroPython it is.")
@@ -83,11 +81,7 @@ def check_version(image: Uf2) -> tuple[tuple[int, int], str]:
 def has_stock_layout(image: Uf2, chip: str) -> bool:
     """Return whether a file is MicroPython alone, and keeps things where `LAYOUTS` says."""
     layout = LAYOUTS[chip]
-    return max(image.memory) < layout.program_end and _declares(_program(image), layout)
-
-
-def _program(image: Uf2) -> bytes:
-    return b"".join(data for _, data in sorted(image.memory.items()))
+    return max(image.memory) < layout.program_end and _declares(image.joined(), layout)
 
 
 def _examine(image: Uf2, chip: str) -> Description:
@@ -96,7 +90,7 @@ def _examine(image: Uf2, chip: str) -> Description:
         raise Problem(f"{image.name} is a copy of a board's flash, as CURRENT.UF2 is.")
     image.check_is_micropython(chip, large_chip=True)
     version, description = check_version(image)
-    if not _declares(_program(image), layout):
+    if not _declares(image.joined(), layout):
         raise Problem(
             f"{image.name} is {description}, whose flash layout is not that of {layout.build}."
         )

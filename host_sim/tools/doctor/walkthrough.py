@@ -96,7 +96,7 @@ def _picture(device: Device, report: Report, table: cf2.Table) -> cf2.Table:
     fixes: cf2.Table = {}
     for _ in range(_TRIES):
         _begin(device, table | fixes)
-        device.call("check", "card")
+        device.call("card")
         if _yes("Is the picture exactly so?"):
             report.fact("Picture", "right, once corrected" if fixes else "right")
             return fixes
@@ -112,7 +112,7 @@ def _buttons(device: Device, report: Report, table: cf2.Table) -> cf2.Table:
     fixes: cf2.Table = {}
     for name, key in BUTTON_KEYS.items():
         print(f"Press {name.upper()} on the handheld.")
-        seen = device.call("check", "press", _PRESS_MS)
+        seen = device.call("press", _PRESS_MS)
         if seen is None:
             report.fault(f"{name.upper()} was not seen. Check {cf2.NAMES[key]} in docs/boards.md.")
         elif keys[seen] != key:
@@ -138,16 +138,16 @@ def walk_through(device: Device) -> bool:
     report.fact("Board", str(identity))
     fixes = _picture(device, report, table)
     fixes |= _buttons(device, report, table)
-    device.call("check", "buzz", (1047, 1319, 1568), 0)
+    device.call("buzz", (1047, 1319, 1568), 0)
     if not _yes("Did you hear three rising notes?"):
         report.fault("No sound. It needs MicroPython 1.29; then check PIN_SPEAKER_AMP's polarity.")
     if pin_of(table, _MOTOR) is None:
         report.fact("Motor", "none in the pin table")
     else:
-        device.call("check", "buzz", (), 400)
+        device.call("buzz", (), 400)
         if not _yes("Did the handheld vibrate?"):
             report.fault("No vibration. Try fresh batteries; then check PIN_VIBRATION.")
-    if device.call("check", "save"):
+    if device.call("save"):
         report.fact("Flash", "a test record was written and read back")
     else:
         report.fault(

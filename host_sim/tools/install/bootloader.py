@@ -194,5 +194,6 @@ def _copy(data: bytes, drive: Drive) -> None:
     except OSError as error:
         # The board restarts on its last block, often before the system has finished with it.
         time.sleep(_SETTLE_S)
-        if drives.at(drive.path):
+        still_there, _ = drives.look([drive.path])
+        if still_there:
             raise Problem(f"Cannot write to {drive}: {error.strerror}.") from None

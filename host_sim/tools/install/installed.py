@@ -69,7 +69,8 @@ def read_progress(device: Device, contents: Contents) -> Any:
     copy = Handheld({}, contents.chip)
     if contents.chip == "samd":
         image = b""
-        while piece := base64.b64decode(device.call("partition", len(image), BLOCK)):
+        device.load("spare")
+        while piece := base64.b64decode(device.call("spare_saves", len(image), BLOCK)):
             image += piece
         copy.flash = Flash(image) if image else None
     else:

@@ -36,6 +36,12 @@ def spare_partition() -> int:
         return 0
 
 
+def spare_saves(offset: int, size: int) -> bytes:
+    """Return part of the ROMFS partition in base 64, or nothing if the port has none."""
+    memory = memoryview(vfs.rom_ioctl(2, 0)) if spare_partition() else b""
+    return binascii.b2a_base64(bytes(memory[offset : offset + size]))
+
+
 def spare_crc(address: int, size: int) -> int:
     return int(binascii.crc32(bytearray_at(address, size)))
 

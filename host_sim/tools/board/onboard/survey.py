@@ -1,6 +1,5 @@
 """Sent to the board to look around. It needs nothing installed, and changes nothing."""
 
-import binascii
 import gc
 import os
 import struct
@@ -38,14 +37,3 @@ def reset_cause() -> int:
 def peek(address: int, size: int) -> bytes:
     words = range(address, address + size, 4)
     return b"".join([struct.pack("<I", machine.mem32[at] & 0xFFFFFFFF) for at in words])
-
-
-def partition(offset: int, size: int) -> bytes:
-    """Return part of the ROMFS partition in base 64, or nothing if the port has none."""
-    try:
-        import vfs
-
-        memory = memoryview(vfs.rom_ioctl(2, 0))
-    except (ImportError, AttributeError, TypeError):
-        return b""
-    return binascii.b2a_base64(bytes(memory[offset : offset + size]))
