@@ -141,7 +141,7 @@ def _flash(options: argparse.Namespace) -> bool:
     from host_sim.tools.install import bootloader, installer
 
     board, serial_port = _board(options), options.port
-    languages.refuse_crashes()  # Both come before the board is touched.
+    languages.refuse_crashes()  # Check the languages before the board is touched.
     languages.resolve(options.language or "en")
     if options.uf2:
         serial_port = bootloader.install_micropython(options.uf2, options.drive, serial_port, board)

@@ -1,7 +1,7 @@
 """A safe place for a program's few small values, such as its best score.
 
-Each program has one setting in the game's profile, which the game keeps as it does any other that
-it does not know. So the values have the guarantees of the game's own saves (docs/saves.md).
+A program's values are stored as one setting in the game's profile. The game saves back any setting
+that it does not know, so the values have the guarantees of its own saves (docs/saves.md).
 """
 
 import json
@@ -16,14 +16,14 @@ _TYPE_CHECKING = const(False)
 if _TYPE_CHECKING:
     from typing import Any
 
-_MOST_BYTES = const(240)  # For one program's name and values. A piece's length is one byte.
+_MOST_BYTES = const(240)  # For a program's name and values. A setting's length must fit a byte.
 _NOT_JSON = const(
     "a value is None, True, False, a finite number, a string, a list or a dict with string keys"
 )
 
 
 class _Saved:
-    """What is saved now. `by_key` has the values of one program, or else of the running one."""
+    """The saves as they are now. `by_key` has a named program's values, or the running one's."""
 
     def __init__(self, program: str | None = None) -> None:
         handheld = hardware.latest or hardware.build()
@@ -35,7 +35,7 @@ class _Saved:
         self._entries: dict[int, bytes] = {}
         self._store.load(PROFILE, self._read)
         self._store.load(GAME, lambda version, data: None)  # A store keeps only what was loaded.
-        if program is None:  # The launcher gives its name. One that is run from a prompt has none.
+        if program is None:  # The launcher puts the name in `argv`. At a prompt there is none.
             program = "".join(sys.argv[:1])
         self._name = values.setting_of(program)
         self.by_key: dict[str, Any] = json.loads(self._settings.get(self._name, b"{}").decode())

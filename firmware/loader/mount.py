@@ -29,7 +29,7 @@ if _TYPE_CHECKING:
     from typing import Any
 
 _FOLDER = const("/arcade2048")
-# `mpremote cp` copies this file last, so until a copy is whole it names the game that was there.
+# `mpremote cp` copies this file last. Until a copy is complete, it describes the earlier game.
 _HEADER_FILE = const("/pack2048.hdr")
 # A format mark, the image's size and CRC-32, the unpacker's size, and the packed copy's size and
 # CRC-32. The last three are 0 if there is no packed copy. Only the laptop reads what follows.
@@ -48,7 +48,8 @@ _WINDOW_BITS = const(15)  # Deflate's window is 32 KiB.
 _LIBRARIES = [".frozen", "/lib"]
 
 _mounted = False
-# A module from a ROMFS keeps its names there, so the unpacker's must outlive its use.
+# The unpacker's ROMFS. MicroPython goes on pointing to the names inside it, even after it is
+# unmounted, so it must never be collected.
 _unpacker = b""
 
 
@@ -86,7 +87,7 @@ def _find_image() -> bytearray:
         mark = b""
     if mark != _FORMAT:
         raise ImportError(_CUT_SHORT)
-    try:  # It ends just below the ROMFS partition, and begins on an erase block's edge.
+    try:  # The image ends just below the ROMFS partition, and begins on an erase block's edge.
         address = (addressof(vfs.rom_ioctl(_GET_SEGMENT, 0)) - size) & ~(_ERASE_BYTES - 1)
     except (AttributeError, TypeError):
         raise ImportError(_NO_PARTITION)  # noqa: B904  (MicroPython warns of `from`.)

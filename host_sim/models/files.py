@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 SAVE_FILES = ("2048.sav", "2048.bak")  # Where an RP2040 keeps the game.
 _ENOENT, _EEXIST, _ENOTDIR, _EISDIR, _ENOSPC, _EROFS, _ENOTEMPTY = 2, 17, 20, 21, 28, 30, 39
-_ERROR_NAMES = {_ENOENT: "ENOENT", _EEXIST: "EEXIST", _EISDIR: "EISDIR"}  # It names no others.
+_ERROR_NAMES = {_ENOENT: "ENOENT", _EEXIST: "EEXIST", _EISDIR: "EISDIR"}  # The rest have none.
 _FOLDER, _FILE = 0x4000, 0x8000
 _COMMIT_US = 20_000  # An RP2040 is held for 13 to 22 ms, or up to 90 ms if it must erase.
 
@@ -20,7 +20,7 @@ class Files:
 
     def __init__(self, contents: dict[str, bytes] | None = None) -> None:
         self.contents = dict(contents or {})
-        self.folders = {""}  # Besides those that hold a file.
+        self.folders = {""}  # A folder also exists if a file's path passes through it.
         self._working_folder = ""
         self.commits = 0
         self.full = False

@@ -57,7 +57,7 @@ class Handheld:
         self.errors: list[BaseException] = []  # Those whose traceback the firmware printed.
         self.at_prompt = False
         self.own_program: str | None = None  # The path of one to run in place of the first boot.
-        self.make_seam: Callable[..., Seam] = Seam  # A program needs more than the game does.
+        self.make_seam: Callable[..., Seam] = Seam  # For a program, it is an `Interpreter`.
         self._noise = seed
         self._interrupt_sent = False
         # `power_on` makes the rest anew.
@@ -87,7 +87,7 @@ class Handheld:
         try:
             with seam:
                 try:
-                    if self.supply.cause == BROWN_OUT:  # Or flat cells would reset it in no time.
+                    if self.supply.cause == BROWN_OUT:  # Time must pass, or resets never end.
                         self.clock.sleep_ms(_RESTART_MS)
                     seam.run(program)
                 except SystemExit:

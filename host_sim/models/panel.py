@@ -21,7 +21,7 @@ _ARGUMENTS = {_CASET: 4, _RASET: 4, _MADCTL: 1, _COLMOD: 1, 0xB1: 3, 0xE0: 16, 0
 _BARE = (_SWRESET, _SLPIN, _SLPOUT, _NORON, _INVOFF, _INVON, _DISPON, _RAMWR)
 _MY, _MX, _MV, _BGR = 0x80, 0x40, 0x20, 0x08
 _SETTLE_US = 5_000  # After a reset or a change of sleep, before any command.
-_SLEEP_US = 120_000  # After those, before the next change of sleep.
+_SLEEP_US = 120_000  # After a reset or a change of sleep, before the next change of sleep.
 _NOISE = b"\x5a\xa5"
 _WARNING = (
     "arcade2048: warning: {}. lcd.blit does not clip, so keep it on the screen, with exactly"

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 _DAC_PIN = 2
 _FULL_SCALE = 4095
-_WAKE_US = 100_000  # A small amplifier's: ST's TS488, with 1 uF.
+_WAKE_US = 100_000  # The time that a small amplifier takes to wake: ST's TS488, with 1 uF.
 
 
 class Sound:
@@ -34,7 +34,7 @@ class Speaker:
     def __init__(self, mcu: Mcu, pin: int | None, amplifier: tuple[int, int] | None) -> None:
         self.mcu = mcu
         self.sounds: list[Sound] = []
-        self.held: Sound | None = None  # One cycle of it.
+        self.held: Sound | None = None  # One cycle of the tone that is being held.
         self.silent_from_us: float = 0
         self._pin = _DAC_PIN if mcu.chip == "samd" else pin
         self._amplifier = None if amplifier and amplifier[0] == self._pin else amplifier

@@ -115,7 +115,7 @@ class FrameBuffer:
         """The simulator replaces this, to warn of a program's slips."""
 
     def _watch_blit_from(self) -> None:
-        """And this."""
+        """The simulator replaces this too, to learn that a `Screen` was shown through `lcd`."""
 
     def __fill_rect(self, x: int, y: int, width: int, height: int, colour: int) -> None:
         pixels = self.__pixels

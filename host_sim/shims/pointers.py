@@ -9,7 +9,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, Literal
 
-RAM = 0x20000000  # Where it begins on both chips.
+RAM = 0x20000000  # RAM begins at this address on both chips.
 _BLOCK = 16  # The heap's unit.
 _ITEMS: dict[int, Literal["B", "H", "I"]] = {1: "B", 2: "H", 4: "I"}
 

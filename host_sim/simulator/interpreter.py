@@ -33,7 +33,7 @@ _DRIVERS = ("hardware", "screen")  # These take time, as a program does. The gam
 
 
 class Interpreter(Seam):
-    """A seam with no other side: CPython's own modules and built-ins are never touched."""
+    """Gives code the board's imports and built-ins. Unlike `Seam`, it leaves CPython's alone."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class Interpreter(Seam):
         """Run a module's file."""
         if ours := on_laptop(path):
             module.__file__ = ours
-            vars(module).update(micropython.CASTS)  # Our own loops keep to these quicker ones.
+            vars(module).update(micropython.CASTS)  # These casts are quicker than a program's.
             if self._is_paced and module.__name__.partition(".")[0] in _DRIVERS:
                 code = _paced(Path(ours).read_text("utf-8"), ours)
             else:

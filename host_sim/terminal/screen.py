@@ -11,7 +11,7 @@ _TILE_WIDTH = 7
 _PAGE_WIDTH = 44
 _VALUE_WIDTH = 10
 _SIDEBAR_WIDTH = 25
-_ARROWS = str.maketrans("\x11\x10", "<>")  # The firmware has control codes for the menu's.
+_ARROWS = str.maketrans("\x11\x10", "<>")  # The firmware's arrows are control codes.
 _ONLY_PIXELS = "This program is not the game, so it needs the window or --screenshot."
 
 

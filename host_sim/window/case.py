@@ -102,7 +102,7 @@ class Case:
         self._fill(_RIM, outline, 22)
         self._fill(_BODY, outline.inflate(-4, -4), 20)
         wells = {name: _square(at, radius + 1) for name, (at, radius, *_) in BUTTONS.items()}
-        wells["left"].union_ip(wells.pop("right"))  # The pad's four join into a cross.
+        wells["left"].union_ip(wells.pop("right"))  # The pad's four wells join into a cross.
         wells["up"].union_ip(wells.pop("down"))
         for well in wells.values():
             self._fill(_WELL, well, min(well.size) // 2)

@@ -14,7 +14,7 @@ from host_sim.wiring import cf2, chips
 from host_sim.wiring.values import NULLS, Term, UnknownTerm, parse as parse_value
 
 _MOST_ENTRIES = 512  # A table fills at most 4 KiB.
-_MOST_REFERENCES = 10  # In a chain. The patcher follows no more.
+_MOST_REFERENCES = 10  # The longest chain of names that MakeCode's patcher follows.
 _ENTRY = re.compile(r"(\w+)\s*=\s*(.*)")
 _DECORATION = re.compile(r"""["']|\bDAL\.""")  # As MakeCode's own source writes a value.
 _FAMILY, _PORT_SIZE = "UF2_FAMILY", "PINS_PORT_SIZE"

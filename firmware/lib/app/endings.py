@@ -29,7 +29,7 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
     if lost:
         rows.append((TITLE, tr("card_lost")))
     score = shorten(game.board.score, 7)
-    if won:  # Its card has the tile too, which leaves room for less.
+    if won:  # A win's card also shows the tile, so it has room for fewer rows.
         rows.append((PLAIN, tr("score") + "\t" + score))
     elif game.beat_best and game.board.score == game.stats.best:
         rows.append((CHOSEN, tr("card_best") + "\t" + score))
@@ -41,7 +41,7 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
     rows.append((FAINT, tr("card_new" if lost else "card_go_on")))
     if can_undo:
         rows.append((FAINT, tr("card_undo")))
-    if lost and not (won and can_undo):  # That card has no room for it.
+    if lost and not (won and can_undo):  # A card with all of those has no room for this row.
         rows.append((FAINT, tr("card_hide")))
     return rows
 
@@ -49,7 +49,7 @@ def _rows(game: "Game", won: bool, lost: bool, can_undo: bool) -> "list[Row]":
 def _show_card(
     inputs: "Input", painter: "Painter", screen: "GameScreen", game: "Game", can_undo: bool
 ) -> None:
-    """Show the card, with a tune unless the game was loaded so, and guard it."""
+    """Show the card, and guard it. There is no tune if the game had ended before it was loaded."""
     won, lost = game.phase == WON, game.lost()
     screen.idle()
     pages = Pages(painter, inputs.poll)

@@ -19,7 +19,7 @@ if _TYPE_CHECKING:
 
     Captions = Callable[[], tuple[str, str, str]]  # As `Sidebar.show` takes them.
 
-# For each animation setting (normal, fast, off): a slide or a nudge. A pop takes as long again.
+# How long a slide or a nudge takes, for each animation setting. The pop after it takes as long.
 _SLIDE_MS = const((96, 48, 0))
 
 _FIRST_RUMBLE = const(4)  # The exponent of the smallest merge that rumbles.
@@ -48,10 +48,10 @@ class GameScreen:
         self.view = BoardView(painter, self._between_sprites)
         self.sidebar = Sidebar(painter)
         self._uncollected = 0
-        self._game: Game  # From `prepare` on.
-        self.captions: Captions  # From `open` on.
+        self._game: Game  # `prepare` sets this.
+        self.captions: Captions  # `open` sets this.
         self.moved = False  # Whether a move has been made since `prepare`.
-        self.new_highest = 0  # Its exponent, if the last move made the game's highest tile yet.
+        self.new_highest = 0  # If the last move made a new highest tile, that tile's exponent.
 
     def _between_sprites(self) -> None:
         self._dpad.poll()

@@ -18,7 +18,7 @@ if _TYPE_CHECKING:
     # Takes a press and the one just before it in a burst, and returns whether to ignore it.
     Guard = Callable[[int, int], bool]
 
-UNSEEN_MS = const(600)  # No player has yet seen a screen that came unasked this recently.
+UNSEEN_MS = const(600)  # A player takes about this long to notice that the screen has changed.
 
 _POLL_MS = const(3)
 _REPEAT_STEP_MS = const(20)
@@ -28,12 +28,12 @@ _PAUSE_MS = const(700)  # Presses closer together than this are one burst of tap
 
 
 def is_still_playing(button: int, before: int) -> bool:
-    """The guard of a card. Only Menu, or an A or a B that follows no direction, is meant for it."""
+    """Guard a card: ignore directions, and an A or a B that comes straight after a direction."""
     return button != MENU and (button in DIRECTIONS or before in DIRECTIONS)
 
 
 def is_one_too_many(button: int, before: int) -> bool:
-    """The guard of the board. There a second A or B would give a hint or undo a move."""
+    """Guard the board: ignore a repeat of the A or B that led there, which would hint or undo."""
     return button == before and button in (A, B)
 
 

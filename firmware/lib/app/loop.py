@@ -21,7 +21,7 @@ if _TYPE_CHECKING:
 
 _NOTICE_MS = const(1200)  # How long a gain or a cheer stays.
 _TIP_MOVES = const(10)  # On the first start, the sidebar points to the menu for this many moves.
-# An RP2040 saves in a pause. If a change has waited this long for one, it saves all the same.
+# An RP2040 saves when the player pauses. After this long with no pause, it saves anyway.
 _OVERDUE_MS = const(3800)
 
 
@@ -158,7 +158,7 @@ class App:
         return ""
 
     def _open_menu(self) -> None:
-        from app.menu import Menu  # The first screen need not wait for it.
+        from app.menu import Menu  # Importing it at the top would slow the start.
 
         self._menu_is_known = True
         menu = Menu(self._inputs, self._painter, self.screen, self.progress)
@@ -199,5 +199,5 @@ class App:
         # A write to flash would hold a press up, and would cut a rumble short.
         if self._inputs.presses or self._handheld.buzzer.motor_off is not None:
             store.flush(_OVERDUE_MS)
-        elif not self._handheld.battery_is_low:  # Flat cells are spared any erase that can wait.
+        elif not self._handheld.battery_is_low:  # An erase could brown out flat batteries.
             store.maintain(idle_ms)

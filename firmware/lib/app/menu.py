@@ -81,7 +81,7 @@ class Menu:
         if not isinstance(item, Setting):
             return tr(item) + "\t"
         name, choice = tr(item.name), tr(item.choice())
-        if item is self._progress.settings.language:  # Whoever looks for it may not read this one.
+        if item is self._progress.settings.language:  # The player may not read the present one.
             name, choice = in_two_languages(item.name), name_of(item.choice())
         if index == self._listing.chosen:
             choice = BETWEEN_ARROWS.format(choice)

@@ -12,9 +12,9 @@ if _TYPE_CHECKING:
     from app.input import Input
     from hardware.dpad import Dpad
 
-# This list is never read. The collector starts from its caller's globals, so it marks the modules
-# from here, a package at a time. Marking them all from `sys.modules` would overflow its stack of 64
-# objects, and double a collection's time.
+# This list is never read, but it halves the time of a garbage collection. The collector starts from
+# its caller's globals, so it finds the modules here, a package at a time. Otherwise it would find
+# them all at once in `sys.modules`, which overflows its stack of 64 objects.
 _PACKAGES_TO_MARK = [
     __import__(name)
     for name in "game store2048 saves launcher2048 app languages view hint hardware".split()  # noqa: SIM905

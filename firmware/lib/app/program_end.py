@@ -29,7 +29,7 @@ def show_program_end(handheld: "Handheld", ended: handover.Handover) -> None:
     inputs = Input(handheld, lambda idle_ms: None)
     inputs.discard(UNSEEN_MS)
     if ended.kind == handover.FAILED:
-        inputs.guard(is_still_playing)  # Whoever is still tapping has not read it.
+        inputs.guard(is_still_playing)  # A player who is still tapping has not read the error.
         inputs.next_press()
     else:
         while not inputs.wait(_PICTURE_MS) and ended.kind == handover.ASLEEP:

@@ -18,7 +18,7 @@ def exist() -> bool:
     """Return whether there is a program. This looks no further than the first."""
     from launcher2048 import (
         catalogue,
-    )  # Most starts need none of the modules that draw or read the list.
+    )  # Importing it at the top would slow the start.
 
     return any(catalogue.paths())
 

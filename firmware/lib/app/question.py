@@ -12,7 +12,7 @@ if _TYPE_CHECKING:
     from view.pages import Pages
 
 _MOST_DETAILS = const(3)
-_GUARD_MS = const(1400)  # Whoever presses nothing but Down for this long has seen the question.
+_GUARD_MS = const(1400)  # A player who presses only Down for this long has seen the question.
 
 
 def confirm(inputs: "Input", pages: "Pages", question: str) -> bool:

@@ -39,20 +39,20 @@ def _import_in_steps(names: str, between: "Callable[[], None]") -> None:
         between()
         __import__(name)
         if sys.platform == "rp2":
-            gc.collect()  # There code loads into the heap, and its garbage would fragment that.
+            gc.collect()  # An RP2040 loads code into the heap, so limit its fragmentation.
     between()
 
 
 def load(handheld: "Handheld", ended: "Handover | None" = None) -> "App":
-    """Import the game while the panel starts, and return it lit: on the board, or the programs.
+    """Import the game while the panel starts, and return it with its first screen showing.
 
-    If a program has just `ended`, the player first sees how.
+    If a program has just `ended`, the player first sees how, and then the list of programs.
     """
     # Starting the panel would erase a picture that the program has left on it.
     _import_in_steps(_FIRST_MODULES, handheld.poll if ended else handheld.lcd.advance)
     from app.memory import Memory
 
-    gc.collect()  # The later imports then fill the gaps that these left, and spare the free end.
+    gc.collect()  # Later imports then reuse the gaps, and leave the end of the heap in one piece.
     memory = Memory(handheld)
     if ended:
         from app.program_end import show_program_end

@@ -133,7 +133,7 @@ class Buzzer:
         """Switch on whatever is off, and return whether a note would now be heard."""
         if not self._voice_on:
             self._voice_on = True
-            # `__init__` leaves this to the first note, since it takes some milliseconds.
+            # Setting the volume takes some milliseconds, so it is not done at the start.
             voice.set_volume(self._volume)
             voice.open()
         if not self._amplifier:

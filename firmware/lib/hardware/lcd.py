@@ -87,7 +87,7 @@ class Lcd:
         self.doubled = scale == 2
         self.poll = poll
         self._write, self._dc = spi.write, dc
-        self._bus: Bus | None = None  # What `blit` needs, in one fetch. None until it may be used.
+        self._bus: Bus | None = None  # For `blit`. It is None until the panel has started.
         self._cs = cs
         self.is_asleep = self.is_lit = False
         self._backlight = backlight
@@ -96,7 +96,7 @@ class Lcd:
         self._steps: Iterator[int] | None = self._start(reset, width, height, config, frame_rate)
         self._due = ticks_ms()  # The panel must be left alone until then.
         if self.doubled:
-            from hardware.doubling import Doubler  # A small panel spares its time and memory.
+            from hardware.doubling import Doubler  # Only a large panel needs this module.
 
             self._doubler = Doubler(spi.write, poll)
 

@@ -49,8 +49,8 @@ def arm_detector() -> bool:
     """Arm it at 2.7 V for good cells or at 1.8 V for low ones, and return whether they are low.
 
     Tired cells sag under each load and recover after it, so they would reset the chip again and
-    again. Once low, they therefore stay so. A soft reset keeps both of the signs of that: the
-    cause of the last reset, and the detector's level.
+    again. So cells that were once low go on counting as low. Two things show that they were, even
+    after a soft reset: the cause of the last reset, and the detector's level.
     """
     detector = mem32[_BOD33]
     is_armed = detector & (_ENABLE | _ACTION) == _ENABLE | _ACTION_RESET

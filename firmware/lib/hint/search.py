@@ -108,11 +108,11 @@ class HintSearch:
 
     def __init__(self, poll: "Callable[[], None]") -> None:
         self._poll = poll
-        self._weights = memoryview(bytearray(MOST_WEIGHTS))  # Those of the size in play.
+        self._weights = memoryview(bytearray(MOST_WEIGHTS))  # For the size of board in play.
         self._room_to_inflate: object = bytearray(_INFLATER_BYTES)
-        self._left = 0  # Of the budget.
+        self._left = 0  # How many more boards the search may try.
         self._rated_as = b""  # As `_downgraded` gives it, for the board that is being searched.
-        # The rest are made for a size of board.
+        # `_prepare` makes the rest anew for each size of board.
         self._size = 0
         self._lanes: list[bytes] = []
         self._tables: tuple[bytes, bytearray, bytes, int, int, memoryview, int, int]
@@ -171,8 +171,8 @@ class HintSearch:
         return self._expected_rating(cells, depth)
 
     def _is_certain_loss(self, cells: bytearray) -> bool:
-        """Return whether the game ends whichever tile comes. That needs one empty cell alone."""
-        self._left = _BOARDS_BETWEEN_POLLS  # This is no part of the budget.
+        """Return whether exactly one cell is empty, and the game ends whichever tile comes."""
+        self._left = _BOARDS_BETWEEN_POLLS  # This check does not count against the budget.
         return cells[:-1].count(b"\0") == 1 and not self._expected_rating(cells, 0)
 
     def _prepare(self, board: "Board") -> None:

@@ -1,7 +1,7 @@
 """English, which any other language falls back on. docs/changing.md shows how to add one."""
 
 WORDS = {
-    # The language's own name for itself, and the sidebar. Headings and buttons are in capitals.
+    # The language's own name, and then the sidebar, whose headings and buttons are in capitals.
     "name": "English",
     "side_score": "SCORE",
     "side_best": "BEST",

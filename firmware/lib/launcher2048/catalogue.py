@@ -38,21 +38,21 @@ def name_of(path: str) -> str:
 
 
 class Catalogue:
-    """The programs' paths, by their positions in the list.
+    """The programs' paths, by their indexes in the list.
 
-    The filesystem can hold more of them than the heap can, so they are read a batch at a time.
-    It gives them in order, but with capitals first, so each batch is sorted again.
+    The filesystem can hold more programs than the heap can, so they are read a batch at a time.
+    It lists them in order, but with capitals first, so each batch is sorted again.
     """
 
     def __init__(self) -> None:
         self._batches: dict[int, list[str]] = {}
 
-    def __getitem__(self, position: int) -> str:
-        start = position - position % _BATCH
+    def __getitem__(self, index: int) -> str:
+        start = index - index % _BATCH
         if start not in self._batches:
             if len(self._batches) == 2:  # A page of the list never needs more.
                 self._batches.clear()
             numbered = zip(range(start + _BATCH), paths())
             batch = sorted([(path.lower(), path) for at, path in numbered if at >= start])
             self._batches[start] = [path for _, path in batch]
-        return self._batches[start][position - start]
+        return self._batches[start][index - start]

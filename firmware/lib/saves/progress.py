@@ -54,7 +54,7 @@ class Progress:
         self.outdated = False
         self.game: Game  # The one in play. Loading sets it.
         self._seed = seed
-        # Every game uses this one. A new game stores nothing there until its first move, so the
+        # All games share one history. A new game stores nothing there until its first move, so the
         # game that it replaced can still undo if it is taken back.
         self._history = history
         # Unknown modes and settings are saved back unchanged. Programs' values are among them.
@@ -70,8 +70,8 @@ class Progress:
     def obey_once(self, request: bytes) -> None:
         """Choose the language that a request names, unless a request with its stamp was obeyed.
 
-        The game cannot delete the request, since it never writes a file on a SAMD51. One with no
-        stamp counts only while no language is saved.
+        The game cannot delete the request, since it never writes a file on a SAMD51. A request with
+        no stamp counts only while no language is saved.
         """
         code, _, stamp = request.partition(b" ")
         stored = self.stored_settings
@@ -166,7 +166,7 @@ class Progress:
 
     def _load_profile(self, version: int, data: memoryview) -> None:
         if version < VERSION:
-            from saves import older  # Most starts can spare its time and memory.
+            from saves import older  # It is needed only once, after an update.
 
             self.stored_settings, self._stored = older.profile(version, data)
         else:

@@ -28,11 +28,11 @@ if _TYPE_CHECKING:
 _HEADER = const(b"H")
 _BLOCK = const(8192)
 _HEADER_BYTES = const(32)  # Two copies, so that one damaged quad-word cannot cost a block.
-_NUMBER_BYTES = const(8)  # Of the count of erases in a header.
-_COUNTED_BYTES = const(6)  # Only these are read, so that adding to the count cannot overflow it.
+_NUMBER_BYTES = const(8)  # A header holds the count of erases in this many bytes.
+_COUNTED_BYTES = const(6)  # Only this many are read, so that the count can never overflow.
 _PROBE_BYTES = const(256)  # Blocks fill from the front, so one that is blank this far is spare.
-_FEWEST_BLOCKS = const(3)  # One for each kind of record to keep, and one to erase.
-_ATTEMPTS = const(4)  # At writing a record. The second half of them are in another block.
+_FEWEST_BLOCKS = const(3)  # One for each of the two kinds of record, and one to erase.
+_ATTEMPTS = const(4)  # How often a record's write is tried. The later half use another block.
 _ERASE_AFTER_MS = const(3000)
 
 

@@ -21,10 +21,10 @@ _CURRENT = const("/2048.sav")
 _PREVIOUS = const("/2048.bak")
 _DRAFT = const("/2048.new")
 _LONGEST_BYTES = const(16384)
-# Earlier games let a move be undone after a restart. With this many, the file is usually small
-# enough for littlefs to write without an erase.
+# The file keeps this many game records, since undo after a restart needs an earlier one. Any more
+# would make the file too large for littlefs to write without an erase.
 _GAMES_KEPT = const(6)
-_DELAY_MS = const(3000)  # A cut may lose 5 s. That leaves 2 s to find a pause to write in.
+_DELAY_MS = const(3000)  # A power cut may lose 5 s of play, so 2 s are left to find a pause in.
 
 
 def _read(path: str, most_bytes: int = _LONGEST_BYTES) -> bytes:

@@ -1,11 +1,11 @@
 """Where programs' values lie in the profile: as one setting each, whose choice is their JSON."""
 
 MOST_BYTES_IN_ALL = const(1024)  # The game holds them all in RAM.
-_MARK = const(b"/")  # No name of a real setting begins with it.
+_MARK = const(b"/")  # It begins the name of a program's setting, and of no other.
 
 
 def setting_of(program: str) -> bytes:
-    """Return the name of a program's setting. That can hold no =, and no file's name has a /."""
+    """Return the name of a program's setting. An = would end that name, so a / stands for it."""
     return _MARK + program.replace("=", "/").encode()
 
 

@@ -17,7 +17,7 @@ if _TYPE_CHECKING:
 _LEFT = const(125)
 _WIDTH = const(35)
 _CENTRE = const(17)
-_ACTION_LEFT = const(11)  # Where the word beside a button begins. A tall one needs a pixel more.
+_ACTION_LEFT = const(11)  # Where the word beside a button begins, or a pixel sooner if tall.
 _HEIGHT = const(120)
 # From the top: SCORE, the score, the gain, BEST, the best, MOVES, the moves, the notice, A and B.
 # Tall headings leave the gain no row, so it is shown as a notice.

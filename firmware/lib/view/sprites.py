@@ -1,4 +1,4 @@
-"""The sprites of the tiles that are on the board, in memory that is taken only once."""
+"""The sprites of the tiles that are on the board, drawn when each is first needed."""
 
 from view.tiles import draw_sprite
 

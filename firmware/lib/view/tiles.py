@@ -33,7 +33,7 @@ def label(exponent: int, room: int) -> "tuple[tuple[str, ...], Font]":
     digits = str(1 << exponent)
     fonts: tuple[Font, ...] = (GIANT,) + _BOLD if room >= _ROOM_FOR_GIANT else _BOLD
     if len(digits) < 5 and (font := _largest(fonts, (digits,), room)):
-        return (digits,), font  # As nearly all do.
+        return (digits,), font  # Nearly every tile's label fits like this.
     groups = (len(digits) - 1) // 3
     count, unit = digits[: len(digits) - 3 * groups], " KMG"[groups]
     whole = (count, digits[len(count) :])

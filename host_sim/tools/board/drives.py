@@ -15,7 +15,7 @@ _NOT_ALLOWED = (
     "mount it as your own user, or on macOS allow this terminal to use removable volumes"
     " in Privacy & Security"
 )
-_OWN_BOOT_PARTITION = re.compile(r"/(boot|efi)(/.*)?")  # FAT too, and often only root's to read.
+_OWN_BOOT_PARTITION = re.compile(r"/(boot|efi)(/.*)?")  # It is FAT too, but is no board's.
 # How Linux, macOS and Windows name FAT. Other mounts are left alone, as a remote one can hang.
 _FAT = re.compile(r"v?fat\d*|msdos|lifs", re.IGNORECASE)
 

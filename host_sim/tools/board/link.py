@@ -131,7 +131,7 @@ class Link(SerialTransport):  # type: ignore[misc]
         Once it `must_stop`, it gets Ctrl-C and a moment to tidy up, and then Ctrl-C repeatedly.
         """
         self.exec_raw_no_follow(f"sys.stdout.write('\\x02')\n{code}")
-        self.read_until(1, b"\x02")  # What comes before this is not the code's.
+        self.read_until(1, b"\x02")  # This marks where the code's own output begins.
         stopped_at = None
         while not (last := self.read_until(1, _END, _STREAM_STEP_S)):
             show(bytes(self._unread))

@@ -44,7 +44,7 @@ def source(path: str) -> bytes:
 
 def is_module(path: str) -> bool:
     """Return whether `import` can name a file. Any other is data."""
-    if path.startswith("languages/"):  # One such as pt-BR is imported by a string.
+    if path.startswith("languages/"):  # A language's name, such as pt-BR, may have a hyphen.
         path = path.replace("-", "_")
     parts = path.removesuffix(".py").split("/")
     return path.endswith(".py") and all(part.isidentifier() for part in parts)

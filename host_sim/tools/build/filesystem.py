@@ -4,7 +4,7 @@ from typing import Any
 
 from littlefs import LittleFS, UserContext, lfs
 
-ENCODING = "latin-1"  # For names. It passes any bytes through.
+ENCODING = "latin-1"  # Names are given in this encoding, which can spell any bytes.
 
 
 def littlefs(block_size: int, block_count: int, image: bytes | None = None) -> Any:

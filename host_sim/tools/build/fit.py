@@ -9,7 +9,7 @@ from host_sim.wiring.ports import DOWNLOADS, SUPPORTED_NAME
 from host_sim.wiring.uf2 import PAYLOAD, Uf2
 
 _PARTITION = stock.LAYOUTS["samd"].program_end
-STOCK_ROOM = image.room(stock.SAMD_END, _PARTITION)  # For an image, beside stock MicroPython.
+STOCK_ROOM = image.room(stock.SAMD_END, _PARTITION)  # The largest image beside stock 1.29.
 STOCK_HAS_ROOM = f"Stock MicroPython {SUPPORTED_NAME} leaves room for it."
 
 

@@ -54,7 +54,7 @@ class Header(NamedTuple):
 def romfs(files: Mapping[str, bytes]) -> bytes:
     """Return the image of these files, as MicroPython's extmod/vfs_rom.c reads it.
 
-    mpremote has a writer, but importing it ends the program if its path holds a `[`.
+    mpremote's writer takes only ASCII names, and cannot be imported from a path that has a `[`.
     """
     records = _records({path: files[path] for path in sorted(files, key=_sort_key)})
     length = _number(len(records))

@@ -14,7 +14,7 @@ _OPTIONAL = re.compile(r"\bsys\.|TYPE_CHECKING")
 
 def statements(source: bytes) -> Iterator[tuple[int, str, str]]:
     """Yield the line, the top-level module and the code of each import that has to succeed."""
-    with contextlib.suppress(SyntaxError, ValueError):  # MicroPython accepts a little more.
+    with contextlib.suppress(SyntaxError, ValueError):  # Only MicroPython can parse this source.
         for node in _needed_imports(ast.parse(source)):
             if isinstance(node, ast.Import):
                 for alias in node.names:

@@ -77,7 +77,7 @@ def _entries() -> Iterator[tuple[str, str, str | None, str]]:
     for code in codes():
         for key, words in _words(code).items():
             if words:  # An empty string falls back on English.
-                quoted = "" if key == "cheers" else f", {words!r},"  # A fault names one cheer.
+                quoted = "" if key == "cheers" else f", {words!r},"  # Its faults name the one word.
                 yield key, words, english.get(key), f"languages/{code}.py: {key}{quoted}"
 
 

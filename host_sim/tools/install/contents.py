@@ -13,8 +13,8 @@ from host_sim.tools.board.device import BoardError, Device
 from host_sim.tools.build import stock
 from host_sim.wiring import boardfile, cf2
 
-_PAGE = 32  # Names to a listing, so that a large folder cannot fill the heap.
-_DEEPEST = 32  # A damaged folder can hold itself.
+_PAGE = 32  # A folder is listed this many names at a time, so that it cannot fill the heap.
+_DEEPEST = 32  # Folders are followed no deeper, since a damaged one can seem to hold itself.
 _LEAST_HASHED_PER_S = 5000
 _MOST_BLOCKS_TO_FETCH = 64
 # LFS2_ERR_CORRUPT, which is what littlefs gives for a bad checksum or a pointer that leads nowhere.

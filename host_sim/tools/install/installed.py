@@ -17,9 +17,10 @@ from host_sim.tools.install.contents import Contents
 
 
 class Installed:
-    """`header` is the board's. `firmware` is this build, `whole` or as a copy, as the board has it.
+    """Compares a board's `header` with this build.
 
-    `is_waiting` if an RP2040 has a whole copy, which its next start will move into place.
+    `firmware` is this build in the form that the board has: either `whole`, or as a copy.
+    `is_waiting` is true if an RP2040 has a complete copy that its next start will move into place.
     """
 
     def __init__(self, device: Device, contents: Contents) -> None:
@@ -39,7 +40,7 @@ class Installed:
         tree = self.firmware.files_to_copy() if self.is_waiting else self.firmware.files()
         if self.header and self.is_this_build and not self.is_waiting:
             tree[HEADER_FILE] = bytes(self.header)
-        if self.is_a_copy:  # It has no stubs for a maker's modules.
+        if self.is_a_copy:  # A copy has no stubs for a maker's modules.
             for name in set(self.firmware.top_level_names) - set(TAUGHT_NAMES):
                 del tree[f"lib/{name}.mpy"]
         return tree

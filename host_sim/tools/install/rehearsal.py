@@ -14,7 +14,7 @@ from host_sim.tools.install import leftovers
 
 _TIME_STAMP = 1  # The attribute that MicroPython gives each file (extmod/vfs_lfs.c).
 _STAMP_BYTES = 8
-_STAMP_ENTRY_BYTES = 4 + _STAMP_BYTES  # With its tag, as it lies in a folder.
+_STAMP_ENTRY_BYTES = 4 + _STAMP_BYTES  # In a folder, a stamp has a tag before it.
 
 
 class Rehearsal:

@@ -11,7 +11,7 @@ from host_sim.tools.build.image import Header
 
 
 class SpareFlash:
-    """One board's. It is good until the board restarts."""
+    """Checks and writes one board's spare flash. Make a new one after the board restarts."""
 
     def __init__(self, device: Device) -> None:
         self._device = device
