@@ -61,7 +61,9 @@ def load(handheld: "Handheld", ended: "Handover | None" = None) -> "App":
     _import_in_steps(_OTHER_MODULES, handheld.lcd.advance)
     from app.loop import App
 
-    return App(handheld, memory, bool(ended))
+    app = App(handheld, memory, bool(ended))
+    memory.make_room_for_modules()
+    return app
 
 
 def run(ended: "Handover | None") -> None:
