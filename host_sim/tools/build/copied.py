@@ -3,6 +3,9 @@
 A packed copy fills the filesystem, so there would be no room for a program anyway.
 """
 
+from host_sim.tools.build import languages
+
+_WORDS_FOR_PROGRAMS = ("programs", "page_to_list", "page_finished")
 _FOR_PROGRAMS = (
     "launcher2048/catalogue.py",
     "launcher2048/files.py",
@@ -25,6 +28,8 @@ _NO_EXTRA_FONT = {"view/extra_font.py": b"SHEETS = ()"}
 def sources(whole: dict[str, bytes], compiled: dict[str, bytes]) -> dict[str, bytes]:
     """Return a copy's sources. It has a font only if one of its strings needs that."""
     kept = {path: whole[path] for path in whole if path not in _FOR_PROGRAMS}
+    for path in languages.among(kept):
+        kept[path] = languages.source_for_board(path, unused=_WORDS_FOR_PROGRAMS)
     shown = {
         character
         for path, source in kept.items()

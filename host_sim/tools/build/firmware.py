@@ -54,8 +54,8 @@ class Firmware:
         languages.refuse_crashes()
         unwanted = {*languages.strays(), *(path for path in _ONLY_FOR if _ONLY_FOR[path] != chip)}
         sources = compiler.files()
-        for path in languages.among(sources):  # A board has no use for the terminal's words.
-            sources[path] = f"WORDS = {languages.shown_words(path)!r}".encode()
+        for path in languages.among(sources):
+            sources[path] = languages.source_for_board(path)
         whole = cls(chip, architecture or _ARCHITECTURES[chip], sources).without(unwanted)
         whole._compiled("main.py")  # It goes to the board as source, so this only checks it.
         _ = whole.contents

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -65,10 +65,14 @@ def among(paths: Iterable[str]) -> list[str]:
     return sorted({f"languages/{code}.py" for code in codes()}.intersection(paths))
 
 
-def shown_words(path: str) -> dict[str, str]:
-    """Return all that the panel can show of the language at a path in firmware/lib."""
-    words = _words(Path(path).stem)
-    return {key: words[key] for key in words if not key.startswith(_TERMINAL_ONLY)}
+def source_for_board(path: str, unused: Collection[str] = ()) -> bytes:
+    """Return the source of the language at a path, less the terminal's words and unused keys."""
+    words = {
+        key: text
+        for key, text in _words(Path(path).stem).items()
+        if not key.startswith(_TERMINAL_ONLY) and key not in unused
+    }
+    return f"WORDS = {words!r}".encode()
 
 
 def _entries() -> Iterator[tuple[str, str, str | None, str]]:
